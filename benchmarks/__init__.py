@@ -1,0 +1,1 @@
+"""hearsay beside its peers. Run `python -m benchmarks`."""

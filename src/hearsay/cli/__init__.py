@@ -1,0 +1,68 @@
+"""The command line. A command imports what it needs when it runs, so that the others start fast."""
+
+import sys
+from importlib import import_module
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from hearsay.cli import options
+from hearsay.errors import HearsayError
+
+# Each module's commands, in the order of `--help`.
+COMMANDS = {
+    "analysing": ["analyse", "moments", "verify"],
+    "watching": ["watch"],
+    "reading": ["convert", "fetch"],
+    "serving": ["serve"],
+    "training": ["run", "train", "evaluate", "compare", "promote", "ui", "deploy"],
+    "papers": ["tune", "reproduce"],
+    "study": ["study"],
+}
+
+app = typer.Typer(
+    no_args_is_help=True,
+    add_completion=False,
+    rich_markup_mode=None,
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 120},
+)
+
+
+def _show_version(wanted: bool) -> None:
+    if wanted:
+        from importlib.metadata import version
+
+        print("hearsay", version("hearsay"))
+        raise typer.Exit
+
+
+@app.callback()
+def hearsay(
+    context: typer.Context,
+    directory: options.Directory = None,
+    version: Annotated[
+        bool, typer.Option("--version", callback=_show_version, is_eager=True, help="Show the version.")
+    ] = False,
+) -> None:
+    """Find the moments that matter in a stream of posts, and which rumours to check first."""
+    context.obj = directory or Path()
+
+
+for _module, _names in COMMANDS.items():
+    if find_spec(f"hearsay.cli.{_module}"):  # TEMPORARY
+        for _name in _names:
+            if _command := getattr(import_module(f"hearsay.cli.{_module}"), _name, None):
+                app.command()(_command)
+
+
+def main() -> None:
+    try:
+        app(prog_name="hearsay")
+    except (HearsayError, OSError) as error:
+        from hearsay.cli.output import say
+
+        say(f"hearsay: {error}")
+        sys.exit(getattr(error, "exit_status", 1))

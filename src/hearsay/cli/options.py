@@ -1,0 +1,57 @@
+"""Arguments and options that several commands share."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from hearsay.errors import InputError
+
+if TYPE_CHECKING:
+    from hearsay.folder import Folder
+    from hearsay.readers import ReadOptions
+
+Files = Annotated[list[Path], typer.Argument(help="Files or folders of posts, or - for standard input.")]
+Directory = Annotated[
+    Path | None,
+    typer.Option(
+        "-C", metavar="DIR", file_okay=False, help="The working folder, with params.yaml, data/, models/ and runs/."
+    ),
+]
+Json = Annotated[bool, typer.Option("--json", help="Print the result as JSON, and nothing else.")]
+
+Columns = Annotated[
+    list[str] | None, typer.Option("--column", metavar="NAME=HEADER", help="Name a column, as in text=Message.")
+]
+Encoding = Annotated[str | None, typer.Option(help="The files' encoding, if not UTF-8, such as utf-16 or cp1252.")]
+Timezone = Annotated[str | None, typer.Option(help="The zone of times that name none, if not UTC.")]
+DayFirst = Annotated[
+    bool | None, typer.Option("--day-first/--month-first", show_default=False, help="How to read 03/04/2026.")
+]
+
+Window = Annotated[str | None, typer.Option(help="The length of a window, such as 30s, 5m or 6h.")]
+Detector = Annotated[str | None, typer.Option(help="adaptive (the default), han, hsieh, zubiaga or every.")]
+Ranker = Annotated[str | None, typer.Option(help="salient (the default) or textrank.")]
+Top = Annotated[int | None, typer.Option(help="Lines in a summary.")]
+
+
+def working_folder(context: typer.Context, directory: Path | None) -> "Folder":
+    """`-C` may come before or after the command's name. Other paths stay relative to the current folder."""
+    from hearsay.folder import Folder
+
+    return Folder((directory or context.obj).resolve())
+
+
+def read_options(
+    columns: list[str] | None, encoding: str | None, timezone: str | None, day_first: bool | None
+) -> "ReadOptions":
+    from hearsay.readers import ReadOptions
+
+    named = {}
+    for pair in columns or []:
+        name, _, header = pair.partition("=")
+        if not header:
+            raise InputError(f"--column {pair} names no header. Write it as NAME=HEADER, as in text=Message.")
+        named[name.strip()] = header
+    given: dict = {"columns": named, "encoding": encoding, "timezone": timezone, "day_first": day_first}
+    return ReadOptions(**{name: value for name, value in given.items() if value is not None})

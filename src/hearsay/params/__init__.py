@@ -1,0 +1,102 @@
+"""params.yaml as typed, frozen settings."""
+
+from collections.abc import Mapping
+from difflib import get_close_matches
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import msgspec
+import yaml
+
+from hearsay.errors import InputError
+from hearsay.folder import check_format, shipped
+from hearsay.params.analysis import Budget, Moments
+from hearsay.params.detectors import Detectors
+from hearsay.params.encoder import EncoderParams
+from hearsay.params.experiment import Experiment, Promotion, Validation
+from hearsay.params.paper import Paper
+from hearsay.params.section import Section
+from hearsay.params.service import Service
+from hearsay.params.summaries import Summaries
+from hearsay.params.verifier import Verifier
+
+
+class Params(Section):
+    hearsay: int
+    moments: Moments
+    analysis: Budget
+    detectors: Detectors
+    summaries: Summaries
+    encoder: EncoderParams
+    experiment: Experiment
+    validation: Validation
+    promotion: Promotion
+    verifier: Verifier
+    paper: Paper
+    service: Service
+
+
+def load(root: Path | None = None, overrides: Mapping[str, Any] | None = None) -> Params:
+    """The shipped settings, then those of the folder `root`, then `overrides`, such as {"moments.top": 5}."""
+    settings = _defaults()
+    if root is not None and (path := root / "params.yaml").is_file():
+        written = _parse(path)
+        if is_ours(written):
+            check_format(written.get("hearsay", settings["hearsay"]), str(path))
+            settings = _merge(settings, written)
+    return override(_typed(settings), overrides or {})
+
+
+def override(params: Params, overrides: Mapping[str, Any]) -> Params:
+    """`params` with other values under dotted names. None stands for an option that was not given."""
+    given = {name: value for name, value in overrides.items() if value is not None}
+    if not given:
+        return params
+    settings = msgspec.to_builtins(params)
+    for name, value in given.items():
+        for key in reversed(name.split(".")):
+            value = {key: value}
+        settings = _merge(settings, value)
+    return _typed(settings)
+
+
+def is_ours(written: Any) -> bool:
+    """Many projects keep a params.yaml. Ours says `hearsay: 1`, or most of its sections are ours, give or take a typo."""
+    if not isinstance(written, dict):
+        return False
+    known = sum(bool(get_close_matches(str(key), _defaults(), cutoff=0.8)) for key in written)
+    return "hearsay" in written or 2 * known > len(written)
+
+
+@cache
+def _defaults() -> dict[str, Any]:
+    return _parse(shipped("params.yaml"))
+
+
+def _parse(path: Path) -> Any:
+    try:
+        return yaml.load(path.read_bytes(), getattr(yaml, "CSafeLoader", yaml.SafeLoader))
+    except yaml.YAMLError as error:
+        raise InputError(f"{path} is not valid YAML: {' '.join(str(error).split())}. Mend it.") from error
+
+
+def _merge(settings: dict[str, Any], changes: Mapping[str, Any], prefix: str = "") -> dict[str, Any]:
+    merged = dict(settings)
+    for key, value in changes.items():
+        if key not in settings:
+            near = get_close_matches(str(key), settings, n=1)
+            remedy = f"Did you mean {prefix}{near[0]}?" if near else f"Choose from: {', '.join(settings)}."
+            raise InputError(f"There is no setting {prefix}{key} in params.yaml. {remedy}")
+        if isinstance(settings[key], dict) and isinstance(value, dict | None):
+            value = _merge(settings[key], value or {}, f"{prefix}{key}.")
+        merged[key] = value
+    return merged
+
+
+def _typed(settings: dict[str, Any]) -> Params:
+    try:
+        return msgspec.convert(settings, Params, strict=False)  # YAML reads 1e-3 as text
+    except msgspec.ValidationError as error:
+        problem, _, name = str(error).partition(" - at `$.")
+        raise InputError(f"The setting {name.rstrip('`') or 'in params.yaml'} is wrong: {problem.rstrip('.')}.") from error

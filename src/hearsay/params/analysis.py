@@ -1,0 +1,24 @@
+"""What `moments` and `analyse` do when no option says otherwise."""
+
+from typing import Annotated
+
+from msgspec import Meta
+
+from hearsay.durations import seconds
+from hearsay.params.section import Count, Section
+
+
+class Moments(Section):
+    window: str | None
+    detector: str
+    ranker: str
+    top: Annotated[int, Meta(ge=1, le=1000)]
+
+    def __post_init__(self) -> None:
+        if self.window is not None:
+            seconds(self.window)
+
+
+class Budget(Section):
+    threads: Count
+    posts: Count

@@ -1,0 +1,7 @@
+"""The detectors' constants."""
+
+from hearsay.params.section import Section
+
+
+class Detectors(Section):
+    pass

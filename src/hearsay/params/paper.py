@@ -1,0 +1,7 @@
+"""The networks of Kochkina et al."""
+
+from hearsay.params.section import Section
+
+
+class Paper(Section):
+    pass

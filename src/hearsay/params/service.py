@@ -1,0 +1,7 @@
+"""The service's limits."""
+
+from hearsay.params.section import Section
+
+
+class Service(Section):
+    pass

@@ -1,0 +1,7 @@
+"""The rankers' constants."""
+
+from hearsay.params.section import Section
+
+
+class Summaries(Section):
+    pass

@@ -1,0 +1,7 @@
+"""The default verifier."""
+
+from hearsay.params.section import Section
+
+
+class Verifier(Section):
+    pass

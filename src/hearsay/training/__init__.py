@@ -1,0 +1,1 @@
+"""Making models, and keeping track of them."""

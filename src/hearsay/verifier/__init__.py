@@ -1,0 +1,1 @@
+"""Stories, scores and verdicts from a trained model. Nothing here needs TensorFlow."""
