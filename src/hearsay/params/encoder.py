@@ -2,10 +2,12 @@
 
 from typing import Annotated
 
-from msgspec import Meta, Struct
+from msgspec import Meta
+
+from hearsay.params.section import Section
 
 
-class EncoderParams(Struct, frozen=True, forbid_unknown_fields=True):
+class EncoderParams(Section):
     folder: str | None
     threads: Annotated[int, Meta(ge=1)] | None
     remembered: Annotated[int, Meta(ge=0)]
