@@ -99,4 +99,6 @@ def _typed(settings: dict[str, Any]) -> Params:
         return msgspec.convert(settings, Params, strict=False)  # YAML reads 1e-3 as text
     except msgspec.ValidationError as error:
         problem, _, name = str(error).partition(" - at `$.")
-        raise InputError(f"The setting {name.rstrip('`') or 'in params.yaml'} is wrong: {problem.rstrip('.')}.") from error
+        raise InputError(
+            f"The setting {name.rstrip('`') or 'in params.yaml'} is wrong: {problem.rstrip('.')}."
+        ) from error

@@ -1,0 +1,62 @@
+"""The protocols: which posts a model trains on, and which it is scored on."""
+
+from typing import NamedTuple
+
+import numpy as np
+import polars as pl
+from numpy.typing import NDArray
+
+from hearsay.errors import InputError
+
+PHEME_5 = ("charliehebdo", "ferguson", "germanwings-crash", "ottawashooting", "sydneysiege")
+PHEME_9 = (*PHEME_5, "ebola-essien", "gurlitt", "prince-toronto", "putinmissing")
+NAMED_EVENTS = {"pheme-5": PHEME_5, "pheme-9": PHEME_9}
+PROTOCOLS = ("events", *NAMED_EVENTS, "rumoureval")
+NO_EVENT = "(no event)"
+
+event_name = pl.col("event").fill_null(NO_EVENT)
+has_label = pl.any_horizontal(pl.col("rumour", "veracity", "stance").is_not_null())
+
+
+class Fold(NamedTuple):
+    """`train` and `test` select whole threads of a threaded table."""
+
+    name: str
+    train: NDArray[np.bool_]
+    test: NDArray[np.bool_]
+
+
+def labelled_events(threaded: pl.DataFrame) -> list[str]:
+    return threaded.filter(has_label).select(event_name.unique().sort()).to_series().to_list()
+
+
+def folds(threaded: pl.DataFrame, protocol: str) -> list[Fold]:
+    if protocol not in PROTOCOLS:
+        raise InputError(f"There is no protocol {protocol!r}. Choose from: {', '.join(PROTOCOLS)}.")
+    if protocol == "rumoureval":
+        return [by_split(threaded, ("train", "dev"), "test")]
+    labelled = labelled_events(threaded)
+    events = sorted(NAMED_EVENTS.get(protocol, labelled))
+    if absent := [event for event in events if event not in labelled]:
+        raise InputError(f"The protocol {protocol} needs the PHEME events {', '.join(absent)}. Run `hearsay fetch`.")
+    if len(events) < 2:
+        raise InputError(
+            f"Leaving one event out needs labels in two events or more, and the posts have them in {len(events)}. "
+            "Add an `event` column, or more labelled events."
+        )
+    taking_part = _rows(threaded, event_name.is_in(events))
+    held_out = {event: _rows(threaded, event_name == event) for event in events}
+    return [Fold(event, taking_part & ~test, test) for event, test in held_out.items()]
+
+
+def by_split(threaded: pl.DataFrame, train: tuple[str, ...], test: str) -> Fold:
+    """A data set's own division, which each thread's first post carries in `split`."""
+    split = pl.col("split").first().over("event", "thread")
+    fold = Fold(test, _rows(threaded, split.is_in(train)), _rows(threaded, split == test))
+    if not (fold.train.any() and fold.test.any()):
+        raise InputError(f"The posts have no `split` of {' or '.join(train)}, or none of {test}. Run `hearsay fetch`.")
+    return fold
+
+
+def _rows(threaded: pl.DataFrame, wanted: pl.Expr) -> NDArray[np.bool_]:
+    return threaded.select(wanted.fill_null(False)).to_series().to_numpy()

@@ -1,0 +1,37 @@
+"""The models that `--model` names."""
+
+from collections.abc import Callable
+from functools import partial
+from importlib import import_module
+from typing import Any
+
+import polars as pl
+
+from hearsay.errors import InputError
+from hearsay.params import Params
+from hearsay.verifier.scores import Embeddings, Trained
+
+Fit = Callable[[pl.DataFrame, Embeddings, Params, int], Trained]
+
+# Modules go by name, so that a run whose folds are all cached never imports TensorFlow.
+MODELS: dict[str, tuple[str, str, dict[str, Any]]] = {
+    "stories": ("story_network", "fit", {}),
+    "majority": ("baselines", "fit_majority", {}),
+    "random": ("baselines", "fit_random", {}),
+    "niletmrg": ("baselines", "fit_niletmrg", {}),
+    "branchlstm": ("networks", "fit", {"heads": ("veracity",)}),
+    "mtl2-stance": ("networks", "fit", {"heads": ("veracity", "stance")}),
+    "mtl2-detection": ("networks", "fit", {"heads": ("veracity", "detection")}),
+    "mtl3": ("networks", "fit", {"heads": ("veracity", "stance", "detection")}),
+}
+
+
+def check_model(name: str) -> None:
+    if name not in MODELS:
+        raise InputError(f"There is no model {name!r}. Choose from: {', '.join(MODELS)}.")
+
+
+def fitter(name: str) -> Fit:
+    check_model(name)
+    module, function, settings = MODELS[name]
+    return partial(getattr(import_module(f"hearsay.training.{module}"), function), **settings)
