@@ -14,7 +14,10 @@ analysis:
 
 detectors: {}
 
-summaries: {}
+summaries:
+  textrank:
+    damping: 0.85
+    tolerance: 1.0e-6  # PageRank stops when a word's score moves less than this on average, as in networkx
 
 encoder:
   # A copy of Xenova/all-MiniLM-L6-v2 (tokenizer.json and onnx/model_quantized.onnx).

@@ -1,7 +1,16 @@
 """The rankers' constants."""
 
-from hearsay.params.section import Section
+from typing import Annotated
+
+from msgspec import Meta
+
+from hearsay.params.section import Positive, Section
+
+
+class TextRank(Section):
+    damping: Annotated[float, Meta(gt=0, lt=1)]
+    tolerance: Positive
 
 
 class Summaries(Section):
-    pass
+    textrank: TextRank
