@@ -12,6 +12,8 @@ LONGEST_CHAIN = 8  # doublings: a repost of a repost of ... is followed for 256 
 
 _text = pl.col("text").fill_null("")
 _answers = pl.col("parent_id").is_not_null() | (pl.col("thread") != pl.col("id")).fill_null(False)
+# A data set may begin a thread with a hand-typed "RT @name:", as PHEME does, and then says so in `thread`.
+_in_conversation = pl.col("parent_id").is_not_null() | pl.col("thread").is_not_null()
 _body = _text.str.replace(RT, "")
 _may_repeat = pl.col("repost_of").is_not_null() | pl.col("quote_of").is_not_null() | _text.str.contains(RT)
 
@@ -27,7 +29,7 @@ def originals(posts: pl.DataFrame) -> pl.DataFrame:
     wordless_quote = pl.when(~_answers & ~plain(_text).str.contains(r"\w")).then("quote_of")
     reposts = candidates.with_columns(
         original=pl.coalesce("repost_of", wordless_quote), name=_text.str.extract(RT).str.to_lowercase()
-    ).filter((pl.col("original") != pl.col("id")).fill_null(pl.col("name").is_not_null() & ~_answers))
+    ).filter((pl.col("original") != pl.col("id")).fill_null(pl.col("name").is_not_null() & ~_in_conversation))
     if reposts["original"].has_nulls():
         reposts = _match_by_wording(reposts, posts.join(reposts, on=KEY, how="anti", nulls_equal=True))
     return _follow_chains(reposts.drop("name"))
