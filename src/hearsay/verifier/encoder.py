@@ -38,7 +38,7 @@ MAX_TOKENS = 128
 MAX_CHARACTERS = 2000
 
 # Callers share the cores by turns of this many texts, so a large job cannot hold up a small one.
-_TURN = 32
+_TURN = 8
 _SHARD = 8192
 _STORED = np.dtype([("key", "V16"), ("vector", "<f4", WIDTH)])
 
