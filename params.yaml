@@ -28,12 +28,39 @@ encoder:
   # Vectors kept in memory for texts that come again, at 1.8 kB each.
   remembered: 20000
 
-experiment: {}
-validation: {}
-promotion: {}
+experiment:
+  model: stories  # stories, mtl3, mtl2-stance, mtl2-detection, branchlstm, niletmrg, majority or random
+  protocol: events  # events (leave each labelled event out in turn), pheme-5, pheme-9 or rumoureval
+  seed: 0
+  scheduler: null  # a Dask scheduler, such as tcp://10.0.0.5:8786; null trains on this machine
+
+# The least that a data set must hold to be trained on.
+validation:
+  events: 2  # events with labelled threads
+  threads_per_class: 2  # threads of each veracity
+
+promotion:
+  measure: veracity_macro_f1  # a challenger must beat the champion on this
+  margin: 0.01  # by at least this much
+  guards: [detection_macro_f1, stance_macro_f1]  # and none of these may fall by more than its paired 95% interval
+  threads: 20  # a comparison on fewer labelled threads decides nothing
 
 verifier: {}
 
 paper: {}
 
-service: {}
+service:
+  workers: 1  # processes; one keeps two to four cores busy
+  # Beyond loopback, the service needs HEARSAY_TOKEN, or true here to say that something else guards it.
+  guarded_elsewhere: false
+  max_bytes: 8000000  # of a request's body
+  max_posts: 10000
+  max_characters: 40000  # of one text: the longest post that Reddit allows
+  # A request within both of these never waits behind a larger one.
+  small_bytes: 500000
+  small_posts: 200
+  # How many requests of each size a worker holds at once. The next gets 429.
+  small_queue: 32
+  large_queue: 4
+  upload_seconds: 30
+  timeout_seconds: 300

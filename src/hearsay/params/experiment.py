@@ -1,15 +1,26 @@
-"""What is trained, on what data, and when it is promoted."""
+"""Settings of the training flows."""
 
-from hearsay.params.section import Section
+from typing import Annotated
+
+from msgspec import Meta
+
+from hearsay.params.section import Count, Section, Share
 
 
 class Experiment(Section):
-    pass
+    model: str
+    protocol: str
+    seed: Annotated[int, Meta(ge=0, lt=2**31)]
+    scheduler: str | None
 
 
 class Validation(Section):
-    pass
+    events: Annotated[int, Meta(ge=2)]
+    threads_per_class: Count
 
 
 class Promotion(Section):
-    pass
+    measure: str
+    margin: Share
+    guards: tuple[str, ...]
+    threads: Count
