@@ -12,7 +12,27 @@ analysis:
   threads: 5000
   posts: 50000
 
-detectors: {}
+detectors:
+  han:  # Han & Ciravegna, Table 1 and Algorithm 1
+    alpha: 0.3  # the newest window's weight in EWM_MEAN
+    span: 3  # S, the windows in DIFF_RMEAN
+    blend: 0.01  # lambda, DIFF_RMEAN's weight in psi
+    calibration: 24  # H, the windows that set the thresholds: 24 for a sudden event, 36 for a slow one
+    threshold_cap: 100
+    least_count: 10
+  hsieh:  # flags a count above alpha * (mean + beta * deviation); the middles of the published ranges
+    alpha: 0.85
+    beta: 1.75
+  zubiaga:  # flags a count above this share of the earlier counts
+    share: 0.9
+  adaptive:  # docs/moments.md says how these were chosen
+    smoothing: 0.3  # the newest window's weight in the expected count
+    rise: 2.5  # standard deviations above the expected count that flag a window
+    novelty: 10  # the surprise, in nats, at a word that flags a window
+
+live:
+  lateness: null  # how long a window waits for late posts; null is 1m, or one window if that is shorter
+  history: 20000  # the latest posts, from which `watch --verify` makes its stories
 
 summaries:
   textrank:

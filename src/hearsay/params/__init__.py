@@ -12,7 +12,7 @@ import yaml
 from hearsay.errors import InputError
 from hearsay.folder import check_format, shipped
 from hearsay.params.analysis import Budget, Moments
-from hearsay.params.detectors import Detectors
+from hearsay.params.detectors import Detectors, Live
 from hearsay.params.encoder import EncoderParams
 from hearsay.params.experiment import Experiment, Promotion, Validation
 from hearsay.params.paper import Paper
@@ -27,6 +27,7 @@ class Params(Section):
     moments: Moments
     analysis: Budget
     detectors: Detectors
+    live: Live
     summaries: Summaries
     encoder: EncoderParams
     experiment: Experiment

@@ -1,0 +1,1 @@
+"""When something happened in a stream of posts, and what was being said."""

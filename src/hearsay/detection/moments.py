@@ -1,0 +1,101 @@
+"""From whole windows of posts to moments. A batch and a live stream both come through `close_windows`."""
+
+from collections.abc import Iterator
+from itertools import repeat
+from typing import Annotated, get_args
+
+import polars as pl
+from msgspec import Meta, Struct
+
+from hearsay.detection.adaptive import Adaptive
+from hearsay.detection.baselines import Every, Hsieh, Zubiaga
+from hearsay.detection.detector import Tally
+from hearsay.detection.han import Han
+from hearsay.detection.summaries import RANKERS, summarise
+from hearsay.detection.windows import SECOND, Texts, Window, spell_time, starts_afresh, window_index
+from hearsay.errors import InputError
+from hearsay.params import Params
+from hearsay.result import Moment
+
+AnyDetector = Adaptive | Han | Hsieh | Zubiaga | Every
+DETECTORS: dict[str, type[AnyDetector]] = {kind.__struct_config__.tag: kind for kind in get_args(AnyDetector)}
+
+Index = Annotated[int, Meta(ge=-(10**12), le=10**12)]
+
+
+class Track(Struct, forbid_unknown_fields=True):
+    """What one event's closed windows leave behind."""
+
+    detector: AnyDetector
+    last: Index
+    seen: Tally = 0
+    shown: Annotated[list[str], Meta(max_length=1_000)] = []
+
+
+def check_choices(params: Params) -> None:
+    """Refuse a misspelt name at once, and not at the first moment."""
+    for what, name, known in (
+        ("detector", params.moments.detector, DETECTORS),
+        ("ranker", params.moments.ranker, RANKERS),
+    ):
+        if name not in known:
+            raise InputError(f"There is no {what} {name!r}. Choose from: {', '.join(known)}.")
+
+
+def close_windows(
+    tracks: dict[str | None, Track], posts: pl.DataFrame, length: int, params: Params
+) -> tuple[list[Moment], pl.DataFrame]:
+    """Carry `tracks` over whole windows of posts, which are in order of event, time and id.
+
+    Returns the moments, and a row for each window: event, index, count and flagged.
+    """
+    kind = DETECTORS[params.moments.detector]
+    windows = count_windows(posts, length)
+    texts: Iterator[Texts | None] = repeat(None)
+    moments: list[Moment] = []
+    flags = []
+    for (event, index, count, first_row, covered), sample in zip(windows.iter_rows(), texts, strict=False):
+        track = tracks.get(event)
+        if track is None or starts_afresh(index - track.last - 1, length, track.seen):
+            track = tracks[event] = Track(kind(), index - 1)
+        reason = track.detector.step(Window(count, index - track.last - 1, covered, sample), params.detectors)
+        track.last, track.seen = index, track.seen + count
+        flags.append(reason is not None)
+        if reason is not None:
+            span = index * length, (index + 1) * length
+            moments.append(describe(event, span, count, reason, posts.slice(first_row, count), params, track.shown))
+            track.shown = [line["text"] for line in moments[-1]["summary"]]
+    return moments, windows.select("event", "index", "count", flagged=pl.Series(flags, dtype=pl.Boolean))
+
+
+def count_windows(posts: pl.DataFrame, length: int) -> pl.DataFrame:
+    """A row for each window of sorted posts: event, index, count, first_row and covered."""
+    event, index, span = pl.col("event"), pl.col("index"), length * SECOND
+    return (
+        posts.lazy()
+        .select("event", "time", index=window_index(length))
+        .with_row_index("first_row")
+        .filter(event.ne_missing(event.shift()) | index.ne_missing(index.shift()))
+        .select(
+            "event",
+            "index",
+            count=pl.col("first_row").shift(-1, fill_value=len(posts)).cast(pl.Int64) - pl.col("first_row"),
+            first_row=pl.col("first_row"),
+            covered=((index + 1) * span - pl.col("time").dt.epoch("us")) / span,
+        )
+        .collect()
+    )
+
+
+def describe(
+    event: str | None,
+    span: tuple[int, int],
+    count: int,
+    reason: str,
+    posts: pl.DataFrame,
+    params: Params,
+    shown: list[str],
+) -> Moment:
+    summary = summarise(posts, params.moments.ranker, params.moments.top, params, shown)
+    start, end = map(spell_time, span)
+    return {"event": event, "start": start, "end": end, "count": count, "reason": reason, "summary": summary}

@@ -1,0 +1,91 @@
+"""Windows: what a detector sees of one, how long they should be, and which times are strays."""
+
+from datetime import UTC, datetime, timedelta
+from typing import NamedTuple
+
+import polars as pl
+
+from hearsay.durations import UNITS, seconds
+
+SECOND = 1_000_000  # times are in microseconds
+EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
+YEARS_1_TO_9999 = (-62_135_596_800, 253_402_300_799)
+
+SEVERAL = 3  # the posts that it takes to believe a jump in time
+LONG_SILENCE = 7 * UNITS["d"]
+BREAK = 365 * UNITS["d"]
+FEWEST_SILENT_WINDOWS = 20
+
+LENGTHS = [seconds(length) for length in ("1m", "5m", "15m", "30m", "1h", "3h", "6h", "12h", "1d", "7d", "30d")]
+USUAL_LENGTH = seconds("5m")
+ENOUGH_POSTS = 20  # with fewer in a window, a doubling cannot be told from chance
+CROWDED = 1_000  # a minute of such a window holds enough
+
+
+class Window(NamedTuple):
+    """A window that holds a post. Empty ones are only counted, so a silence of years costs nothing."""
+
+    posts: int
+    gap: int = 0  # empty windows since the last one
+    covered: float = 1.0  # the share of the window from its first post on
+    texts: "Texts | None" = None
+
+
+class Texts(NamedTuple):
+    """The distinct words of an even sample of a window's posts."""
+
+    words: list[list[str]]
+    replies: list[bool]
+
+
+def window_index(length: int) -> pl.Expr:
+    """Windows start at multiples of their length from the Unix epoch."""
+    return pl.col("time").dt.epoch("us") // (length * SECOND)
+
+
+def spell_time(second: int) -> str:
+    """Seconds from the epoch as results show them."""
+    earliest, latest = YEARS_1_TO_9999
+    return (EPOCH + timedelta(seconds=min(max(second, earliest), latest))).isoformat().replace("+00:00", "Z")
+
+
+def starts_afresh(gap: int, length: int, seen: int) -> bool:
+    """Whether the `seen` posts before a gap belong to another time, as one dated 1970 does."""
+    return gap >= FEWEST_SILENT_WINDOWS and gap * length >= (LONG_SILENCE if seen < SEVERAL else BREAK)
+
+
+def without_strays(counts: pl.DataFrame) -> pl.DataFrame:
+    """Drop each post or two that a long silence parts from the rest of an event, unless all its posts are like that.
+
+    `counts` has the columns event, time and count, and is in order of the first two.
+    """
+    apart = pl.col("time").diff().dt.total_seconds() >= LONG_SILENCE
+    stretch = (apart | pl.col("event").ne_missing(pl.col("event").shift())).fill_null(True).cum_sum()
+    posts = pl.col("count").sum().over("stretch")
+    return (
+        counts.with_columns(stretch=stretch)
+        .with_columns(stray=posts < SEVERAL)
+        .filter(~pl.col("stray") | pl.col("stray").all().over("event"))
+        .drop("stretch", "stray")
+    )
+
+
+def choose_length(times: pl.DataFrame) -> int:
+    """The shortest window in which the typical post has enough company, but one that leaves windows to compare."""
+    minutes = times.group_by("event", pl.col("time").dt.truncate("1m")).len("count").sort("event", "time")
+    minutes = without_strays(minutes)
+    chosen = USUAL_LENGTH
+    for length in LENGTHS[1:] if len(minutes) else []:
+        windows = minutes.group_by("event", window_index(length)).agg(pl.col("count").sum())
+        typical, most = windows.select(
+            pl.col("count").sort().filter(pl.col("count").sort().cum_sum() * 2 >= pl.col("count").sum()).first(),
+            (pl.col("time").max() - pl.col("time").min()).over("event").max(),
+        ).row(0)
+        if length == USUAL_LENGTH and typical >= CROWDED:
+            return LENGTHS[0]
+        if most < FEWEST_SILENT_WINDOWS:
+            break
+        chosen = length
+        if typical >= ENOUGH_POSTS:
+            break
+    return chosen
