@@ -1,0 +1,102 @@
+"""A result as tables for a person at a terminal.
+
+Every column but the last has a fixed width, so nothing is measured: ten thousand moments print as fast as JSON, and
+wide or right-to-left text cannot push a column out of line. No library reads the text, so no markup in it has effect.
+"""
+
+import re
+import shutil
+import sys
+import textwrap
+from collections.abc import Iterator
+
+from hearsay.report.episodes import group_episodes
+from hearsay.report.wording import VERDICTS, clipped, counted, period, when
+from hearsay.result import InputTally, Moment, Result, Story
+
+STORIES = 20
+EPISODES = 10
+PROBLEMS = 5
+LONGEST_TEXT = 400
+# Control characters, and the marks that reverse the direction of whatever follows them.
+UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+
+Row = tuple[str, str]  # the fixed columns, and the text that follows them
+BLANK = ("", "")
+
+
+def show(result: Result) -> None:
+    """Print whichever parts the result has. Lines are wrapped for a terminal, and left whole for a pipe."""
+    width = shutil.get_terminal_size().columns if sys.stdout.isatty() else None
+    print("\n".join(_line(row, width) for row in _rows(result)))
+
+
+def _line(row: Row, width: int | None) -> str:
+    columns, text = row[0], UNPRINTABLE.sub("\ufffd", clipped(row[1], LONGEST_TEXT))
+    if width is None or len(columns) + len(text) <= width:
+        return (columns + text).rstrip()
+    return columns + f"\n{' ' * len(columns)}".join(textwrap.wrap(text, max(width - len(columns), 30)))
+
+
+def _rows(result: Result) -> Iterator[Row]:
+    if "stories" in result:
+        yield from _stories(result["stories"])
+        if result.get("moments"):
+            yield from _largest_episodes(result["moments"])
+    else:
+        for moment in [*result.get("moments", []), *result.get("overall", [])]:
+            yield from _moment(moment)
+    if "moments" in result:
+        yield "", f"Found {counted(len(result['moments']), 'moment')} in windows of {result['window']}. Times are UTC."
+    if "model" in result:
+        left = f" and left {result['threads_left']:,} with less discussion" if result.get("threads_left") else ""
+        yield "", f"Verified {counted(len(result['threads']), 'thread')}{left}. Model: {result['model']}."
+    if "input" in result:
+        yield from _tally(result["input"])
+
+
+def _stories(stories: list[Story]) -> Iterator[Row]:
+    several_events = len({story["event"] for story in stories}) > 1
+    some = f"{STORIES} of " if len(stories) > STORIES else ""
+    yield "", f"Check first: {some}{counted(len(stories), 'story', 'stories')}"
+    yield f"{'Priority':>8}  {'Verdict':<12}  {'Reach':>7}  ", "Story"
+    for story in stories[:STORIES]:
+        columns = f"{story['priority']:>8.2f}  {VERDICTS[story['verdict']]:<12}  {story['reach']:>7,}  "
+        yield columns, story["headline"]
+        event = _named(story["event"]) if several_events else ""
+        yield " " * len(columns), f"({event}first seen {when(story['first_seen'])}) {story['reason']}"
+    yield BLANK
+
+
+def _largest_episodes(moments: list[Moment]) -> Iterator[Row]:
+    episodes = group_episodes(moments)
+    largest = sorted(episodes, key=lambda episode: -episode.posts)[:EPISODES]
+    some = f"the largest {EPISODES} of " if len(episodes) > EPISODES else ""
+    yield "", f"What happened: {some}{counted(len(episodes), 'episode')}"
+    yield f"{'Start':>18}  {'Posts':>11}  ", "What was said"
+    for episode in sorted(largest, key=lambda episode: episode.start):
+        yield f"{when(episode.start):>18}  {episode.posts:>11,}  ", _named(episode.event) + episode.headline
+    yield BLANK
+
+
+def _moment(moment: Moment) -> Iterator[Row]:
+    yield "", f"{_named(moment['event'])}{period(moment['start'], moment['end'])}. {moment['reason']}"
+    for line in moment["summary"]:
+        yield f"{line['copies']:>7,}x  ", line["text"]
+    yield BLANK
+
+
+def _tally(tally: InputTally) -> Iterator[Row]:
+    fates = f"{tally['kept']:,} kept, {counted(tally['duplicates'], 'duplicate')}, {tally['rejected']:,} rejected"
+    yield "", f"Read {counted(tally['read'], 'post')}: {fates}."
+    for note in tally.get("notes", []):
+        yield "  ", note
+    for problem in tally["problems"][:PROBLEMS]:
+        place = ":".join(str(part) for part in (problem["file"], problem["line"]) if part is not None)
+        yield "  ", f"{place}: {problem['reason']}" if place else problem["reason"]
+    if len(tally["problems"]) > PROBLEMS:
+        yield "  ", "--json lists more problems."
+
+
+def _named(event: str | None) -> str:
+    return f"{clipped(event, 60)}: " if event else ""

@@ -1,0 +1,42 @@
+"""How the page and the terminal spell verdicts, times, counts and posts."""
+
+from datetime import datetime
+
+VERDICTS = {
+    "likely_false": "Likely false",
+    "unverified": "Unverified",
+    "likely_true": "Likely true",
+    "undecided": "Undecided",
+    "not_rumour": "Not a rumour",
+}
+UNITS = {"day": 86_400, "hour": 3_600, "minute": 60, "second": 1}
+
+
+def counted(number: int, noun: str, plural: str | None = None) -> str:
+    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+
+
+def clipped(text: str | None, limit: int) -> str:
+    """The text on one line, cut to `limit` characters."""
+    line = " ".join((text or "").split())
+    return line if len(line) <= limit else line[: limit - 1].rstrip() + "…"
+
+
+def when(time: str) -> str:
+    """A time from a result, as 2 Mar 2026, 06:05. Seconds are left out."""
+    instant = datetime.fromisoformat(time)
+    return f"{instant.day} {instant:%b %Y, %H:%M}"
+
+
+def period(start: str, end: str) -> str:
+    """2 Mar 2026, 06:05–06:20, with seconds or a second date where they are needed."""
+    first, last = when(start), when(end)
+    if not start.endswith(":00Z") or not end.endswith(":00Z"):
+        first, last = first + start[-4:-1], last + end[-4:-1]
+    return f"{first}–{last.rpartition(' ')[2]}" if start[:10] == end[:10] else f"{first} – {last}"
+
+
+def lasting(seconds: float) -> str:
+    """Roughly how long, in the largest unit that it fills twice or exactly."""
+    unit = next((name for name, size in UNITS.items() if seconds >= 2 * size or seconds == size), "second")
+    return counted(round(seconds / UNITS[unit]), unit)
