@@ -9,7 +9,9 @@ VERDICTS = {
     "undecided": "Undecided",
     "not_rumour": "Not a rumour",
 }
+STANCES = {"support": "Supports", "deny": "Denies", "query": "Questions", "comment": "Comments"}
 UNITS = {"day": 86_400, "hour": 3_600, "minute": 60, "second": 1}
+LONGEST_LINK = 500
 
 
 def counted(number: int, noun: str, plural: str | None = None) -> str:
@@ -40,3 +42,8 @@ def lasting(seconds: float) -> str:
     """Roughly how long, in the largest unit that it fills twice or exactly."""
     unit = next((name for name, size in UNITS.items() if seconds >= 2 * size or seconds == size), "second")
     return counted(round(seconds / UNITS[unit]), unit)
+
+
+def web_link(url: str | None) -> str | None:
+    """The address, if following it can do nothing but open a web page."""
+    return url if url and len(url) <= LONGEST_LINK and url.lower().startswith(("https://", "http://")) else None

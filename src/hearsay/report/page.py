@@ -1,0 +1,112 @@
+"""The report: one HTML file that needs nothing else.
+
+Stories, moments and the closing section are plain HTML, so they read in a mail preview that runs no script. Threads
+are most of the bytes, so they travel compressed and the page's script draws them.
+"""
+
+import base64
+import hashlib
+from collections import Counter
+from collections.abc import Callable, Iterable, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import jinja2
+from markupsafe import Markup
+
+from hearsay import sample
+from hearsay.durations import seconds
+from hearsay.report import accuracy, trees, wording
+from hearsay.report.reactions import Reactions
+from hearsay.report.timeline import charts
+
+if TYPE_CHECKING:
+    from hearsay.analysis import Analysis
+
+TEMPLATES = Path(__file__).with_name("templates")
+# In bytes. The page passes as a mail attachment whatever the input, and threads take what the other parts leave.
+LARGEST_PAGE = 4_900_000
+STORIES_BUDGET = 1_000_000
+CHARTS_BUDGET = 300_000
+EPISODES_BUDGET = 700_000
+
+
+def render(analysis: "Analysis") -> str:
+    result, environment = analysis.result, _environment()
+    timelines = charts(analysis.timeline, result)
+    events = {chart.event: number for number, chart in enumerate(timelines)}
+    for thread in result["threads"]:
+        events.setdefault(thread["event"], len(events))
+    environment.globals.update(events=events)
+    parts: Any = environment.get_template("parts.html").module
+
+    reactions = Reactions(analysis.threaded, result["threads"])
+    stories = result["stories"]
+    cards = _within(
+        STORIES_BUDGET,
+        _by_turns([story["event"] for story in stories]),
+        lambda rank: parts.story(stories[rank], rank + 1, reactions.of(stories[rank])),
+    )
+    ranks = {(stories[rank]["event"], stories[rank]["id"]): rank + 1 for rank in cards}
+    drawn = _within(CHARTS_BUDGET, range(len(timelines)), lambda number: parts.chart(timelines[number], ranks))
+    marks = [mark for number in drawn for mark in timelines[number].marks]
+    marks.sort(key=lambda mark: mark.size_rank)
+    episodes = _within(EPISODES_BUDGET, range(len(marks)), lambda place: parts.episode(marks[place], ranks))
+
+    script = (TEMPLATES / "page.js").read_text(encoding="utf-8")
+    shown = {
+        "result": result,
+        "window": seconds(result["window"]),
+        "cards": [cards[rank] for rank in sorted(cards)],
+        "verdict_counts": Counter(story["verdict"] for story in stories),
+        "timelines": timelines,
+        "drawn": drawn,
+        "episodes": {marks[place].anchor: html for place, html in episodes.items()},
+        "params": analysis.params,
+        "manifest": analysis.manifest,
+        "record": accuracy.track_record(analysis.manifest, analysis.threaded),
+        "fictional": analysis.threaded["url"].str.starts_with(sample.SITE).any(),
+        "style": Markup((TEMPLATES / "page.css").read_text(encoding="utf-8")),
+        "script": Markup(script),
+        "script_hash": base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
+    }
+    page = environment.get_template("page.html")
+    room = LARGEST_PAGE - len(page.render(shown, pack=trees.EMPTY).encode())
+    return page.render(shown, pack=trees.pack(analysis.threaded, result["threads"], events, ranks, room))
+
+
+def _environment() -> jinja2.Environment:
+    environment = jinja2.Environment(
+        loader=jinja2.FileSystemLoader(TEMPLATES),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    spellings = (wording.clipped, wording.counted, wording.lasting, wording.period, wording.when, wording.web_link)
+    environment.filters.update({spell.__name__: spell for spell in spellings}, number="{:,}".format)
+    environment.filters["file_name"] = lambda path: Path(path).name  # a forwarded page does not give away its folders
+    environment.globals.update(VERDICTS=wording.VERDICTS, STANCES=wording.STANCES)
+    return environment
+
+
+def _by_turns(events: Sequence[str | None]) -> list[int]:
+    """The places in a ranking, each event's first before any event's second, so that no event is crowded out."""
+    taken: Counter[str | None] = Counter()
+    turns = []
+    for event in events:
+        turns.append(taken[event])
+        taken[event] += 1
+    return sorted(range(len(events)), key=turns.__getitem__)
+
+
+def _within(budget: int, places: Iterable[int], draw: Callable[[int], str]) -> dict[int, Markup]:
+    """The HTML of each place in turn, until the next would pass the budget."""
+    drawn = {}
+    for place in places:
+        html = "\n".join(line.lstrip(" ") for line in draw(place).split("\n"))
+        budget -= len(html.encode())
+        if budget < 0:
+            break
+        drawn[place] = Markup(html)
+    return drawn

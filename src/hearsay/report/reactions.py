@@ -1,0 +1,52 @@
+"""The split of stances over time among the replies and quotes of a story."""
+
+from typing import NamedTuple
+
+import numpy as np
+import polars as pl
+
+from hearsay.posts import STANCES
+from hearsay.report.bars import bars
+from hearsay.result import Story, Thread
+
+BINS = 24
+# The chart covers the first of these that holds most reactions, so that one late reply cannot flatten it.
+SPANS = np.array([15, 30, 60, 120, 240, 480, 720, 1440, 2880, 10_080, 43_200, 525_600]) * 60
+MOST = 0.9
+
+
+class Strip(NamedTuple):
+    stance: str
+    total: int
+    path: str
+
+
+class Split(NamedTuple):
+    """`strips` is empty when no reaction has a stance. They share one scale, whose top is `peak`."""
+
+    reactions: int
+    span: int
+    peak: int
+    strips: list[Strip]
+
+
+class Reactions:
+    def __init__(self, threaded: pl.DataFrame, threads: list[Thread]) -> None:
+        self.stances = {(thread["event"], thread["id"]): thread["stance"] for thread in threads}
+        replies = (
+            threaded.filter(pl.col("depth") > 0).group_by("event", "thread").agg("id", pl.col("time").dt.epoch("s"))
+        )
+        self.replies = {(event, thread): (ids, times) for event, thread, ids, times in replies.iter_rows()}
+
+    def of(self, story: Story) -> Split:
+        keys = [key for thread in story["threads"] if (key := (story["event"], thread)) in self.replies]
+        stances = np.array([self.stances[key].get(post) or "" for key in keys for post in self.replies[key][0]])
+        if not any(stances):
+            return Split(len(stances), 0, 0, [])
+        first_seen = np.datetime64(story["first_seen"].removesuffix("Z"), "s").astype(int)
+        delays = np.concatenate([self.replies[key][1] for key in keys]) - first_seen
+        span = int(SPANS[np.searchsorted(SPANS[:-1], np.quantile(delays, MOST, method="lower"))])
+        bins = np.clip(delays * BINS // span, 0, BINS - 1)
+        counts = [np.bincount(bins[stances == stance], minlength=BINS) for stance in STANCES]
+        strips = [Strip(stance, int(row.sum()), bars(row)) for stance, row in zip(STANCES, counts, strict=True)]
+        return Split(len(stances), span, int(np.max(counts)), strips)
