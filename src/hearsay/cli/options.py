@@ -1,13 +1,14 @@
 """Arguments and options that several commands share."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, cast
 
 import typer
 
 from hearsay.errors import InputError
 
 if TYPE_CHECKING:
+    from hearsay.api import HowToRead
     from hearsay.folder import Folder
     from hearsay.readers import ReadOptions
 
@@ -42,16 +43,23 @@ def working_folder(context: typer.Context, directory: Path | None) -> "Folder":
     return Folder((directory or context.obj).resolve())
 
 
-def read_options(
+def how_to_read(
     columns: list[str] | None, encoding: str | None, timezone: str | None, day_first: bool | None
-) -> "ReadOptions":
-    from hearsay.readers import ReadOptions
-
+) -> "HowToRead":
+    """The reading options that were given, as the Python functions take them."""
     named = {}
     for pair in columns or []:
         name, _, header = pair.partition("=")
         if not header:
             raise InputError(f"--column {pair} names no header. Write it as NAME=HEADER, as in text=Message.")
         named[name.strip()] = header
-    given: dict = {"columns": named, "encoding": encoding, "timezone": timezone, "day_first": day_first}
-    return ReadOptions(**{name: value for name, value in given.items() if value is not None})
+    given = {"columns": named, "encoding": encoding, "timezone": timezone, "day_first": day_first}
+    return cast("HowToRead", {name: value for name, value in given.items() if value is not None})
+
+
+def read_options(
+    columns: list[str] | None, encoding: str | None, timezone: str | None, day_first: bool | None
+) -> "ReadOptions":
+    from hearsay.readers import ReadOptions
+
+    return ReadOptions(**how_to_read(columns, encoding, timezone, day_first))

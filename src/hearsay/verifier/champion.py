@@ -1,5 +1,6 @@
 """The champion: the exported verifier that `models/manifest.json` names."""
 
+from functools import lru_cache
 from importlib import import_module
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -9,6 +10,7 @@ import msgspec
 from hearsay.errors import HearsayError, InputError
 from hearsay.folder import FORMAT, Folder, check_format, shipped
 from hearsay.params import Params
+from hearsay.params.encoder import EncoderParams
 from hearsay.verifier.encoder import Encoder
 from hearsay.verifier.scores import Predictor
 
@@ -72,10 +74,15 @@ def load_predictor(exported: Path) -> Predictor:
 
 def load_champion(folder: Folder, params: Params) -> Champion:
     models, manifest = find_champion(folder)
-    encoder = Encoder(params.encoder)
-    if encoder.name != manifest.encoder:
+    if manifest.encoder != Encoder.name:
         raise InputError(
-            f"The model {manifest.title} was trained with the encoder {manifest.encoder}, not {encoder.name}. "
-            "Set `encoder` in params.yaml back, or train a model with `hearsay run`."
+            f"The model {manifest.title} was trained with the encoder {manifest.encoder}, not {Encoder.name}. "
+            "Train it again with `hearsay run`, or use the release of hearsay that made it."
         )
-    return Champion(manifest, load_predictor(models / manifest.folder), encoder)
+    return Champion(manifest, *_load((models / manifest.folder).resolve(), params.encoder))
+
+
+@lru_cache(maxsize=1)
+def _load(exported: Path, encoder: EncoderParams) -> tuple[Predictor, Encoder]:
+    """Calls from one program share the model, and the vectors that the encoder remembers."""
+    return load_predictor(exported), Encoder(encoder)

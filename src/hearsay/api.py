@@ -1,0 +1,101 @@
+"""The Python functions, which the commands call too. Each imports only what it uses."""
+
+import os
+import warnings
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, TypeAlias, TypedDict, Unpack
+
+import polars as pl
+
+from hearsay import params as settings
+from hearsay import readers
+from hearsay.detection.batch import detect
+from hearsay.detection.moments import check_choices
+from hearsay.folder import Folder
+from hearsay.result import Result
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+    from hearsay.analysis import Analysis
+
+Place: TypeAlias = str | os.PathLike[str]
+Source: TypeAlias = "Place | Sequence[Place] | Sequence[Mapping[str, Any]] | pl.DataFrame | pd.DataFrame"
+
+
+class HowToRead(TypedDict, total=False):
+    columns: Mapping[str, str]
+    encoding: str
+    timezone: str
+    day_first: bool
+
+
+def read(source: Source, **how: Unpack[HowToRead]) -> pl.DataFrame:
+    """The posts table of files, a data frame or a list of dicts. Rows that cannot be used raise a warning."""
+    posts, tally = readers.read(source, readers.ReadOptions(**how))
+    if tally["rejected"]:
+        examples = "; ".join(problem["reason"] for problem in tally["problems"][:3])
+        warnings.warn(f"{tally['rejected']:,} of {tally['read']:,} rows were rejected: {examples}", stacklevel=2)
+    return posts
+
+
+def moments(
+    source: Source,
+    *,
+    window: str | None = None,
+    detector: str | None = None,
+    ranker: str | None = None,
+    top: int | None = None,
+    folder: Place = ".",
+    **how: Unpack[HowToRead],
+) -> Result:
+    """When something happened, and what was being said. An option left out comes from `folder`'s params.yaml."""
+    params = _params(folder, window=window, detector=detector, ranker=ranker, top=top)
+    with readers.read_in_order(source, readers.ReadOptions(**how)) as ordered:
+        return {"input": ordered.tally, **detect(ordered.pieces, ordered.times, params).result()}
+
+
+def verify(source: Source, *, folder: Place = ".", **how: Unpack[HowToRead]) -> Result:
+    """Every thread and story, scored by `folder`'s champion or else the shipped one."""
+    from hearsay.analysis import verify_posts
+    from hearsay.verifier.champion import load_champion
+
+    params = _params(folder)
+    posts, tally = readers.read(source, readers.ReadOptions(**how))
+    return {"input": tally, **verify_posts(posts, load_champion(Folder(Path(folder)), params), params)}
+
+
+def analyse(
+    source: Source,
+    *,
+    output: Place | None = None,
+    window: str | None = None,
+    detector: str | None = None,
+    ranker: str | None = None,
+    top: int | None = None,
+    folder: Place = ".",
+    **how: Unpack[HowToRead],
+) -> Result:
+    """The moments and the stories together. With `output`, the report is written into that folder too."""
+    from hearsay import report
+
+    found = analysis_of(source, folder, how, window=window, detector=detector, ranker=ranker, top=top)
+    if output is not None:
+        report.write(found, Path(output))
+    return found.result
+
+
+def analysis_of(source: Source, folder: Place, how: HowToRead, **options: str | int | None) -> "Analysis":
+    from hearsay.analysis import analyse_posts
+    from hearsay.verifier.champion import load_champion
+
+    params = _params(folder, **options)
+    posts, tally = readers.read(source, readers.ReadOptions(**how))
+    return analyse_posts(posts, tally, load_champion(Folder(Path(folder)), params), params)
+
+
+def _params(folder: Place, **options: str | int | None) -> settings.Params:
+    params = settings.load(Path(folder), {f"moments.{name}": value for name, value in options.items()})
+    check_choices(params)
+    return params

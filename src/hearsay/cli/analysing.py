@@ -1,0 +1,90 @@
+"""`analyse`, `moments` and `verify`."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from hearsay.cli import options
+
+if TYPE_CHECKING:
+    from hearsay.result import Result
+
+
+def analyse(
+    context: typer.Context,
+    files: options.Files,
+    output: Annotated[
+        Path | None,
+        typer.Option(
+            "-o", "--output", metavar="DIR", file_okay=False, help="Where to write; by default runs/reports/NAME."
+        ),
+    ] = None,
+    window: options.Window = None,
+    detector: options.Detector = None,
+    ranker: options.Ranker = None,
+    top: options.Top = None,
+    columns: options.Columns = None,
+    encoding: options.Encoding = None,
+    timezone: options.Timezone = None,
+    day_first: options.DayFirst = None,
+    as_json: options.Json = False,
+    directory: options.Directory = None,
+) -> None:
+    """Write a report of what happened and what to check first."""
+    from hearsay import api, report
+    from hearsay.cli.output import say
+
+    folder = options.working_folder(context, directory)
+    how = options.how_to_read(columns, encoding, timezone, day_first)
+    found = api.analysis_of(files, folder.root, how, window=window, detector=detector, ranker=ranker, top=top)
+    name = "input" if str(files[0]) == "-" else files[0].resolve().stem
+    written = report.write(found, output or folder.runs / "reports" / name)
+    _show(found.result, as_json)
+    say("\n".join(["", *(f"Wrote {path}" for path in written)]))
+
+
+def moments(
+    context: typer.Context,
+    files: options.Files,
+    window: options.Window = None,
+    detector: options.Detector = None,
+    ranker: options.Ranker = None,
+    top: options.Top = None,
+    columns: options.Columns = None,
+    encoding: options.Encoding = None,
+    timezone: options.Timezone = None,
+    day_first: options.DayFirst = None,
+    as_json: options.Json = False,
+    directory: options.Directory = None,
+) -> None:
+    """Find the moments when something happened, and summarise them."""
+    from hearsay import api
+
+    root = options.working_folder(context, directory).root
+    how = options.how_to_read(columns, encoding, timezone, day_first)
+    _show(api.moments(files, window=window, detector=detector, ranker=ranker, top=top, folder=root, **how), as_json)
+
+
+def verify(
+    context: typer.Context,
+    files: options.Files,
+    columns: options.Columns = None,
+    encoding: options.Encoding = None,
+    timezone: options.Timezone = None,
+    day_first: options.DayFirst = None,
+    as_json: options.Json = False,
+    directory: options.Directory = None,
+) -> None:
+    """Score every thread, and rank the stories to check first."""
+    from hearsay import api
+
+    root = options.working_folder(context, directory).root
+    _show(api.verify(files, folder=root, **options.how_to_read(columns, encoding, timezone, day_first)), as_json)
+
+
+def _show(result: "Result", as_json: bool) -> None:
+    from hearsay.cli.output import print_json
+    from hearsay.report.terminal import show
+
+    (print_json if as_json else show)(result)
