@@ -54,10 +54,11 @@ experiment:
   seed: 0
   scheduler: null  # a Dask scheduler, such as tcp://10.0.0.5:8786; null trains on this machine
 
-# The least that a data set must hold to be trained on.
+# What a data set must meet to be trained on.
 validation:
-  events: 2  # events with labelled threads
+  events: 2  # events that have threads with a veracity
   threads_per_class: 2  # threads of each veracity
+  rejected: 0.01  # the share of rows that reading may reject
 
 promotion:
   measure: veracity_macro_f1  # a challenger must beat the champion on this
@@ -67,7 +68,25 @@ promotion:
 
 verifier: {}
 
-paper: {}
+# The models of Kochkina et al.: branchlstm, mtl2-stance, mtl2-detection, mtl3 and niletmrg.
+paper:
+  sizes: {lstm_layers: 1, lstm_units: 200, dense_layers: 2, dense_units: 300, l2: 1.0e-4}
+  dropout: 0.5  # before each output layer
+  learning_rate: 0.003
+  batch_threads: 128
+  min_batches: 16  # a small data set gets smaller batches, so that an epoch has this many
+  epochs: 50  # at most
+  patience: 2  # epochs with no better score on the stopping set, after which the best epoch is kept
+  stopping_share: 0.15  # of the training stories; 0 trains on all of them for every epoch
+  word2vec: null  # a word2vec file, such as GoogleNews-vectors-negative300.bin; null uses the sentence encoder
+
+# `hearsay tune` and `hearsay reproduce`.
+reproduction:
+  seeds: 3
+  rumoureval_sizes: {lstm_layers: 1, lstm_units: 200, dense_layers: 2, dense_units: 300, l2: 1.0e-4}
+  trials: 30
+  trial_epochs: 4  # at most
+  trials_at_once: 5  # TPE proposes this many before it sees their results, with or without Dask
 
 service:
   workers: 1  # processes; one keeps two to four cores busy

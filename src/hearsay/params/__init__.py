@@ -15,7 +15,7 @@ from hearsay.params.analysis import Budget, Moments
 from hearsay.params.detectors import Detectors, Live
 from hearsay.params.encoder import EncoderParams
 from hearsay.params.experiment import Experiment, Promotion, Validation
-from hearsay.params.paper import Paper
+from hearsay.params.paper import Paper, Reproduction
 from hearsay.params.section import Section
 from hearsay.params.service import Service
 from hearsay.params.summaries import Summaries
@@ -35,6 +35,7 @@ class Params(Section):
     promotion: Promotion
     verifier: Verifier
     paper: Paper
+    reproduction: Reproduction
     service: Service
 
 

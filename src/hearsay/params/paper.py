@@ -1,7 +1,37 @@
-"""The networks of Kochkina et al."""
+"""The networks of Kochkina et al., and the search for their sizes."""
 
-from hearsay.params.section import Section
+from typing import Annotated
+
+from msgspec import Meta
+
+from hearsay.params.section import Count, Positive, Section
+
+Fraction = Annotated[float, Meta(ge=0, lt=1)]
+
+
+class Sizes(Section):
+    lstm_layers: Count
+    lstm_units: Count
+    dense_layers: Count
+    dense_units: Count
+    l2: Annotated[float, Meta(ge=0)]
 
 
 class Paper(Section):
-    pass
+    sizes: Sizes
+    dropout: Fraction
+    learning_rate: Positive
+    batch_threads: Count
+    min_batches: Count
+    epochs: Count
+    patience: Count
+    stopping_share: Fraction
+    word2vec: str | None
+
+
+class Reproduction(Section):
+    seeds: Count
+    rumoureval_sizes: Sizes
+    trials: Count
+    trial_epochs: Count
+    trials_at_once: Count
