@@ -20,7 +20,7 @@ Hashes = NDArray[np.uint64]
 _FOLD = bytes(byte if byte > 127 or chr(byte).isalnum() else 32 for byte in range(256)).lower()
 _FIRST_BYTES = np.array([(1 << 8 * count) - 1 for count in range(9)], np.uint64)
 _ODD = np.uint64(0x9E3779B97F4A7C15)
-_LONGEST = 64  # bytes of a word that its hash depends on
+_LONGEST = 128  # past this many bytes, only a word's length counts
 
 
 @dataclass(frozen=True)
@@ -30,6 +30,7 @@ class Bags:
     posts: Indices
     starts: Indices  # the posts that hold word w are posts[starts[w] : starts[w + 1]]
     words: Indices
+    hashes: Hashes  # of each word, in 40 bits: the same in any process
     sizes: Indices  # the number of distinct words in each post
 
     def shared_with(self, post: int) -> Indices:
@@ -60,7 +61,7 @@ def bags_of_words(texts: pl.Series) -> Bags:
     starts = np.append(np.flatnonzero(_changes(pairs & ~low_bits)), len(pairs))
     posts = (pairs & low_bits).astype(np.intp)
     words = np.repeat(np.arange(len(starts) - 1), np.diff(starts))
-    return Bags(posts, starts, words, np.bincount(posts, minlength=len(texts)))
+    return Bags(posts, starts, words, pairs[starts[:-1]] >> 24, np.bincount(posts, minlength=len(texts)))
 
 
 @cache
@@ -98,6 +99,8 @@ def _cut(buffer: bytes) -> tuple[Hashes, Indices]:
         longer = longer[left > 8]
         if not len(longer):
             break
+    else:
+        hashes[longer] += lengths[longer].astype(np.uint64) * _ODD
     return hashes, offsets
 
 

@@ -17,8 +17,7 @@ _MOST_STEPS = 1000
 
 def rank(posts: pl.DataFrame, top: int, params: Summaries, shown: list[str]) -> list[SummaryLine]:
     """The best posts, earliest first among equals. As in the paper, copies each take a place and `shown` is unused."""
-    text = pl.col("text")
-    first = posts.select(pl.int_range(pl.len()).first().over(text)).to_series().to_numpy()
+    first = posts.with_row_index().select(pl.col("index").first().over("text")).to_series().to_numpy()
     repeats = np.bincount(first, minlength=len(first))
     distinct = np.flatnonzero(repeats)
     scores = np.zeros(len(first))
