@@ -66,7 +66,12 @@ promotion:
   guards: [detection_macro_f1, stance_macro_f1]  # and none of these may fall by more than its paired 95% interval
   threads: 20  # a comparison on fewer labelled threads decides nothing
 
-verifier: {}
+verifier:  # docs/verifier.md says how these were chosen
+  grouping:
+    wording: 0.7  # the weight of shared words in two threads' similarity; the rest is on their sentence vectors
+    hours: 2  # threads much further apart than this count as half as similar
+    threshold: 0.13  # the mean similarity from which two groups of threads are one story
+    caution: 0.2  # added to the threshold in a small event, where the words of the event look like those of a claim
 
 # The models of Kochkina et al.: branchlstm, mtl2-stance, mtl2-detection, mtl3 and niletmrg.
 paper:

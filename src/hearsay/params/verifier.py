@@ -1,7 +1,14 @@
 """The default verifier."""
 
-from hearsay.params.section import Section
+from hearsay.params.section import Positive, Section, Share
+
+
+class Grouping(Section):
+    wording: Share
+    hours: Positive
+    threshold: Share
+    caution: Share
 
 
 class Verifier(Section):
-    pass
+    grouping: Grouping

@@ -1,0 +1,43 @@
+"""A threaded table's threads and stories as row numbers, and sums over them as sparse matrices."""
+
+from collections.abc import Hashable, Iterable
+from typing import NamedTuple
+
+import numpy as np
+import polars as pl
+from numpy.typing import NDArray
+from scipy import sparse
+
+Indices = NDArray[np.intp]
+
+
+class Layout(NamedTuple):
+    """Threads are numbered in the table's order, and stories in that of their first rows."""
+
+    sources: Indices  # of each thread, its first row
+    thread: Indices  # of each row
+    story: Indices  # of each thread
+
+
+def lay_out(threaded: pl.DataFrame) -> Layout:
+    """For a table that has `cluster`."""
+    rows = source_rows(threaded)
+    thread = np.repeat(np.arange(len(rows)), np.diff(rows, append=len(threaded)))
+    names = zip(threaded["event"].gather(rows).to_list(), threaded["cluster"].gather(rows).to_list(), strict=True)
+    return Layout(rows, thread, numbered(names))
+
+
+def source_rows(threaded: pl.DataFrame) -> Indices:
+    return np.flatnonzero(threaded["depth"].to_numpy() == 0)
+
+
+def numbered(keys: Iterable[Hashable]) -> Indices:
+    """The same number for equal keys, counting from 0 in order of first appearance."""
+    numbers: dict[Hashable, int] = {}
+    return np.array([numbers.setdefault(key, len(numbers)) for key in keys], np.intp)
+
+
+def averager(groups: Indices) -> sparse.csr_array:
+    """The matrix that takes rows to the mean of each group."""
+    weights = (1 / np.bincount(groups)[groups]).astype(np.float32)
+    return sparse.csr_array((weights, (groups, np.arange(len(groups)))))
