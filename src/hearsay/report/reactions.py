@@ -18,15 +18,15 @@ MOST = 0.9
 class Strip(NamedTuple):
     stance: str
     total: int
+    peak: int  # the top of its scale
     path: str
 
 
 class Split(NamedTuple):
-    """`strips` is empty when no reaction has a stance. They share one scale, whose top is `peak`."""
+    """`strips` is empty when no reaction has a stance."""
 
     reactions: int
     span: int
-    peak: int
     strips: list[Strip]
 
 
@@ -42,11 +42,13 @@ class Reactions:
         keys = [key for thread in story["threads"] if (key := (story["event"], thread)) in self.replies]
         stances = np.array([self.stances[key].get(post) or "" for key in keys for post in self.replies[key][0]])
         if not any(stances):
-            return Split(len(stances), 0, 0, [])
+            return Split(len(stances), 0, [])
         first_seen = np.datetime64(story["first_seen"].removesuffix("Z"), "s").astype(int)
         delays = np.concatenate([self.replies[key][1] for key in keys]) - first_seen
         span = int(SPANS[np.searchsorted(SPANS[:-1], np.quantile(delays, MOST, method="lower"))])
         bins = np.clip(delays * BINS // span, 0, BINS - 1)
-        counts = [np.bincount(bins[stances == stance], minlength=BINS) for stance in STANCES]
-        strips = [Strip(stance, int(row.sum()), bars(row)) for stance, row in zip(STANCES, counts, strict=True)]
-        return Split(len(stances), span, int(np.max(counts)), strips)
+        counts = {stance: np.bincount(bins[stances == stance], minlength=BINS) for stance in STANCES}
+        # Most replies are comments. On their scale, the three stances that matter would be invisible.
+        peak = max(2, *(counts[stance].max() for stance in ("support", "deny", "query")))
+        strips = [Strip(stance, int(row.sum()), int(max(peak, row.max())), bars(row)) for stance, row in counts.items()]
+        return Split(len(stances), span, strips)

@@ -50,7 +50,7 @@ def _rows(result: Result) -> Iterator[Row]:
         yield "", f"Found {counted(len(result['moments']), 'moment')} in windows of {result['window']}. Times are UTC."
     if "model" in result:
         left = f" and left {result['threads_left']:,} with less discussion" if result.get("threads_left") else ""
-        yield "", f"Verified {counted(len(result['threads']), 'thread')}{left}. Model: {result['model']}."
+        yield "", f"Scored {counted(len(result['threads']), 'thread')}{left}. Model: {result['model']}."
     if "input" in result:
         yield from _tally(result["input"])
 

@@ -15,8 +15,8 @@ from hearsay.result import Moment, Result
 MOST_BARS = 240
 MOST_TICKS = 6
 MOST_MARKS = 300
-# Replies trickle in for weeks. Up to this share of the posts may fall off each end, though no moment may.
-TAIL = 0.01
+# Replies trickle in for weeks. Up to this share of the posts may fall off each end of a chart.
+TAIL = 0.02
 MINUTE, HOUR, DAY = 60, 3_600, 86_400
 TICK_STEPS = (
     [MINUTE * n for n in (1, 5, 15, 30)] + [HOUR * n for n in (1, 2, 3, 6, 12)] + [DAY * 2**n for n in range(22)]
@@ -68,7 +68,7 @@ def charts(timeline: pl.DataFrame, result: Result) -> list[Chart]:
 def _chart(number: int, windows: pl.DataFrame, window: int, episodes: list[Episode], overall: Moment | None) -> Chart:
     starts, counts = windows["start"].dt.epoch("s").to_numpy(), windows["count"].cast(pl.Int64).to_numpy()
     flagged = windows["flagged"].to_numpy()
-    first, last = _extent(starts, counts, flagged)
+    first, last = _extent(starts, counts)
     step = window * ((last - first) // window // MOST_BARS + 1)
     bar_count = (last - first) // step + 1
     end = first + bar_count * step
@@ -94,11 +94,12 @@ def _chart(number: int, windows: pl.DataFrame, window: int, episodes: list[Episo
     )
 
 
-def _extent(starts: NDArray[np.int64], counts: NDArray[np.int64], flagged: NDArray[np.bool_]) -> tuple[int, int]:
-    """The first and last window to draw. The tails are cut only if they would take most of the width."""
+def _extent(starts: NDArray[np.int64], counts: NDArray[np.int64]) -> tuple[int, int]:
+    """The first and last window to draw. A long tail may take only a quarter as much room as the rest."""
     share = counts.cumsum() / counts.sum()
-    core = starts[flagged | ((share > TAIL) & (share - counts / counts.sum() < 1 - TAIL))]
-    shown = core if np.ptp(starts) > 2 * np.ptp(core) > 0 else starts
+    core = starts[(share > TAIL) & (share - counts / counts.sum() < 1 - TAIL)]
+    margin = max(np.ptp(core) // 4, 6 * HOUR)
+    shown = starts[(starts >= core[0] - margin) & (starts <= core[-1] + margin)]
     return int(shown[0]), int(shown[-1])
 
 

@@ -2,6 +2,7 @@
 "use strict";
 
 const { verdicts, stances } = JSON.parse(document.getElementById("words").textContent);
+const RIGHT_TO_LEFT = /[\p{sc=Arabic}\p{sc=Hebrew}\p{sc=Syriac}\p{sc=Thaana}\p{sc=Nko}\p{sc=Adlam}]/gu;
 const filters = document.forms.filters;
 const reader = document.querySelector("dialog");
 let posts, threads = [];
@@ -9,7 +10,15 @@ let posts, threads = [];
 function element(tag, properties, ...children) {
   const made = Object.assign(document.createElement(tag), properties);
   made.append(...children.filter(Boolean).flatMap(child => [child, " "]).slice(0, -1));
-  return made;
+  return made.dir ? orient(made) : made;
+}
+
+// dir=auto goes by the first letter, which in "RT @name: ..." is Latin whatever the post's language.
+function orient(node) {
+  const words = node.textContent.replace(/^RT |@[\w.@-]+|https?:\S+/g, "");
+  const count = letters => words.match(letters)?.length ?? 0;
+  if (2 * count(RIGHT_TO_LEFT) > count(/\p{L}/gu)) node.dir = "rtl";
+  return node;
 }
 
 const fold = text => text.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase();
@@ -59,7 +68,8 @@ class List {
 
 function written(container) {
   const items = [...container.children].map(node => ({
-    node, ...node.dataset, disputed: "disputed" in node.dataset, words: fold(node.textContent),
+    node, ...node.dataset, rank: Number(node.dataset.rank), disputed: "disputed" in node.dataset,
+    texts: () => [...node.querySelectorAll("[dir], bdi")].map(part => part.textContent),
   }));
   return new List(container, items.sort((a, b) => a.rank - b.rank));
 }
@@ -73,9 +83,9 @@ function applyFilters() {
   const { event, verdict, disputed, words } = Object.fromEntries(new FormData(filters));
   const wanted = fold(words).split(/\s+/).filter(Boolean);
   const inEvent = item => !event || String(item.event) === event;
-  const says = item => wanted.every(word => item.words.includes(word));
+  const says = item => wanted.every(word => (item.words ??= fold(item.texts().join("\n"))).includes(word));
   const judged = item => inEvent(item) && (!verdict || item.verdict === verdict) && (!disputed || item.disputed);
-  const saidInThreads = new Set(threads.filter(says).map(thread => String(thread.rank)));
+  const saidInThreads = new Set(threads.filter(says).map(thread => thread.rank));
   stories.filter(story => judged(story) && (says(story) || saidInThreads.has(story.rank)));
   threadList.filter(thread => judged(thread) && says(thread));
   for (const list of episodes) list.filter(says);
@@ -155,19 +165,20 @@ function reveal(id) {
 }
 
 async function unpack() {
-  const bytes = Uint8Array.from(atob(document.getElementById("pack").textContent), letter => letter.charCodeAt(0));
+  const packed = atob(document.getElementById("pack").textContent);
+  const bytes = new Uint8Array(packed.length).map((_, place) => packed.charCodeAt(place));
   posts = await new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"))).json();
   let time = 0;
   posts.time = posts.gap.map(gap => time += gap);
   threads = posts.threads.sort((a, b) => b.priority - a.priority || b.size - a.size);
   for (const thread of threads) {
-    thread.words = fold(rowsOf(thread).map(row => `${posts.author[row]} ${posts.text[row]}`).join("\n"));
+    thread.texts = () => rowsOf(thread).flatMap(row => [posts.author[row], posts.text[row]]);
     thread.disputed = rowsOf(thread).some(disputes);
     thread.draw = () => drawThread(thread);
   }
   threadList.items = threads;
   for (const story of stories.items) {
-    const own = threads.filter(thread => String(thread.rank) === story.rank);
+    const own = threads.filter(thread => thread.rank === story.rank);
     Object.assign(story.node.querySelector("[data-threads]"), {
       hidden: !own.length, onclick: () => read(`Story ${story.rank}: ${counted(own.length, "thread", "threads")}`, own),
     });
@@ -187,9 +198,10 @@ document.addEventListener("click", event => {
   }
 });
 for (const episode of document.querySelectorAll(".episode")) {
-  episode.ontoggle = () => document.querySelector(`[href="#${episode.id}"]`).classList.toggle("chosen", episode.open);
+  episode.ontoggle = () => document.querySelector(`[href="#${episode.id}"]`)?.classList.toggle("chosen", episode.open);
 }
 
+document.querySelectorAll("main [dir]").forEach(orient);
 applyFilters();
 unpack().then(() => {
   applyFilters();
