@@ -1,0 +1,168 @@
+"""The report in headless Chromium, as its reader meets it."""
+
+import shutil
+from datetime import UTC, datetime, timedelta
+
+import polars as pl
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+from hearsay import report
+
+START = datetime(2026, 3, 2, 6, tzinfo=UTC)
+MARKUP = "</script><img src=x onerror=\"document.title='ran'\"><b>bold</b> {{ 7 * 7 }} &amp;"
+ARABIC = "@demo_a_long_latin_name هذا غير صحيح"
+STORIES = "#stories .story:visible"
+
+
+def posts_of(*rows):
+    return pl.DataFrame(
+        [{"id": str(place), "time": START + timedelta(seconds=place), **row} for place, row in enumerate(rows)],
+        infer_schema_length=None,
+    )
+
+
+@pytest.fixture(scope="module")
+def browser():
+    if not (chromium := shutil.which("chromium")):
+        pytest.skip("chromium is not on PATH")
+    with sync_playwright() as playwright:
+        expect.set_options(timeout=20_000)
+        yield playwright.chromium.launch(executable_path=chromium, args=["--disable-background-networking"])
+
+
+@pytest.fixture(scope="module")
+def sample_report(sample_analysis, tmp_path_factory):
+    return report.write(sample_analysis, tmp_path_factory.mktemp("sample"))[0]
+
+
+@pytest.fixture
+def visit(browser):
+    """Opens a report offline. Any request for something else, or any error in the page, fails the test."""
+    pages, trouble = [], []
+
+    def open_report(path, **options):
+        page = browser.new_page(offline=True, **options)
+        pages.append(page)
+        page.on("request", lambda request: request.url == path.as_uri() or trouble.append(request.url))
+        page.on("pageerror", lambda error: trouble.append(error))
+        page.on("console", lambda message: trouble.append(message.text))
+        page.goto(path.as_uri())
+        if options.get("java_script_enabled", True):
+            page.wait_for_selector("html.live")
+        return page
+
+    yield open_report
+    for page in pages:
+        page.close()
+    assert trouble == []
+
+
+def test_the_first_story_says_what_it_is_and_who_disputes_it(visit, sample_report, sample_analysis):
+    page, story = visit(sample_report), sample_analysis.result["stories"][0]
+    first = page.locator(STORIES).first
+    denial = next(post for post in story["evidence"] if post["stance"] == "deny")
+    for words in (story["headline"], "First seen 2 Mar 2026, 06:32", f"Reach {story['reach']} posts", "Likely false"):
+        expect(first).to_contain_text(words)
+    expect(first.locator(".case .post").first).to_contain_text(denial["text"])
+    expect(first.locator(".case a").first).to_have_attribute("href", denial["url"])
+    expect(page.locator("#top")).to_contain_text("Synthetic")
+
+
+def test_search_and_filters_narrow_stories_episodes_and_threads(visit, sample_report):
+    page = visit(sample_report)
+    page.get_by_label("Verdict").select_option("likely_false")
+    expect(page.locator(STORIES)).to_have_count(8)  # two in each event
+    page.get_by_label("Event").select_option(label="kelmarra-quake")
+    expect(page.locator(STORIES)).to_have_count(2)
+    expect(page.locator(".chart:visible")).to_have_count(1)
+    page.get_by_role("searchbox").fill("ZOO escaped")
+    expect(page.locator(STORIES)).to_have_count(1)
+    expect(page.locator(".thread:visible")).to_have_count(3)
+    page.get_by_role("searchbox").fill("giraffes")
+    expect(page.locator("#stories")).to_contain_text("No stories match")
+    expect(page.locator(".episode:visible")).to_have_count(0)
+
+
+def test_choosing_an_episode_on_the_chart_shows_why_it_was_flagged(visit, sample_report, sample_analysis):
+    page = visit(sample_report)
+    moment = next(moment for moment in sample_analysis.result["moments"] if moment["event"] == "varrowmere-flood")
+    event = page.locator(".event", has=page.get_by_role("heading", name="varrowmere-flood"))
+    event.locator(".plot .pin").first.click()
+    opened = event.locator(".episode[open]")
+    expect(opened.get_by_text(moment["reason"])).to_be_in_viewport()
+    expect(opened).to_contain_text(moment["summary"][0]["text"])
+
+
+def test_a_thread_opens_and_closes_by_keyboard(visit, sample_report):
+    page = visit(sample_report)
+    button = page.locator("#story-1 [data-threads]")
+    page.get_by_role("link", name="Stories").press("Enter")
+    for _ in range(3):  # past the links of its two denials
+        page.keyboard.press("Tab")
+    expect(button).to_be_focused()
+    page.keyboard.press("Enter")
+    expect(page.get_by_role("dialog")).to_contain_text("The Highfell dam has NOT burst")
+    page.keyboard.press("Escape")
+    expect(button).to_be_focused()
+    page.locator("#stories").get_by_role("button", name="Show more").press("Enter")
+    expect(page.locator("#story-11")).to_be_focused()
+
+
+def test_a_tree_puts_each_reply_under_its_parent_with_its_stance_and_link(visit, analyse, tmp_path):
+    posts = posts_of(
+        {"text": "The bridge is down", "author": "demo_a", "url": "https://posts.example/demo_a/0"},
+        {"text": "Awful", "parent_id": "0", "stance": "comment"},
+        {"text": "I saw it", "parent_id": "0", "stance": "support"},
+        {"text": ARABIC, "parent_id": "1", "stance": "deny"},
+    )
+    page = visit(report.write(analyse(posts), tmp_path)[0])
+    page.get_by_role("button", name="Read the thread").click()
+    tree = page.locator(".tree .post:visible")
+    expect(tree.locator("[dir]")).to_have_text(["The bridge is down", "Awful", ARABIC, "I saw it"])
+    expect(tree.locator(".stance")).to_have_text(["Comments", "Denies", "Supports"])
+    assert [post.get_attribute("aria-level") for post in tree.all()] == ["1", "2", "3", "2"]
+    expect(tree.locator("a")).to_have_attribute("href", "https://posts.example/demo_a/0")
+    expect(tree.locator("a")).to_have_text("2 Mar 2026, 06:00")
+    for place in (tree, page.locator(".case")):
+        expect(place.get_by_text(ARABIC)).to_have_css("direction", "rtl")
+    page.get_by_label("Only denials and questions").check()
+    expect(tree).to_have_count(3)
+
+
+def test_markup_in_any_field_stays_text(visit, analyse, tmp_path):
+    everywhere = {"text": MARKUP, "author": MARKUP, "event": MARKUP, "url": "javascript:document.title='ran'"}
+    posts = posts_of(everywhere, everywhere | {"parent_id": "0", "stance": "deny", "url": 'https://a.example/"><img>'})
+    analysis = analyse(posts, {"moments.detector": "every"})
+    analysis.result["input"]["problems"] = [{"file": "<img>.csv", "line": 2, "reason": MARKUP}]
+    page = visit(report.write(analysis, tmp_path)[0])
+    page.get_by_role("button", name="Read the thread").click()
+    for part in (".story h3", ".case .post [dir]", ".summary [dir]", ".thread [dir]", ".tree [dir]", ".chart h3"):
+        expect(page.locator(part).first).to_have_text(MARKUP)
+    expect(page.locator("img, a[href^=javascript]")).to_have_count(0)
+    assert page.title() == f"{MARKUP}: what to check first"
+
+
+def test_nothing_is_wider_than_a_phone(visit, sample_report, analyse, tmp_path):
+    unbroken = {"text": "w" * 300, "author": "a" * 90, "event": "e" * 90}
+    deep = posts_of(unbroken, *({**unbroken, "parent_id": str(place), "stance": "deny"} for place in range(40)))
+    for path in (sample_report, report.write(analyse(deep), tmp_path)[0]):
+        page = visit(path, viewport={"width": 360, "height": 700})
+        assert page.evaluate("document.documentElement.scrollWidth") == 360
+        page.locator("[data-threads]").first.click()
+        assert page.get_by_role("dialog").evaluate("dialog => dialog.scrollWidth <= dialog.clientWidth")
+
+
+def test_print_keeps_the_findings_and_drops_the_controls(visit, sample_report):
+    page = visit(sample_report)
+    page.emulate_media(media="print")
+    expect(page.locator(STORIES)).to_have_count(10)
+    expect(page.locator("#accuracy")).to_be_visible()
+    expect(page.locator("button:visible, input:visible")).to_have_count(0)
+
+
+def test_stories_and_moments_read_without_scripts(visit, sample_report):
+    page = visit(sample_report, java_script_enabled=False)
+    expect(page.locator("#story-1 h3")).to_be_visible()
+    page.locator(".episode summary").first.click()
+    expect(page.locator(".episode .summary").first).to_be_visible()
