@@ -3,6 +3,7 @@
 import math
 from dataclasses import dataclass
 from pathlib import Path
+from statistics import fmean
 
 import msgspec
 import numpy as np
@@ -16,7 +17,7 @@ from hearsay.params.paper import Paper
 from hearsay.threads import sources
 from hearsay.training.batches import NO_LABEL, Batch, label, make_batches
 from hearsay.training.branch_network import Design, Learner, learner_for
-from hearsay.training.objective import macro_f1_by_task, objective
+from hearsay.training.objective import macro_f1_by_task
 from hearsay.training.word_vectors import mean_word_vectors
 from hearsay.verifier.branches import Settings, vote
 from hearsay.verifier.levels import forest_of
@@ -98,16 +99,17 @@ def _train(
     random: np.random.Generator,
 ) -> tuple[list[np.ndarray], list[dict[str, float]]]:
     """The weights of the best epoch on the stopping set, or of the last where there is no such set."""
-    history, best, best_epoch, weights = [], math.inf, 0, []
+    history, best, best_epoch, weights = [], -math.inf, 0, []
     for epoch in range(paper.epochs):
         losses = learner.epoch(batches[number] for number in random.permutation(len(batches)))
         figures = {"loss": sum(losses.values())} | {f"{task}_loss": loss for task, loss in losses.items()}
         if len(stopping):
             by_task = macro_f1_by_task(_scores(learner, stopping, vectors), stopping)
             figures |= {f"stopping_{task}_macro_f1": figure for task, figure in by_task.items()}
-            figures["stopping_objective"] = objective(by_task)
+            # A mean, since the paper's product stops moving as soon as one task is all right on a small set.
+            figures["stopping_score"] = fmean(by_task.values())
         history.append(figures)
-        if (score := figures.get("stopping_objective", -epoch)) < best:
+        if (score := figures.get("stopping_score", epoch)) > best:
             best, best_epoch, weights = score, epoch, learner.network.get_weights()
         elif epoch - best_epoch >= paper.patience:
             break

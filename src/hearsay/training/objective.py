@@ -1,4 +1,4 @@
-"""What Kochkina et al. minimise when they choose between networks (section 5.1). It also chooses the epoch."""
+"""The figures that choose between epochs, and between networks."""
 
 import math
 from collections.abc import Mapping
@@ -17,4 +17,5 @@ def macro_f1_by_task(scores: Scores, threaded: pl.DataFrame) -> dict[str, float]
 
 
 def objective(macro_f1s: Mapping[str, float]) -> float:
+    """What Kochkina et al. minimise in their search (section 5.1)."""
     return math.prod(1 - figure for figure in macro_f1s.values())

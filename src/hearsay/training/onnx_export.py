@@ -13,7 +13,7 @@ OPSET = 17
 
 
 def export_onnx(model: keras.Model, widths: Mapping[str, int], path: Path) -> None:
-    """`model` maps a dict of float matrices, with these widths and any number of rows, to a dict. The names are kept."""
+    """`model` maps a dict of float matrices, with these widths and any number of rows, to a dict. Names are kept."""
     signature = [tf.TensorSpec((None, width), tf.float32, name=name) for name, width in widths.items()]
 
     @tf.function(input_signature=signature, autograph=False)

@@ -86,7 +86,7 @@ def as_scores(
 
 
 def _shares(forest: Forest, chances: Chances) -> Chances:
-    """Each class's share of a thread's votes. The branches' mean output is one more, split vote: it only breaks ties."""
+    """Each class's share of a thread's votes. The branches' mean output is one more, split vote, to break ties."""
     thread, at_leaves = forest.thread[forest.is_leaf], chances[forest.is_leaf]
     branches = np.bincount(thread)
     votes = np.zeros((len(branches), chances.shape[1]))
