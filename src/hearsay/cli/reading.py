@@ -1,0 +1,76 @@
+"""`convert` and `fetch`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from hearsay.cli import options
+from hearsay.errors import HearsayError, InputError
+
+LISTED_FILES = 20
+
+
+def convert(
+    files: options.Files,
+    output: Annotated[Path, typer.Option("-o", "--output", dir_okay=False, help="A .jsonl, .parquet or .csv file.")],
+    columns: options.Columns = None,
+    encoding: options.Encoding = None,
+    timezone: options.Timezone = None,
+    day_first: options.DayFirst = None,
+    as_json: options.Json = False,
+) -> None:
+    """Write any input as the posts table, and show how it was read."""
+    from hearsay.cli.output import print_json, say
+    from hearsay.readers import read, write_posts
+    from hearsay.readers.writing import check_suffix
+    from hearsay.report import terminal
+
+    check_suffix(output)
+    if output.exists() and any(file.exists() and file.samefile(output) for file in files):
+        raise InputError(
+            f"{output} is also an input, and converting it would lose its other fields. Choose a new name."
+        )
+    reading = read(files, options.read_options(columns, encoding, timezone, day_first))
+    write_posts(reading.posts, output)
+    if as_json:
+        print_json({"input": reading.tally, "formats": reading.formats, "output": str(output)})
+        return
+    for file, formats in list(reading.formats.items())[:LISTED_FILES]:
+        say(f"{file}: {'; '.join(formats)}")
+    terminal.show({"input": reading.tally})
+    embedded = reading.posts["context"].sum()
+    say(f"Wrote {output}" + (f", with {embedded:,} more posts that came only inside others." if embedded else "."))
+
+
+def fetch(
+    context: typer.Context,
+    source_dir: Annotated[
+        Path | None, typer.Option("--from", metavar="DIR", help="Take the publishers' files from this folder.")
+    ] = None,
+    directory: options.Directory = None,
+    as_json: options.Json = False,
+) -> None:
+    """Download PHEME, RumourEval 2017 and CrisisLex, and write them to data/."""
+    from rich.console import Console
+    from rich.progress import Progress
+
+    from hearsay.cli.output import print_json, say
+    from hearsay.readers import fetch as data_sets
+
+    folder = options.working_folder(context, directory)
+    console = Console(stderr=True)
+    with Progress(console=console, transient=True, disable=not console.is_terminal) as bar:
+        task = bar.add_task("", total=None)
+
+        def show(doing: str, done: int, total: int | None) -> None:
+            bar.update(task, description=doing, completed=done, total=total)
+
+        fetched = data_sets.fetch(folder, source_dir, show)
+    for name, counts in fetched.written.items():
+        say(f"Wrote {folder.data / name}.jsonl: " + ", ".join(f"{count:,} {what}" for what, count in counts.items()))
+    if fetched.failed:
+        failure = HearsayError if source_dir is None else InputError
+        raise failure("\n".join(f"{name} was not written. {why}" for name, why in fetched.failed.items()))
+    if as_json:
+        print_json({"data": str(folder.data), "written": fetched.written})

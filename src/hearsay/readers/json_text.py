@@ -1,0 +1,147 @@
+"""JSON lines and JSON documents."""
+
+import io
+import json
+import re
+from collections.abc import Iterator
+from itertools import islice
+
+import msgspec
+import polars as pl
+
+from hearsay.errors import InputError
+from hearsay.readers import columns, limits
+from hearsay.readers.ledger import Ledger
+from hearsay.readers.objects import BLANK_LINES, TOO_DEEP, Harvest, shape_of
+from hearsay.readers.streams import as_utf8, next_block, whole, wrong_encoding
+from hearsay.readers.tables import LINE, as_posts
+
+_START = re.compile(rb'\s*(\{\s*["}]|\[\s*[\[{\]])')
+_OBJECT_LINE = re.compile(rb'^\{\s*".*\}\s*$', re.MULTILINE)
+_SMALL_BYTES = limits.MEGABYTE // 16
+_SAMPLED_LINES = 200
+_MOST_KEYS = 100
+
+# A string with no half of a surrogate pair, which Polars would turn into NUL.
+_STRING = (
+    r'"(?:[^"\\\x00-\x1f]|\\["\\/bfnrt]|\\u(?i:[0-9a-cef][0-9a-f]{3}|d[0-7][0-9a-f]{2}'
+    r'|d[89ab][0-9a-f]{2}\\ud[c-f][0-9a-f]{2}))*"'
+)
+_EXACT = rf"{_STRING}|-?(?:0|[1-9][0-9]{{0,18}})|true|false|null"
+_FRACTION = r"-?(?:0|[1-9][0-9]{0,14})\.[0-9]{1,20}"  # a larger float may be a rounded id, and must be seen as one
+
+
+def recognises(head: bytes) -> bool:
+    """A collector's file may begin with half a line, or with a message of its own."""
+    return bool(_START.match(head) or _OBJECT_LINE.search(b"".join(islice(io.BytesIO(head), 3))))
+
+
+def read_json(stream: io.BufferedReader, ledger: Ledger) -> Iterator[pl.DataFrame]:
+    if _is_document(stream.peek()):
+        yield from _read_document(whole(stream, ledger), ledger)
+        return
+    line = 1
+    while block := next_block(stream, ledger):
+        yield from read_block(block, line, ledger)
+        line += block.count(b"\n")
+
+
+def read_piece(lines: bytes, ledger: Ledger) -> Iterator[pl.DataFrame]:
+    try:
+        return read_block(as_utf8(io.BufferedReader(io.BytesIO(lines)), ledger).read(), 1, ledger)  # type: ignore[type-var, arg-type]
+    except UnicodeError as error:
+        raise InputError(wrong_encoding(ledger)) from error
+
+
+def read_block(block: bytes, first_line: int, ledger: Ledger) -> Iterator[pl.DataFrame]:
+    """Whole lines. Polars takes those that are plain rows of a table, and Python the rest."""
+    if block.isspace():
+        ledger.notice(BLANK_LINES, block.count(b"\n"))
+        return
+    harvest = Harvest(ledger)
+    if (
+        len(block) > _SMALL_BYTES
+        and (keys := _table_keys(block, ledger))
+        and (lines := _lines(block, first_line)) is not None
+    ):
+        pair = f'"(?:{"|".join(map(re.escape, keys))})": ?(?:{_EXACT}|{_FRACTION})'
+        plain = lines["line"].str.contains(rf"^\{{{pair}(?:, ?{pair})*\}}$")
+        if plain.any():
+            rows = block if plain.all() else lines["line"].filter(plain).str.join("\n").cast(pl.Binary).item()
+            yield _read_rows(rows, keys, lines[LINE].filter(plain), ledger)
+        harvest.add_lines(lines.filter(~plain).select(LINE, pl.col("line").cast(pl.Binary)).iter_rows())
+    else:
+        harvest.add_lines(enumerate(io.BytesIO(block), first_line))
+    yield from harvest.batches()
+
+
+def _lines(block: bytes, first_line: int) -> pl.DataFrame | None:
+    try:
+        return pl.read_lines(block, row_index_name=LINE, row_index_offset=first_line)
+    except pl.exceptions.PolarsError:  # not UTF-8, which the slow path explains
+        return None
+
+
+def _table_keys(block: bytes, ledger: Ledger) -> list[str]:
+    """The keys of the block's first rows, if they are flat rows of a table and no platform's."""
+    keys: dict[str, None] = {}
+    for text in islice(io.BytesIO(block), _SAMPLED_LINES):
+        try:
+            row = msgspec.json.decode(text, type=dict[str, str | float | bool | None])
+        except (ValueError, RecursionError):
+            continue
+        if not row.keys() <= keys.keys():
+            if "time" not in row and shape_of(row):
+                return []
+            keys |= dict.fromkeys(row)
+    chosen = columns.choose(keys, ledger.options.columns)
+    complete = "time" in chosen and ledger.options.columns.keys() <= chosen.keys()
+    return (
+        list(keys)
+        if complete and len(keys) <= _MOST_KEYS and all(re.fullmatch(r"[\w. -]+", key) for key in keys)
+        else []
+    )
+
+
+def _read_rows(rows: bytes, keys: list[str], lines: pl.Series, ledger: Ledger) -> pl.DataFrame:
+    chosen = columns.choose(keys, ledger.options.columns)
+    ledger.recognise(f"JSON with {columns.describe(chosen)}")
+    cells = pl.read_ndjson(rows, schema={key: pl.String for found in chosen.values() for key in found})
+    return as_posts(cells.with_columns(lines), chosen, "JSON", ledger)
+
+
+def _is_document(head: bytes) -> bool:
+    """Whether the file is laid out over lines, or is one long list. In JSON lines, a line opens and closes an object."""
+    first, _, rest = head.lstrip().partition(b"\n")
+    if first.startswith(b"["):
+        return not (first.rstrip().endswith(b"]") and rest.strip())
+    return first.startswith(b"{") and bool(rest) and not first.rstrip().endswith(b"}") and not rest.startswith(b"{")
+
+
+def _read_document(content: bytes, ledger: Ledger) -> Iterator[pl.DataFrame]:
+    """A post's `line` is its place in the document's list."""
+    harvest = Harvest(ledger)
+    try:
+        items = msgspec.json.decode(content, type=list[msgspec.Raw])
+    except (msgspec.DecodeError, RecursionError):
+        for place, value in enumerate(_values(content, ledger), 1):
+            harvest.add(value, place)
+    else:
+        harvest.add_lines(enumerate(items, 1))
+    yield from harvest.batches()
+
+
+def _values(content: bytes, ledger: Ledger) -> Iterator[object]:
+    """The items of one document, or of several in a row as `jq` prints them."""
+    text, decoder, spaces = content.decode(), json.JSONDecoder(strict=False), re.compile(r"\s*")
+    start = 0
+    while (start := spaces.match(text, start).end()) < len(text):  # type: ignore[union-attr]
+        try:
+            value, start = decoder.raw_decode(text, start)
+        except json.JSONDecodeError as error:
+            raise InputError(
+                f"{ledger.where(error.lineno)}: the JSON is broken or cut off ({error.msg}). Mend it, or export it again."
+            ) from error
+        except (RecursionError, ValueError) as error:
+            raise InputError(f"{ledger.where()} is not posts: {TOO_DEEP}, or has a number without end.") from error
+        yield from value if isinstance(value, list) else [value]

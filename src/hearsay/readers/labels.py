@@ -1,0 +1,100 @@
+"""The stories sheet that `analyse` writes, filled in, as labels on the posts."""
+
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from urllib.parse import unquote
+
+import polars as pl
+
+from hearsay.errors import InputError
+from hearsay.posts import KEY
+from hearsay.readers import delimited
+from hearsay.readers.cells import read_labels, tidy
+from hearsay.readers.columns import spelling
+from hearsay.readers.files import ZIP
+from hearsay.readers.ledger import Ledger, ReadOptions, quoted
+from hearsay.readers.streams import as_utf8, opened, whole, wrong_encoding
+from hearsay.readers.tables import LINE
+from hearsay.readers.writing import unguard
+from hearsay.reposts import fold_reposts
+
+_COLUMNS = ("story", "event", "threads", "rumour", "veracity")
+_ID_MARK = "id:"  # which keeps a spreadsheet from taking an id for a number
+
+
+def apply_labels(posts: pl.DataFrame, path: Path, encoding: str | None = None) -> pl.DataFrame:
+    """The posts, with each labelled story's `rumour`, `veracity` and `story` on the first posts of its threads."""
+    ledger = Ledger(ReadOptions(encoding=encoding), file=str(path))
+    labels = _by_thread(_read_sheet(path, ledger), ledger)
+    if not labels["id"].is_in(posts["id"].implode()).all():
+        # A thread may begin with an original that only its reposts show.
+        rebuilt = fold_reposts(posts).join(posts, on=KEY, how="anti", nulls_equal=True)
+        posts = pl.concat([posts, rebuilt.join(labels, on="id", how="semi").select(posts.columns)])
+    labels = _with_events(labels, posts, ledger).select(*KEY, "rumour", "veracity", "story")
+    unchanged = posts.join(labels, on=KEY, how="anti", nulls_equal=True)
+    changed = posts.drop("rumour", "veracity", "story").join(labels, on=KEY, nulls_equal=True)
+    return pl.concat([unchanged, changed.select(posts.columns)]).sort("event", "time", "id")
+
+
+def _read_sheet(path: Path, ledger: Ledger) -> pl.DataFrame:
+    try:
+        cells = pl.concat(_cells(path, ledger), how="diagonal_relaxed")
+    except UnicodeError as error:
+        raise InputError(wrong_encoding(ledger)) from error
+    headers = {spelling(header): header for header in reversed(cells.columns)}
+    if missing := [name for name in _COLUMNS if name not in headers and name != "event"]:
+        raise InputError(f"{path} has no {' or '.join(missing)} column. Fill in the stories.csv that analyse writes.")
+    if ledger.first_fault:
+        raise InputError(f"{path}, {ledger.first_fault}. Mend that row.")
+    named = {name: pl.col(headers[name]) if name in headers else pl.lit(None, pl.String) for name in _COLUMNS}
+    rows = read_labels(unguard(tidy(cells.select(line=LINE, **named), _COLUMNS)), ledger)
+    if not rows["rumour"].count():
+        raise InputError(f"{path} has no labels. Fill in its rumour or veracity column.")
+    return rows
+
+
+def _cells(path: Path, ledger: Ledger) -> Iterator[pl.DataFrame]:
+    def score(cells: Sequence[str]) -> int:
+        return len({*map(spelling, cells)} & {*_COLUMNS})
+
+    with opened(path, ledger) as stream:
+        if stream.peek().startswith(ZIP):
+            from hearsay.readers import workbook
+
+            yield from workbook.read_cells(whole(stream, ledger), score, ledger)
+        else:
+            yield from delimited.read_cells(as_utf8(stream, ledger), score, ledger)
+
+
+def _by_thread(rows: pl.DataFrame, ledger: Ledger) -> pl.DataFrame:
+    """A long story goes on over several rows, and a label on any of them is the story's."""
+    story = ["event", pl.col("story").fill_null(pl.col("line").cast(pl.String))]
+    for name in ("rumour", "veracity"):
+        if len(clash := rows.filter(pl.col(name).drop_nulls().n_unique().over(story) > 1)):
+            lines = " and ".join(map(str, clash["line"].head(2)))
+            raise InputError(f"{ledger.file}: lines {lines} give one story two labels for {name}. Keep one.")
+    rows = rows.with_columns(pl.col("rumour", "veracity").first(ignore_nulls=True).over(story)).drop_nulls("rumour")
+    threads = [
+        (line, event, _id(thread), rumour, veracity, _id(story or thread) if rumour else None)
+        for line, story, event, listed, rumour, veracity in rows.select("line", *_COLUMNS).iter_rows()
+        for thread in (listed or story or "").split()
+    ]
+    kinds = {"line": pl.Int64, "event": pl.String, "id": pl.String, "rumour": pl.Boolean}
+    return pl.DataFrame(threads, {**kinds, "veracity": pl.String, "story": pl.String}, orient="row")
+
+
+def _id(cell: str) -> str:
+    return unquote(cell.removeprefix(_ID_MARK))
+
+
+def _with_events(labels: pl.DataFrame, posts: pl.DataFrame, ledger: Ledger) -> pl.DataFrame:
+    """Excel turns an event such as 2026-03-02 into a date, so the sheet's event only decides between equal ids."""
+    found = labels.rename({"event": "named"}).join(posts.select(KEY), on="id")
+    found = found.filter((pl.len().over("line", "id") == 1) | pl.col("event").eq_missing(pl.col("named")))
+    if len(lost := labels.join(found, on="line", how="anti")):
+        line, thread = lost.sort("line").select("line", "id").row(0)
+        raise InputError(
+            f"{ledger.where(line)}: thread {quoted(thread)} is not among the posts. "
+            "Pass the files that the sheet was made from."
+        )
+    return found.sort("line").unique(KEY, keep="last")
