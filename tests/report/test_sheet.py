@@ -3,7 +3,9 @@ import io
 
 import pytest
 
-from hearsay import report
+from hearsay import report, sample
+from hearsay.posts import conform, unlabelled
+from hearsay.readers.labels import apply_labels
 from hearsay.report import sheet
 
 
@@ -55,3 +57,15 @@ def test_a_sheet_is_replaced_only_while_nobody_has_labelled_it(sample_analysis, 
     path.write_bytes(labelled)
     assert report.write(sample_analysis, tmp_path)[2] == tmp_path / "stories-2.csv"
     assert path.read_bytes() == labelled
+
+
+def test_labels_typed_into_the_sheet_come_back_on_the_threads_of_the_story(sample_analysis, tmp_path):
+    path, first = report.write(sample_analysis, tmp_path)[2], sample_analysis.result["stories"][0]
+    filled = rows(path.read_bytes())
+    filled[0]["veracity"] = "FALSE"
+    with path.open("w", encoding="utf-8-sig", newline="") as saved:  # as Excel saves where commas mark decimals
+        writer = csv.DictWriter(saved, filled[0], delimiter=";")
+        writer.writeheader()
+        writer.writerows(filled)
+    labelled = apply_labels(conform(unlabelled(sample.posts())), path).filter(veracity="false", rumour=True)
+    assert sorted(labelled["id"]) == sorted(first["threads"])

@@ -74,19 +74,19 @@ def _cut(column: str, limit: int) -> pl.Expr:
 def _threads(
     posts: pl.DataFrame, threads: list[Thread], events: Mapping[str | None, int], ranks: Mapping[Key, int]
 ) -> list[dict[str, object]]:
+    """Each thread's first `row`, how many of its posts are `kept` out of its `size`, and the `rank` of its story."""
     spans = (
         posts.with_row_index("row")
         .group_by("number", maintain_order=True)
         .agg(pl.col("row", "size").first(), kept=pl.len())
     )
-    return [
-        span
-        | {name: thread[name] for name in ("verdict", "reason")}  # type: ignore[literal-required]
-        | {"event": events[thread["event"]], "rank": ranks.get((thread["event"], thread["story"]))}
-        | {"priority": round(thread["priority"], 2)}
-        for span in spans.iter_rows(named=True)
-        for thread in [threads[span["number"]]]
-    ]
+    described = []
+    for number, row, size, kept in spans.iter_rows():
+        thread = threads[number]
+        story = {"event": events[thread["event"]], "rank": ranks.get((thread["event"], thread["story"]))}
+        judged = {"priority": round(thread["priority"], 3), "verdict": thread["verdict"], "reason": thread["reason"]}
+        described.append({"row": row, "size": size, "kept": kept, **story, **judged})
+    return described
 
 
 def _posts(posts: pl.DataFrame, threads: list[Thread]) -> dict[str, list]:
