@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import jinja2
+import polars as pl
 from markupsafe import Markup
 
 from hearsay import sample
@@ -57,6 +58,7 @@ def render(analysis: "Analysis") -> str:
     shown = {
         "result": result,
         "window": seconds(result["window"]),
+        "days": _first_and_last_day(analysis.timeline),
         "cards": [cards[rank] for rank in sorted(cards)],
         "verdict_counts": Counter(story["verdict"] for story in stories),
         "timelines": timelines,
@@ -88,6 +90,11 @@ def _environment() -> jinja2.Environment:
     environment.filters["file_name"] = lambda path: Path(path).name  # a forwarded page does not give away its folders
     environment.globals.update(VERDICTS=wording.VERDICTS, STANCES=wording.STANCES)
     return environment
+
+
+def _first_and_last_day(timeline: pl.DataFrame) -> list[str]:
+    days = timeline["start"].sort().dt.strftime("%-d %b %Y")
+    return pl.concat([days.head(1), days.tail(1)]).unique(maintain_order=True).to_list()
 
 
 def _by_turns(events: Sequence[str | None]) -> list[int]:
