@@ -26,15 +26,31 @@ detectors:
   zubiaga:  # flags a count above this share of the earlier counts
     share: 0.9
   adaptive:  # docs/moments.md says how these were chosen
-    smoothing: 0.3  # the newest window's weight in the expected count
-    rise: 2.5  # standard deviations above the expected count that flag a window
-    novelty: 10  # the surprise, in nats, at a word that flags a window
+    smoothing: 0.1  # the newest window's weight in the expected count
+    noise: 0.13  # how far a steady stream's rate wanders between windows, at the least
+    rise: 2.4  # standard deviations above the expected count that flag a window
+    claim: 7  # the surprise, in nats, at a widely used word that flags a window
+    # While the talk is moving, a smaller rise or surprise is enough if some posts say something new.
+    moving: 0.3  # the recent mean surprise from which the talk counts as moving
+    small_rise: 1.5
+    small_surprise: 1
+    fresh_posts: 3
 
 live:
   lateness: null  # how long a window waits for late posts; null is 1m, or one window if that is shorter
   history: 20000  # the latest posts, from which `watch --verify` makes its stories
 
 summaries:
+  salient:
+    model: null  # the path of a salience.npz of your own; null is the shipped one
+    alike: 0.6  # posts whose words have this Jaccard index are copies
+    common: 0.18  # a claim in this share of a window is always shown
+    # A post's worth starts as the log odds that it is informative. The rest are on that scale.
+    copies: 0.3  # added for each e-fold of copies
+    reactions: 0.5  # added for each e-fold of replies and quotes in the window
+    reply: 3.0  # taken from a reply
+    redundancy: 4.0  # taken in proportion to the cosine with the nearest line above
+    shown: -1.0  # the most that a line of the last summary is worth
   textrank:
     damping: 0.85
     tolerance: 1.0e-6  # PageRank stops when a word's score moves less than this on average, as in networkx

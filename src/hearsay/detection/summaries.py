@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import polars as pl
 
-from hearsay.detection import textrank
+from hearsay.detection import salient, textrank
 from hearsay.errors import InputError
 from hearsay.params import Params
 from hearsay.params.summaries import Summaries
@@ -12,12 +12,11 @@ from hearsay.result import SummaryLine
 
 Ranker = Callable[[pl.DataFrame, int, Summaries, list[str]], list[SummaryLine]]
 
-RANKERS: dict[str, Ranker] = {"salient": textrank.rank, "textrank": textrank.rank}
+RANKERS: dict[str, Ranker] = {"salient": salient.rank, "textrank": textrank.rank}
 
 
 def summarise(window_posts: pl.DataFrame, ranker: str, top: int, params: Params, shown: list[str]) -> list[SummaryLine]:
     """At most `top` lines for posts in order of time and id. `shown` is the texts of the previous summary."""
     if ranker not in RANKERS:
         raise InputError(f"There is no ranker {ranker!r}. Choose from: {', '.join(RANKERS)}.")
-    posts = window_posts.filter(pl.col("text").str.contains(r"\S"))
-    return RANKERS[ranker](posts, top, params.summaries, shown) if len(posts) else []
+    return RANKERS[ranker](window_posts, top, params.summaries, shown) if len(window_posts) else []

@@ -17,7 +17,17 @@ _MOST_STEPS = 1000
 
 def rank(posts: pl.DataFrame, top: int, params: Summaries, shown: list[str]) -> list[SummaryLine]:
     """The best posts, earliest first among equals. As in the paper, copies each take a place and `shown` is unused."""
-    first = posts.with_row_index().select(pl.col("index").first().over("text")).to_series().to_numpy()
+    posts = (
+        posts.lazy()
+        .select("id", "text")
+        .filter(pl.col("text").str.contains(r"\S"))
+        .with_row_index("first")
+        .with_columns(pl.col("first").first().over("text"))
+        .collect()
+    )
+    if posts.is_empty():
+        return []
+    first = posts["first"].to_numpy()
     repeats = np.bincount(first, minlength=len(first))
     distinct = np.flatnonzero(repeats)
     scores = np.zeros(len(first))

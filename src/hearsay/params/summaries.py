@@ -4,7 +4,7 @@ from typing import Annotated
 
 from msgspec import Meta
 
-from hearsay.params.section import Positive, Section
+from hearsay.params.section import Positive, Section, Share
 
 
 class TextRank(Section):
@@ -12,5 +12,17 @@ class TextRank(Section):
     tolerance: Positive
 
 
+class Salient(Section):
+    model: str | None
+    alike: Share
+    common: Share
+    copies: float
+    reactions: float
+    reply: float
+    redundancy: float
+    shown: float
+
+
 class Summaries(Section):
+    salient: Salient
     textrank: TextRank

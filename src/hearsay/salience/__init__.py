@@ -1,0 +1,1 @@
+"""The model that tells reports from chatter. Summaries and the verifier both use it."""

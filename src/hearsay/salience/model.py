@@ -1,0 +1,91 @@
+"""The salience model: linear in a post's features, with one output for "informative" and one for each kind."""
+
+import io
+import zipfile
+from dataclasses import dataclass
+from functools import cache, cached_property
+from pathlib import Path
+
+import numpy as np
+import polars as pl
+from numpy.typing import NDArray
+
+from hearsay.errors import InputError
+from hearsay.folder import FORMAT, check_format, shipped
+from hearsay.posts import KINDS
+from hearsay.salience.features import BITS, describe, runs
+
+FILE = "salience.npz"
+_POSTS_AT_ONCE = 1000  # keeps the arrays of characters in the processor's cache
+
+Floats = NDArray[np.float32]
+
+
+@dataclass(frozen=True)
+class Model:
+    """Each array of weights has a row for each output."""
+
+    buckets: NDArray[np.uint32]
+    run_weights: NDArray[np.int8]
+    run_scales: Floats
+    traits: NDArray[np.str_]
+    trait_weights: Floats
+    biases: Floats
+
+    def informative(self, described: pl.DataFrame) -> Floats:
+        """The log odds that each post tells something useful about a crisis."""
+        return self._outputs(described, [0])[0]
+
+    def kinds(self, described: pl.DataFrame) -> Floats:
+        """The chance of each of KINDS, a row for each post."""
+        outputs = self._outputs(described, list(range(1, 1 + len(KINDS)))).T
+        odds = np.exp(outputs - outputs.max(axis=1, keepdims=True))
+        return odds / odds.sum(axis=1, keepdims=True)
+
+    def to_bytes(self) -> bytes:
+        archive = io.BytesIO()
+        np.savez(archive, format=FORMAT, **{name: getattr(self, name) for name in self.__dataclass_fields__})
+        return archive.getvalue()
+
+    @cached_property
+    def _tables(self) -> NDArray[np.int8]:
+        tables = np.zeros((len(self.biases), 1 << BITS), np.int8)
+        tables[:, self.buckets] = self.run_weights
+        return tables
+
+    def _outputs(self, described: pl.DataFrame, wanted: list[int]) -> Floats:
+        sums = np.zeros((len(wanted), len(described)), np.float32)
+        bodies = described["body"]
+        for start in range(0, len(bodies), _POSTS_AT_ONCE):
+            lengths, buckets = runs(bodies.slice(start, _POSTS_AT_ONCE))
+            for row, output in enumerate(wanted):
+                weights = self._tables[output].take(buckets).sum(axis=0, dtype=np.int32)
+                totals = np.add.reduceat(weights, np.cumsum(lengths) - lengths)
+                sums[row, start : start + len(lengths)] = totals / np.sqrt(lengths)
+        # Not a matrix product, whose rounding would depend on the other posts.
+        outputs = sums * self.run_scales[wanted, None] + self.biases[wanted, None]
+        for name, weights in zip(self.traits.tolist(), self.trait_weights[wanted].T, strict=True):
+            outputs += weights[:, None] * described[name].to_numpy()
+        return outputs
+
+
+@cache
+def load(path: str | None = None) -> Model:
+    """The model in this file, or the shipped one."""
+    file = Path(path) if path else shipped("models") / FILE
+    try:
+        with np.load(file, allow_pickle=False) as stored:
+            check_format(stored["format"].item(), str(file))
+            return Model(**{name: stored[name] for name in Model.__dataclass_fields__})
+    except (OSError, ValueError, KeyError, EOFError, zipfile.BadZipFile) as error:
+        raise InputError(
+            f"{file} is not a readable salience model. Set summaries.salient.model to one that "
+            "`hearsay run` wrote, or to null for the shipped one."
+        ) from error
+
+
+def score(texts: pl.Series) -> pl.DataFrame:
+    """By the shipped model, each text's chance of being `informative`, and of each of KINDS if it is on topic."""
+    model, described = load(), describe(texts)
+    informative = 1 / (1 + np.exp(-model.informative(described)))
+    return pl.DataFrame({"informative": informative, **dict(zip(KINDS, model.kinds(described).T, strict=True))})

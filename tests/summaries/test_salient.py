@@ -1,0 +1,130 @@
+import random
+from pathlib import Path
+
+import polars as pl
+import pytest
+import yaml
+
+from benchmarks.streams import stream
+from hearsay.detection.summaries import RANKERS, summarise
+from hearsay.params import load
+from hearsay.posts import KINDS, conform
+
+PARAMS = load()
+LANGUAGES = yaml.safe_load(Path(__file__).with_name("languages.yaml").read_bytes())
+CASUALTIES, DAMAGE, ADVICE, APPEAL, SYMPATHY, CHATTER, DINNER = LANGUAGES["English"]
+
+
+def summary(texts, top=10, shown=(), ranker="salient", **columns):
+    posts = pl.DataFrame({"id": [str(number) for number in range(len(texts))], "text": texts, **columns})
+    return summarise(conform(posts), ranker, top, PARAMS, list(shown))
+
+
+def texts_of(lines):
+    return [line["text"] for line in lines]
+
+
+@pytest.fixture(scope="module")
+def crowd():
+    return next(stream(4000))["text"].to_list()
+
+
+@pytest.mark.parametrize("language", LANGUAGES)
+def test_reports_come_before_sympathy_and_chatter(language):
+    posts = LANGUAGES[language]
+    assert set(texts_of(summary(posts[::-1]))[:4]) == set(posts[:4])
+
+
+@pytest.mark.parametrize("language", LANGUAGES)
+def test_each_line_has_its_kind(language):
+    kinds = {line["text"]: line["kind"] for line in summary(LANGUAGES[language])}
+    assert [kinds[text] for text in LANGUAGES[language][:5]] == list(KINDS[:5])
+
+
+@pytest.mark.parametrize("language", LANGUAGES)
+def test_retweets_and_near_copies_are_one_line_under_the_original(language):
+    report, other = LANGUAGES[language][:2]
+    copies = [
+        f"RT @desk: {report}",
+        f"RT @desk: {report}",
+        f"{report} #kelmarra http://t.co/1",
+        f"RT @desk: {report[:-6]}…",
+    ]
+    lines = summary([report, other, *copies])
+    assert sorted(line["copies"] for line in lines) == [1, 5]
+    assert not any(text.startswith("RT") for text in texts_of(lines))
+
+
+def test_a_repost_without_text_adds_to_its_original():
+    lines = summary([DAMAGE, None, "", None], repost_of=[None, "0", "0", "absent"])
+    assert [(line["id"], line["copies"]) for line in lines] == [("0", 3)]
+
+
+def test_a_denial_is_not_counted_as_a_copy_of_the_claim():
+    lines = summary([DAMAGE, DAMAGE, DAMAGE.replace("has collapsed", "has not collapsed")])
+    assert sorted(line["copies"] for line in lines) == [1, 2]
+
+
+def test_a_new_report_comes_before_a_popular_old_one_and_that_before_chatter():
+    texts = [CASUALTIES] * 200 + [CHATTER, DAMAGE]
+    assert texts_of(summary(texts)) == [CASUALTIES, DAMAGE, CHATTER]
+    assert texts_of(summary(texts, shown=[f"RT @desk: {CASUALTIES}"])) == [DAMAGE, CASUALTIES, CHATTER]
+
+
+def test_a_source_with_replies_comes_before_one_without():
+    reports = [
+        "Police confirm two people injured at the north depot",
+        "Five workers hurt near the south gate, officials say",
+    ]
+    for answered in (0, 1):
+        lines = summary([*reports, *(f"oh {n}" for n in range(8))], parent_id=[None, None] + [str(answered)] * 8)
+        assert lines[0]["text"] == reports[answered]
+
+
+RETELLINGS = [
+    "my cousin heard the zoo tiger escaped lol",
+    "omg a tiger escaped from the zoo??",
+    "so apparently the tiger has escaped at the zoo haha",
+    "tiger escaped zoo, wow I am hardly going outside",
+    "did you guys hear? zoo tiger escaped tonight",
+]
+
+
+@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("tellings", [RETELLINGS[:1], RETELLINGS], ids=["copied", "retold"])
+def test_a_claim_in_a_fifth_of_the_posts_is_shown_however_chatty_or_old(crowd, tellings, seed):
+    chance = random.Random(seed)
+    texts = crowd + [f"{chance.choice(tellings)} #{chance.getrandbits(30):x}" for _ in range(len(crowd) // 4)]
+    chance.shuffle(texts)
+    assert sum("tiger" in text for text in texts_of(summary(texts, top=3, shown=tellings))) == 1
+
+
+def test_four_claims_about_one_subject_that_each_make_a_fifth_are_all_shown(crowd):
+    claims = [
+        f"lol kelmarra zoo tiger {ending}"
+        for ending in ("ate my lunch", "got loose again", "had three cubs", "looks really thin")
+    ]
+    assert set(texts_of(summary(crowd[:100] + claims * 100, top=4))) == set(claims)
+
+
+def test_copies_count_each_post_once(crowd):
+    assert sum(line["copies"] for line in summary(crowd[:150], top=150)) == 150
+
+
+@pytest.mark.parametrize("ranker", RANKERS)
+def test_odd_windows(ranker):
+    assert texts_of(summary(["Sirens"], ranker=ranker)) == ["Sirens"]
+    assert summary([None, "", " \n"], ranker=ranker) == []
+    assert texts_of(summary(["🙏", "http://t.co/1", DINNER], ranker=ranker))[0] == DINNER
+    assert len(summary(["🙏", "http://t.co/1"], ranker=ranker)) == 2
+
+
+def test_links_and_emoji_alone_are_ranked_by_their_copies():
+    lines = summary(["😱", "http://t.co/1", "http://t.co/2", "RT @a: http://t.co/1", *["🙏"] * 3, "🙏 http://t.co/3"])
+    assert [(line["text"], line["copies"]) for line in lines[:2]] == [("🙏", 4), ("http://t.co/1", 2)]
+
+
+def test_a_window_of_200_000_posts_shows_its_one_report():
+    texts = [f"lol so bored {number % 977:x}a {number % 1009:x}b {number % 313:x}c" for number in range(200_000)]
+    texts[123_456] = CASUALTIES
+    assert summary(texts)[0]["id"] == "123456"
