@@ -31,9 +31,9 @@ detectors:
     rise: 2.4  # standard deviations above the expected count that flag a window
     claim: 7  # the surprise, in nats, at a widely used word that flags a window
     # While the talk is moving, a smaller rise or surprise is enough if some posts say something new.
-    moving: 0.3  # the recent mean surprise from which the talk counts as moving
+    moving: 0.35  # the recent mean surprise from which the talk counts as moving
     small_rise: 1.5
-    small_surprise: 1
+    small_surprise: -1
     fresh_posts: 3
 
 live:

@@ -17,6 +17,7 @@ class Experiment(Section):
 class Validation(Section):
     events: Annotated[int, Meta(ge=2)]
     threads_per_class: Count
+    rejected: Share
 
 
 class Promotion(Section):

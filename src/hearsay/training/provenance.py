@@ -30,6 +30,10 @@ def table_hash(table: pl.DataFrame) -> str:
     return total.hexdigest()[:16]
 
 
+def files_hash(directory: Path, pattern: str = "*") -> str:
+    return digest({path.name: path.read_bytes() for path in directory.glob(pattern) if path.is_file()})
+
+
 @cache
 def source_hash(*modules: str) -> str:
     """A hash of these modules and of every module of hearsay that they import. Comments and layout do not count."""

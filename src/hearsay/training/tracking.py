@@ -58,6 +58,12 @@ def connect(folder: Folder) -> Iterator[MlflowClient]:
         ) from error
 
 
+def check_store(folder: Folder) -> None:
+    """Learn that a server is down before training, not after."""
+    with connect(folder) as client:
+        client.search_experiments(max_results=1)
+
+
 @dataclass(frozen=True)
 class OpenRun:
     """A run that is being written."""
@@ -175,6 +181,16 @@ def run_page(folder: Folder, run_id: str) -> str:
         return f"{server}/#/experiments/{client.get_run(run_id).info.experiment_id}/runs/{run_id}"
 
 
+@contextmanager
+def unless_it_exists() -> Iterator[None]:
+    """Around making something that another run may have made first."""
+    try:
+        yield
+    except MlflowException as error:
+        if error.error_code != "RESOURCE_ALREADY_EXISTS":
+            raise
+
+
 def flatten(nested: Mapping[str, Any], prefix: str = "") -> dict[str, Any]:
     flat = {}
     for name, value in nested.items():
@@ -185,12 +201,9 @@ def flatten(nested: Mapping[str, Any], prefix: str = "") -> dict[str, Any]:
 def _experiment_id(client: MlflowClient, folder: Folder, name: str) -> str:
     if client.get_experiment_by_name(name) is None:
         location = None if shared_uri() else (folder.runs.resolve() / "artifacts").as_uri()
-        try:
+        with unless_it_exists():
             # Without this tag MLflow opens an experiment on its view of traces, which is empty.
             client.create_experiment(name, location, {"mlflow.experimentKind": "custom_model_development"})
-        except MlflowException as error:
-            if error.error_code != "RESOURCE_ALREADY_EXISTS":  # another run has just made it
-                raise
     experiment = client.get_experiment_by_name(name)
     if experiment.lifecycle_stage != "active":
         raise HearsayError(f"The MLflow experiment {name} is deleted. Restore it, or empty the bin with `mlflow gc`.")
@@ -198,5 +211,5 @@ def _experiment_id(client: MlflowClient, folder: Folder, name: str) -> str:
 
 
 def _metric_name(name: str) -> str:
-    """Names may hold a user's event, and MLflow takes only these characters, and nothing that reads as a path upwards."""
+    """A name may hold a user's event. MLflow takes only these characters, and nothing that reads as `..`."""
     return "/".join(re.sub(r"[^\w\-. ]|^\.+$", "_", part) or "_" for part in name.split("/"))[:250]

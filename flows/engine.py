@@ -1,0 +1,131 @@
+"""Where flows report to: the server that PREFECT_API_URL names, or one started for the working folder.
+
+Prefect reads its settings when it is first imported, so this module imports it late, and a caller imports a flow
+inside `prefect_api`. The server then starts while the libraries load.
+"""
+
+import os
+import socket
+import subprocess
+import sys
+import time
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
+
+import httpx
+
+from hearsay.errors import HearsayError, InputError
+from hearsay.folder import Folder
+from hearsay.training.provenance import without_password
+
+CLIENT_SETTINGS = {
+    # Prefect's log goes to its page. People get hearsay's own lines, and an error as one sentence.
+    "PREFECT_LOGGING_EXTRA_LOGGERS": "hearsay",
+    "PREFECT_LOGGING_HANDLERS_CONSOLE_LEVEL": "CRITICAL",
+    "PREFECT_LOGGING_TO_API_WHEN_MISSING_FLOW": "ignore",
+    "PREFECT_CLIENT_MAX_RETRIES": "2",
+    "PREFECT_API_REQUEST_TIMEOUT": "180",  # the first request waits for the folder's server to start
+}
+SERVER_SETTINGS = {
+    "PREFECT_SERVER_DATABASE_MIGRATE_ON_START": "false",  # server.py does it, under a lock
+    "PREFECT_SERVER_DATABASE_TIMEOUT": "60",
+    "PREFECT_SERVER_REGISTER_BLOCKS_ON_START": "false",
+    "PREFECT_SERVER_UI_SHOW_PROMOTIONAL_CONTENT": "false",
+    "PREFECT_SERVER_UI_API_URL": "/api",
+}
+
+
+def shared_url() -> str | None:
+    return os.environ.get("PREFECT_API_URL") or None
+
+
+@contextmanager
+def prefect_api(folder: Folder, *, page_port: int | None = None) -> Iterator[str]:
+    """Flows that are called in the block are recorded. With `page_port`, the folder's server shows its page there."""
+    (home := folder.runs / "prefect").mkdir(parents=True, exist_ok=True)
+    for name, value in {"PREFECT_HOME": str(home), **CLIENT_SETTINGS}.items():
+        os.environ.setdefault(name, value)
+    with ExitStack() as stack:
+        url = shared_url() or stack.enter_context(_own_server(folder, page_port))
+        from prefect.exceptions import PrefectHTTPStatusError
+        from prefect.settings import PREFECT_API_URL, temporary_settings
+
+        stack.enter_context(temporary_settings({PREFECT_API_URL: url}))
+        try:
+            if shared_url():
+                wait_for_answer()
+            else:
+                stack.callback(_wait_for_records)
+            yield url
+        except (httpx.TransportError, PrefectHTTPStatusError) as error:
+            remedy = "Check it and PREFECT_API_URL" if shared_url() else f"See {home / 'server.log'}"
+            reason = (
+                "does not answer"
+                if isinstance(error, httpx.TransportError)
+                else f"answers {error.response.status_code}"
+            )
+            raise HearsayError(
+                f"The Prefect server at {without_password(url)} {reason}. "
+                f"{remedy}, then run again: finished folds are kept."
+            ) from error
+
+
+def wait_for_answer() -> None:
+    from prefect import get_client
+
+    if error := get_client(sync_client=True).api_healthcheck():
+        raise error
+
+
+def listen(port: int, option: str) -> socket.socket:
+    try:
+        return socket.create_server(("127.0.0.1", port))
+    except OSError as error:
+        raise InputError(f"Port {port} cannot be used ({error.strerror}). Choose another with {option}.") from error
+
+
+@contextmanager
+def _own_server(folder: Folder, page_port: int | None) -> Iterator[str]:
+    """The socket listens before the server is up, so an early request waits, and no other program can take the port."""
+    home = folder.runs / "prefect"
+    settings = {**SERVER_SETTINGS, "PREFECT_HOME": str(home), "PREFECT_SERVER_UI_STATIC_DIRECTORY": str(home / "page")}
+    with listen(page_port or 0, "--prefect-port") as listening, (home / "server.log").open("ab") as log:
+        url = f"http://127.0.0.1:{listening.getsockname()[1]}/api"
+        server = subprocess.Popen(
+            [
+                sys.executable,
+                "-P",
+                "-m",
+                "hearsay.flows.server",
+                str(listening.fileno()),
+                *["--page"] * bool(page_port),
+            ],
+            env={**os.environ, **settings, "PREFECT_API_URL": url, "PREFECT_LOGGING_HANDLERS_CONSOLE_LEVEL": "WARNING"},
+            pass_fds=[listening.fileno()],
+            stdin=subprocess.PIPE,
+            stdout=log,
+            stderr=log,
+            start_new_session=True,  # after Ctrl-C it must still record how the run ended
+        )
+    try:
+        yield url
+    finally:
+        with suppress(subprocess.TimeoutExpired):
+            server.communicate(timeout=10)
+        server.kill()
+
+
+def _wait_for_records() -> None:
+    """Tasks and logs are reported in the background, and the server writes them later still."""
+    from prefect import get_client
+    from prefect.events.worker import EventsWorker
+    from prefect.logging.handlers import APILogWorker
+
+    EventsWorker.drain_all(timeout=10)
+    APILogWorker.drain_all(timeout=10)
+    ended = {"task_runs": {"state": {"type": {"any_": ["COMPLETED", "FAILED", "CRASHED"]}}}}
+    counts: list[int] = []
+    with suppress(httpx.HTTPError), get_client(sync_client=True) as client:
+        while len(counts) < 4 or (counts[-1] != counts[-4] and len(counts) < 100):
+            time.sleep(0.1)
+            counts.append(client.request("POST", "/task_runs/count", json=ended).json())

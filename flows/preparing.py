@@ -1,0 +1,114 @@
+"""From files to a data set that can be trained on: ingest, validate, features."""
+
+from collections.abc import Sequence
+from functools import cache
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import msgspec
+import numpy as np
+import polars as pl
+from prefect.artifacts import create_table_artifact
+
+from hearsay.errors import InputError
+from hearsay.flows.tasks import fan_out, is_cached, log, patient_step, step
+from hearsay.folder import Folder, write_atomically
+from hearsay.params import Params
+from hearsay.params.encoder import EncoderParams
+from hearsay.result import InputTally
+from hearsay.threads import build_threads
+from hearsay.training import datasets
+from hearsay.training.provenance import digest, source_hash, table_hash
+from hearsay.verifier.encoder import Encoder, Vectors, embed_cached
+
+if TYPE_CHECKING:
+    from hearsay.training.expectations import Check
+
+TEXTS_A_TASK = 512
+
+
+class Ingested(msgspec.Struct, frozen=True):
+    posts: pl.DataFrame
+    tally: InputTally
+    hash: str
+
+
+class Validated(msgspec.Struct, frozen=True):
+    """`result` is the file that lists every expectation and how it fared."""
+
+    threaded: pl.DataFrame
+    result: Path
+
+
+@step
+def ingest(files: Sequence[Path], reading: dict[str, Any] | None = None, labels: Path | None = None) -> Ingested:
+    posts, tally = datasets.read_labelled(files, reading or {}, labels)
+    log.info(f"Ingest: {tally['kept']:,} posts, {tally['duplicates']:,} duplicates, {tally['rejected']:,} rejected")
+    return Ingested(posts, tally, table_hash(posts))
+
+
+def validate(folder: Folder, ingested: Ingested, params: Params) -> Validated:
+    """Stop the flow unless every expectation holds."""
+    threaded = build_threads(ingested.posts)
+    rules = [params.validation, params.experiment.protocol, source_hash("hearsay.training.expectations")]
+    key = digest(ingested.hash, ingested.tally, rules)
+    passed, failed = (folder.runs / "validation" / f"{key}-{outcome}.json" for outcome in ("passed", "failed"))
+    if not is_cached(passed, "validate"):
+        _expect(ingested, Validated(threaded, passed), failed, params)
+    checks = msgspec.json.decode(passed.read_bytes())
+    _publish(checks)
+    log.info(f"Validate: all {len(checks)} expectations hold")
+    return Validated(threaded, passed)
+
+
+@patient_step
+def features(folder: Folder, validated: Validated, params: Params) -> datasets.Dataset:
+    encoder = FlowEncoder(folder, params)
+    dataset = datasets.embed(datasets.taking_part(validated.threaded, params.experiment.protocol), encoder)
+    log.info(f"Features: {datasets.describe(dataset.threaded)}; embedded {encoder.embedded:,} new texts")
+    return dataset
+
+
+class FlowEncoder(Encoder):
+    """An encoder that keeps its vectors in the folder's cache, and has the cluster make them where there is one."""
+
+    def __init__(self, folder: Folder, params: Params) -> None:
+        super().__init__(params.encoder)
+        self._cache, self._scheduler = folder.cache / "embeddings", params.experiment.scheduler
+
+    def embed(self, texts: Sequence[str | None] | pl.Series) -> Vectors:
+        return embed_cached(self, texts, self._cache)
+
+    def embed_prepared(self, texts: Sequence[str]) -> Vectors:
+        log.info(f"Embedding new texts {self.embedded + 1:,} to {self.embedded + len(texts):,}")
+        if self._scheduler is None:
+            return super().embed_prepared(texts)
+        pieces = [pl.Series(texts[start : start + TEXTS_A_TASK]) for start in range(0, len(texts), TEXTS_A_TASK)]
+        done = dict(fan_out(_embed, [{"texts": piece, "params": self._params} for piece in pieces], self._scheduler))
+        self.embedded += len(texts)
+        return np.concatenate([done[number] for number in range(len(pieces))])
+
+
+_worker_encoder = cache(Encoder)
+
+
+@step(name="embed")
+def _embed(texts: pl.Series, params: EncoderParams) -> Vectors:
+    return _worker_encoder(params).embed_prepared(texts.to_list())
+
+
+@step(name="validate")
+def _expect(ingested: Ingested, wanted: Validated, failed: Path, params: Params) -> None:
+    from hearsay.training import expectations  # four seconds, which a cached run is spared
+
+    checks = expectations.validate(ingested.posts, wanted.threaded, ingested.tally, params)
+    broken = [check for check in checks if not check["passed"]]
+    write_atomically(failed if broken else wanted.result, msgspec.json.format(msgspec.json.encode(checks)))
+    if broken:
+        _publish(checks)
+        raise InputError(expectations.explain(broken, failed))
+
+
+def _publish(checks: "list[Check]") -> None:
+    rows = [{**check, "examples": "; ".join(check["examples"])} for check in checks]
+    create_table_artifact(rows, key="validation", description="Great Expectations on the data set")

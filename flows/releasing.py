@@ -1,0 +1,58 @@
+"""The models that are kept: the verifier trained on every event, its promotion, and the salience model."""
+
+from pathlib import Path
+
+import numpy as np
+
+from hearsay import readers
+from hearsay.evaluation.splits import Fold
+from hearsay.flows.tasks import is_cached, log, patient_step, step
+from hearsay.folder import Folder, write_atomically
+from hearsay.params import Params
+from hearsay.salience.model import FILE as SALIENCE
+from hearsay.training import bundles, jobs, promotion
+from hearsay.training.datasets import Dataset
+from hearsay.training.experiments import Experiment
+from hearsay.training.provenance import digest, source_hash
+
+
+def final_model(folder: Folder, dataset: Dataset, params: Params) -> Path:
+    """The folder of the checked ONNX export."""
+    everything = np.ones(len(dataset.threaded), bool)
+    exported = folder.cache / "exports" / jobs.plan(dataset, Fold("nothing", everything, ~everything), params).key
+    if is_cached(exported, "final model"):
+        log.info("Final model: cached")
+    else:
+        log.info("Final model: training on every event")
+        _train_and_export(dataset, params, exported)
+        log.info("  exported to ONNX, which agrees with Keras")
+    return exported
+
+
+@patient_step
+def promote(
+    folder: Folder, exported: Path, experiment: Experiment, dataset: Dataset, params: Params
+) -> promotion.Outcome:
+    return promotion.promote_if_better(folder, exported, experiment, dataset, params)
+
+
+def salience_model(folder: Folder) -> None:
+    """Train the summaries' model where the folder has its labelled posts. Elsewhere the shipped one serves."""
+    labelled = folder.data / "crisislex.jsonl"
+    if labelled.is_file():
+        key = digest(labelled.read_bytes(), source_hash("hearsay.training.salience"))
+        built = folder.cache / "salience" / key / SALIENCE
+        if not is_cached(built, "salience model"):
+            _train_salience(labelled, built.parent)
+        write_atomically(folder.models / SALIENCE, built.read_bytes())
+
+
+_train_and_export = step(bundles.train_and_export, name="final model")
+
+
+@step(name="salience model")
+def _train_salience(labelled: Path, directory: Path) -> None:
+    from hearsay.training import salience
+
+    log.info(f"Salience model: training on {labelled.name}")
+    salience.build(readers.read(labelled).posts, directory)

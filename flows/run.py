@@ -1,0 +1,48 @@
+"""The whole chain."""
+
+from pathlib import Path
+from typing import Any
+
+from prefect import flow
+
+from hearsay import params as settings_file
+from hearsay.flows.analyse import analyse_and_report
+from hearsay.flows.experimenting import run_experiments
+from hearsay.flows.preparing import features, ingest, validate
+from hearsay.flows.releasing import final_model, promote, salience_model
+from hearsay.folder import Folder
+from hearsay.training import promotion, tracking
+from hearsay.training.datasets import training_files
+from hearsay.training.readiness import check_run
+
+
+@flow(persist_result=False)
+def run(
+    files: list[Path] | None = None,
+    folder: Path = Path(),
+    labels: Path | None = None,
+    reading: dict[str, Any] | None = None,
+    settings: dict[str, Any] | None = None,
+) -> dict[str, Any]:
+    """Train a verifier, promote it if it is better, and report on the posts.
+
+    Args:
+        files: Posts, beside PHEME in the folder's data/. An event with no labels is only analysed.
+        folder: The working folder.
+        labels: A report's stories.csv, with its last columns filled in.
+        reading: How to read the files: columns, encoding, timezone, day_first.
+        settings: Changes to params.yaml, as in {"experiment.model": "mtl3"}.
+    """
+    home, params = Folder(folder.resolve()), settings_file.load(folder, settings)
+    check_run(params)
+    tracking.check_store(home)
+    promotion.settle(home)
+
+    ingested = ingest(training_files(home, files or [], params.experiment.protocol), reading, labels)
+    validated = validate(home, ingested, params)
+    dataset = features(home, validated, params)
+    [experiment] = run_experiments(home, dataset, [params], validated.result)
+    outcome = promote(home, final_model(home, dataset, params), experiment, dataset, params)
+    salience_model(home)
+    page, analysis = analyse_and_report(home, ingested, params)
+    return experiment.summary() | {"promotion": outcome, "report": str(page), "analysis": str(analysis)}

@@ -1,0 +1,99 @@
+"""What every step of a flow shares: no pickled results, reuse by content, and fanning out."""
+
+import logging
+import warnings
+from collections.abc import Iterator, Sequence
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from prefect import Task, task
+from prefect.cache_policies import NO_CACHE
+from prefect.futures import as_completed
+from prefect.states import Completed, State
+
+from hearsay.errors import HearsayError, InputError
+
+log = logging.getLogger("hearsay")
+log.setLevel(logging.INFO)
+
+WORKER_WAIT = 120  # seconds
+
+# Prefect's own store pickles results, and its keys miss the modules that a task calls. So a step's result is a file
+# that is named by a hash of its data, settings and code, and `is_cached` shows Prefect when one is reused.
+step = partial(task, cache_policy=NO_CACHE, persist_result=False)
+
+
+def _may_pass(_task: Task, _run: object, state: State) -> bool:
+    return not isinstance(state.result(raise_on_failure=False), InputError)
+
+
+# For a step that needs the network.
+patient_step = partial(step, retries=1, retry_delay_seconds=3, retry_condition_fn=_may_pass)
+
+
+def is_cached(result: Path, name: str) -> bool:
+    """Whether the step that makes `result` can be skipped. If so, it is on the flow's page in the state Cached."""
+    if result.exists():
+        _reuse.with_options(task_run_name=name)()
+    return result.exists()
+
+
+def fan_out(
+    work: Task, calls: Sequence[dict[str, Any]], scheduler: str | None, **shared: Any
+) -> Iterator[tuple[int, Any]]:
+    """Each call's position and result, as soon as it is done: here in turn, or on the Dask cluster at `scheduler`."""
+    if scheduler is None or not calls:
+        yield from ((number, work(**shared, **call)) for number, call in enumerate(calls))
+        return
+    try:
+        from distributed import KilledWorker
+        from distributed.client import FutureCancelledError
+        from prefect_dask import DaskTaskRunner
+    except ImportError as error:
+        raise InputError("A scheduler needs the extra `dask`. Install it: pip install 'hearsay[dask]'.") from error
+
+    with DaskTaskRunner(address=scheduler) as runner, warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Sending large graph")
+        _check_cluster(runner, scheduler)
+        # As a task, what the calls share is sent once, and the scheduler can make it again if its worker dies.
+        held = {name: runner.submit(_hold, {"value": value}) for name, value in shared.items()}
+        futures = {runner.submit(work, held | call): number for number, call in enumerate(calls)}
+        failures = []
+        for future in as_completed(list(futures)):
+            try:
+                result = future.result()
+            except Exception as error:  # the other calls may still finish, and be kept
+                failures.append(error)
+            else:
+                yield futures[future], result
+    if failures and isinstance(failures[0], KilledWorker | FutureCancelledError):
+        raise HearsayError(
+            f"The Dask cluster at {scheduler} lost its scheduler, or one task killed several workers. "
+            "Check its logs and memory, then run again: finished folds are kept."
+        ) from failures[0]
+    if failures:
+        raise failures[0]
+
+
+def _check_cluster(runner: Any, scheduler: str) -> None:
+    try:
+        client = runner.client
+    except (OSError, ValueError) as error:
+        raise HearsayError(
+            f"The Dask scheduler at {scheduler} does not answer. Start it, or mend its address."
+        ) from error
+    try:
+        client.wait_for_workers(1, timeout=WORKER_WAIT)
+    except TimeoutError as error:
+        raise HearsayError(f"The Dask scheduler at {scheduler} has no worker. Start one with `dask worker`.") from error
+
+
+@step(name="reuse")
+def _reuse() -> State:
+    return Completed(name="Cached")
+
+
+@step(name="send to the cluster")
+def _hold(value: Any) -> Any:
+    return value

@@ -1,0 +1,42 @@
+"""One experiment, tracked and not promoted."""
+
+from pathlib import Path
+from typing import Any
+
+from prefect import flow
+
+from hearsay import params as settings_file
+from hearsay.flows.experimenting import run_experiments
+from hearsay.flows.preparing import features, ingest, validate
+from hearsay.folder import Folder
+from hearsay.training import tracking
+from hearsay.training.datasets import training_files
+from hearsay.training.readiness import check_train
+
+
+@flow(persist_result=False)
+def train(
+    files: list[Path] | None = None,
+    folder: Path = Path(),
+    labels: Path | None = None,
+    reading: dict[str, Any] | None = None,
+    settings: dict[str, Any] | None = None,
+) -> dict[str, Any]:
+    """Train and score one model, leaving one event out at a time.
+
+    Args:
+        files: Posts to train on, beside the fetched data set in the folder's data/.
+        folder: The working folder.
+        labels: A report's stories.csv, with its last columns filled in.
+        reading: How to read the files: columns, encoding, timezone, day_first.
+        settings: Changes to params.yaml, as in {"experiment.model": "mtl3"}.
+    """
+    home, params = Folder(folder.resolve()), settings_file.load(folder, settings)
+    check_train(params)
+    tracking.check_store(home)
+
+    ingested = ingest(training_files(home, files or [], params.experiment.protocol), reading, labels)
+    validated = validate(home, ingested, params)
+    dataset = features(home, validated, params)
+    [experiment] = run_experiments(home, dataset, [params], validated.result)
+    return experiment.summary()

@@ -1,0 +1,138 @@
+"""The model that is trained on every event, and all that travels with it.
+
+A *bundle* is a folder with the exported model, its manifest, its card and its held-out predictions. It is what a run
+keeps in MLflow and what a promotion installs.
+"""
+
+import hashlib
+import os
+import shutil
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import msgspec
+import numpy as np
+import polars as pl
+
+from hearsay.errors import HearsayError
+from hearsay.folder import write_atomically
+from hearsay.params import Params
+from hearsay.posts import VERACITIES, unlabelled
+from hearsay.threads import sources
+from hearsay.training import card, datasets
+from hearsay.training.experiments import Experiment
+from hearsay.training.models import fitter
+from hearsay.training.provenance import files_hash
+from hearsay.verifier.champion import MANIFEST, Manifest, load_predictor
+from hearsay.verifier.judge import judge
+from hearsay.verifier.scores import Predictor, Scores
+
+CARD = "card.md"
+HELD_OUT = "held-out.csv"
+HELD_OUT_STANCES = "held-out-stances.csv"
+TRAINED_ON = "trained-on.txt"
+FOLDER_PREFIX = "verifier-"
+
+CHANCES = ["rumour", *VERACITIES]
+HELD_OUT_COLUMNS = ["thread", "event", "story", *CHANCES, "priority", "verdict"]
+CHECKED_THREADS = 300
+TOLERANCE = 1e-3
+
+
+def train_and_export(dataset: datasets.Dataset, params: Params, exported: Path) -> None:
+    """Train on every row, and keep the ONNX export only if it answers as the Keras network does."""
+    trained = fitter(params.experiment.model)(dataset.threaded, dataset.embeddings, params, params.experiment.seed)
+    assert trained.export is not None, "check_run refuses the models that cannot be served"
+    with building(exported) as draft:
+        trained.export(draft)
+        check_export(trained.predictor, load_predictor(draft), dataset, params)
+
+
+def check_export(keras: Predictor, onnx: Predictor, dataset: datasets.Dataset, params: Params) -> None:
+    threads = len(sources(dataset.threaded))
+    number = (dataset.threaded["depth"] == 0).cum_sum()
+    rows = (number % max(1, threads // CHECKED_THREADS) == 0).to_numpy()
+    posts, embeddings = unlabelled(dataset.threaded.filter(rows)), dataset.embeddings[rows]
+    wanted, got = (
+        judge(posts, embeddings, predictor, params).threads.select(CHANCES).cast(pl.Float64).fill_null(-1).to_numpy()
+        for predictor in (keras, onnx)
+    )
+    # The paper's networks vote, so rounding may turn one branch that was all but tied.
+    if not (gap := np.sort(np.abs(wanted - got).max(axis=1))[-2:][0]) <= TOLERANCE:
+        raise HearsayError(
+            f"The ONNX export differs from the Keras model by {gap:.2g}, so it is not registered. "
+            "Install the versions in requirements/lock.txt, and run again."
+        )
+
+
+def assemble(
+    exported: Path, experiment: Experiment, dataset: datasets.Dataset, params: Params, bundle: Path
+) -> Manifest:
+    """Write the bundle into the empty folder `bundle`. Its version is a hash of the model and its predictions."""
+    threaded = dataset.threaded
+    stances = experiment.scores.stances.join(
+        threaded.drop_nulls("stance"), on=["event", "id"], how="semi", nulls_equal=True
+    )
+    shutil.copytree(exported, bundle, dirs_exist_ok=True)
+    experiment.scores.threads.select(HELD_OUT_COLUMNS).sort("event", "thread").write_csv(
+        bundle / HELD_OUT, float_precision=6
+    )
+    stances.sort("event", "id").write_csv(bundle / HELD_OUT_STANCES)
+    (bundle / TRAINED_ON).write_text("\n".join(sorted(fingerprints(threaded))) + "\n")
+    version = files_hash(bundle)[:8]
+    manifest = Manifest(
+        name=params.experiment.model,
+        version=version,
+        folder=FOLDER_PREFIX + version,
+        run=experiment.run,
+        encoder=dataset.encoder,
+        synthetic=experiment.synthetic,
+        trained_on={
+            "events": datasets.event_names(threaded),
+            "threads": len(sources(threaded)),
+            "posts": len(threaded),
+            "data": dataset.hash,
+            "protocol": params.experiment.protocol,
+        },
+        metrics={name: round(value, 4) for name, value in sorted(experiment.metrics.items())},
+    )
+    (bundle / CARD).write_text(card.render(manifest, params), encoding="utf-8")
+    write_atomically(bundle / MANIFEST, msgspec.json.format(msgspec.json.encode(manifest)) + b"\n")
+    return manifest
+
+
+def held_out_scores(bundle: Path) -> Scores:
+    threads = pl.read_csv(bundle / HELD_OUT, infer_schema=False).cast(dict.fromkeys([*CHANCES, "priority"], pl.Float64))
+    return Scores(threads, pl.read_csv(bundle / HELD_OUT_STANCES, infer_schema=False))
+
+
+def threads_trained_on(bundle: Path, threaded: pl.DataFrame) -> pl.DataFrame:
+    """The event and id of those of these threads that the bundle's model trained on, whatever their event is called."""
+    known = set((bundle / TRAINED_ON).read_text().split())
+    seen = pl.Series([mark in known for mark in fingerprints(threaded)], dtype=pl.Boolean)
+    return sources(threaded).filter(seen).select("event", "thread")
+
+
+def fingerprints(threaded: pl.DataFrame) -> list[str]:
+    """A mark for each thread. An id alone would not do, since many exports number their rows from 1."""
+    posts = sources(threaded).select(pl.col("id") + " " + pl.col("time").dt.date().cast(pl.String)).to_series()
+    return [hashlib.sha256(post.encode()).hexdigest()[:12] for post in posts]
+
+
+@contextmanager
+def building(directory: Path) -> Iterator[Path]:
+    """A draft folder that becomes `directory`, whole and on disk, only if the block ends well."""
+    directory.parent.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(prefix=f".{directory.name}-", dir=directory.parent) as scratch:
+        (draft := Path(scratch, "draft")).mkdir()
+        yield draft
+        for path in draft.iterdir():
+            with path.open("rb+") as written:
+                os.fsync(written.fileno())
+        try:
+            draft.rename(directory)
+        except OSError:
+            if not directory.is_dir():  # else another run has just built the same thing
+                raise

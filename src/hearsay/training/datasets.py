@@ -1,0 +1,73 @@
+"""What an experiment trains on: which files, which of their posts, and under what name."""
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+import msgspec
+import numpy as np
+import polars as pl
+
+from hearsay import readers, sample
+from hearsay.errors import InputError
+from hearsay.evaluation import splits
+from hearsay.folder import Folder
+from hearsay.readers.labels import apply_labels
+from hearsay.result import InputTally
+from hearsay.threads import sources
+from hearsay.training.provenance import table_hash
+from hearsay.verifier.encoder import Encoder
+from hearsay.verifier.scores import Embeddings
+
+
+class Dataset(msgspec.Struct, frozen=True):
+    """A threaded table with a vector for each row. `hash` identifies the posts and their labels."""
+
+    threaded: pl.DataFrame
+    embeddings: Embeddings
+    hash: str
+    encoder: str
+
+
+def training_files(folder: Folder, files: Sequence[Path], protocol: str) -> list[Path]:
+    """The fetched data set that the protocol is about, where the folder has it, and the files given."""
+    fetched = folder.data / ("rumoureval.jsonl" if protocol == "rumoureval" else "pheme.jsonl")
+    found = [fetched] if fetched.is_file() and fetched.resolve() not in [path.resolve() for path in files] else []
+    if not found and not files:
+        raise InputError(
+            f"There is no {fetched} to train on. Run `hearsay fetch`, name files of labelled posts, "
+            "or try `hearsay run --sample`."
+        )
+    return [*found, *files]
+
+
+def read_labelled(
+    files: Sequence[Path], how: Mapping[str, Any], labels: Path | None
+) -> tuple[pl.DataFrame, InputTally]:
+    """The posts of the files, with the labels of a report's filled-in stories.csv on top."""
+    reading = readers.read(list(files), readers.ReadOptions(**how))
+    return apply_labels(reading.posts, labels) if labels else reading.posts, reading.tally
+
+
+def taking_part(threaded: pl.DataFrame, protocol: str) -> pl.DataFrame:
+    """The rows that some fold uses. An event with no labels is neither embedded for training nor part of its hash."""
+    return threaded.filter(np.any([fold.train | fold.test for fold in splits.folds(threaded, protocol)], axis=0))
+
+
+def embed(threaded: pl.DataFrame, encoder: Encoder) -> Dataset:
+    return Dataset(threaded, encoder.embed(threaded["text"]), table_hash(threaded), encoder.name)
+
+
+def is_synthetic(posts: pl.DataFrame) -> bool:
+    """Whether any post is from the bundled sample, under whatever file name it came."""
+    return bool(posts["url"].str.starts_with(sample.SITE).any())
+
+
+def event_names(threaded: pl.DataFrame) -> list[str]:
+    return threaded.select(splits.event_name.unique().sort()).to_series().to_list()
+
+
+def describe(threaded: pl.DataFrame) -> str:
+    events = len(event_names(threaded))
+    size = f"{events} event{'s' * (events != 1)}, {len(sources(threaded)):,} threads"
+    return f"synthetic sample, {size}" if is_synthetic(threaded) else size

@@ -1,0 +1,146 @@
+"""An experiment as the reviewer meets it in MLflow: one run with the pooled figures, and a child for each fold."""
+
+import io
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import msgspec
+import polars as pl
+from mlflow.entities import Run
+
+from hearsay.errors import InputError
+from hearsay.evaluation.measures import measure
+from hearsay.evaluation.outcomes import CLASSES, confusion, outcomes, scored_hash
+from hearsay.folder import Folder
+from hearsay.params import Params
+from hearsay.training import datasets, jobs, tracking
+from hearsay.training.folds import FoldResult
+from hearsay.training.provenance import digest, source_hash
+from hearsay.verifier.scores import Scores
+
+OUTCOMES = "outcomes.parquet"
+
+
+class Experiment(msgspec.Struct, frozen=True):
+    """`scores` pools the folds, so each thread in it was judged by a model that never saw its event."""
+
+    run: str
+    name: str
+    metrics: dict[str, float]
+    scores: Scores
+    synthetic: bool
+
+    def summary(self) -> dict[str, Any]:
+        """What the commands print."""
+        return {"run": self.run, "name": self.name, "synthetic": self.synthetic, "metrics": self.metrics}
+
+
+def record(
+    folder: Folder,
+    dataset: datasets.Dataset,
+    params: Params,
+    folds: Sequence[tuple[jobs.Job, FoldResult]],
+    artifacts: Mapping[str, bytes],
+    links: Mapping[str, str],
+) -> Experiment:
+    """Log the experiment, unless the store already has a finished run of exactly these folds."""
+    tables = zip(*(result.scores for _, result in folds), strict=True)
+    scores = Scores(*(pl.concat(parts, how="diagonal_relaxed") for parts in tables))
+    scored = dataset.threaded.join(scores.threads, on=["event", "thread"], how="semi", nulls_equal=True)
+    metrics, seconds = measure(*scores, scored), sum(result.seconds for _, result in folds)
+    model, protocol, seed = params.experiment.model, params.experiment.protocol, params.experiment.seed
+    synthetic = datasets.is_synthetic(dataset.threaded)
+    key = digest([job.key for job, _ in folds], protocol, source_hash(__name__))
+    name = f"{model} seed {seed} ({'synthetic, ' * synthetic}{key[:4]})"
+
+    if earlier := tracking.finished_runs(folder, shelf(scored), "key", key):
+        return Experiment(earlier[0].info.run_id, name, metrics, scores, synthetic)
+
+    settings = jobs.settings_used(params) | {"experiment.protocol": protocol, "encoder": dataset.encoder}
+    tags = {"model": model, "data": dataset.hash, "code": folds[0][0].code, "synthetic": str(synthetic).lower()}
+    with tracking.open_run(folder, shelf(scored), name, tags={**tags, "kind": "experiment", "key": key}) as run:
+        log_scores(run, name, scores, scored, metrics)
+        run.log(params=settings, metrics={"seconds": seconds}, tags=links, artifacts=artifacts)
+        if histories := {job.fold.name: result.history for job, result in folds if result.history}:
+            from hearsay.training.charts import learning_curves
+
+            run.log(artifacts={"learning-curves.png": learning_curves(histories, name)})
+        for job, result in folds:
+            held_out = dataset.threaded.filter(job.fold.test)
+            tracking.log_run(
+                folder,
+                shelf(scored),
+                f"held out: {job.fold.name}" + " (synthetic)" * synthetic,
+                parent=run.id,
+                params=settings | {"fold": job.fold.name},
+                metrics=_pooled(measure(*result.scores, held_out)) | {"seconds": result.seconds},
+                tags={**tags, "kind": "fold", "scored": scored_hash(held_out)},
+                artifacts=_predictions(result.scores),
+                history=result.history,
+            )
+    return Experiment(run.id, name, metrics, scores, synthetic)
+
+
+def shelf(scored: pl.DataFrame) -> str:
+    """The MLflow experiment for runs scored on exactly these posts and labels, so that only like is beside like."""
+    return f"{datasets.describe(scored)} ({scored_hash(scored)})"
+
+
+def log_scores(
+    run: tracking.OpenRun, name: str, scores: Scores, scored: pl.DataFrame, metrics: Mapping[str, float]
+) -> None:
+    """What a trained model and an evaluated champion both log."""
+    from hearsay.training.charts import confusion_matrices  # matplotlib costs a second, which a cached run is spared
+
+    table = outcomes(*scores, scored)
+    matrices = {
+        task: {"labels": classes, "predicted": [*classes, None], "counts": confusion(rows, task).astype(int).tolist()}
+        for task, classes in CLASSES.items()
+        if len(rows := table.filter(task=task))
+    }
+    run.log(
+        metrics=metrics,
+        tags={"scored": scored_hash(scored), "mlflow.note.content": _note(metrics, scored)},
+        artifacts={
+            **_predictions(scores),
+            OUTCOMES: _parquet(table),
+            "confusion.json": msgspec.json.encode(matrices),
+            **({"confusion.png": confusion_matrices(table, name)} if matrices else {}),
+        },
+    )
+
+
+def read_outcomes(folder: Folder, run: Run) -> pl.DataFrame:
+    content = tracking.read_artifact(folder, run, OUTCOMES)
+    if content is None:
+        raise InputError(
+            f"The run {run.info.run_name} holds no scored predictions. Name one from `run`, `train` or `evaluate`."
+        )
+    return pl.read_parquet(content)
+
+
+def with_interval(metrics: Mapping[str, float], name: str) -> str:
+    return f"{metrics[name]:.3f} ({metrics[f'{name}_low']:.3f} to {metrics[f'{name}_high']:.3f})"
+
+
+def _note(metrics: Mapping[str, float], scored: pl.DataFrame) -> str:
+    """The run's description in MLflow."""
+    lines = [f"Scored on: {datasets.describe(scored)}. The 95% intervals come from resampling stories.", ""]
+    for task in CLASSES:
+        if (name := f"{task}_macro_f1") in metrics:
+            lines.append(f"- {task}: macro-F1 {with_interval(metrics, name)}")
+    return "\n".join([*lines, "", "A metric named `figure/event` is that figure on one event."])
+
+
+def _pooled(metrics: Mapping[str, float]) -> dict[str, float]:
+    """A fold has one event, whose figures would otherwise be there twice."""
+    return {name: value for name, value in metrics.items() if "/" not in name}
+
+
+def _predictions(scores: Scores) -> dict[str, bytes]:
+    return {f"predictions/{name}.parquet": _parquet(table) for name, table in scores._asdict().items()}
+
+
+def _parquet(table: pl.DataFrame) -> bytes:
+    table.write_parquet(content := io.BytesIO())
+    return content.getvalue()

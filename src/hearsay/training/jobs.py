@@ -1,0 +1,95 @@
+"""A fold as a piece of work: what it depends on, and where its result is kept."""
+
+import io
+import threading
+import zipfile
+from functools import reduce
+from pathlib import Path
+from typing import Any
+
+import msgspec
+import numpy as np
+import polars as pl
+
+from hearsay.errors import HearsayError
+from hearsay.evaluation.splits import Fold
+from hearsay.folder import FORMAT, Folder, replacing
+from hearsay.params import Params
+from hearsay.training.datasets import Dataset
+from hearsay.training.folds import FoldResult, run_fold
+from hearsay.training.models import MODELS, check_model
+from hearsay.training.provenance import digest, source_hash
+from hearsay.verifier.scores import Scores
+
+# The settings that each module of models reads, with those of `judge`. No other setting redoes a fold.
+SETTINGS = {
+    "story_network": ("verifier",),
+    "networks": ("verifier", "paper"),
+    "baselines": ("verifier", "paper"),
+}
+
+# Keras has one seed for a whole process, so two folds on one worker's threads would not be repeatable.
+_one_at_a_time = threading.Lock()
+
+
+class Job(msgspec.Struct, frozen=True):
+    fold: Fold
+    params: Params
+    code: str
+    key: str
+
+    @property
+    def name(self) -> str:
+        return f"{self.params.experiment.model} seed {self.params.experiment.seed}, held out {self.fold.name}"
+
+
+def plan(dataset: Dataset, fold: Fold, params: Params) -> Job:
+    """The key covers all that decides the predictions: the data, the split, the settings used and the code."""
+    code = model_code(params.experiment.model)
+    split = [np.packbits(rows).tobytes() for rows in (fold.train, fold.test)]
+    return Job(fold, params, code, digest(FORMAT, dataset.hash, dataset.encoder, split, settings_used(params), code))
+
+
+def settings_used(params: Params) -> dict[str, Any]:
+    model = params.experiment.model
+    check_model(model)
+    sections = {name: reduce(getattr, name.split("."), params) for name in SETTINGS[MODELS[model][0]]}
+    if "paper" in sections and params.paper.word2vec and (vectors := Path(params.paper.word2vec)).is_file():
+        sections["word2vec_file"] = f"{vectors.stat().st_size} bytes at {vectors.stat().st_mtime}"
+    return {"experiment": {"model": model, "seed": params.experiment.seed}, **msgspec.to_builtins(sections)}
+
+
+def model_code(model: str) -> str:
+    check_model(model)
+    return source_hash("hearsay.training.folds", f"hearsay.training.{MODELS[model][0]}")
+
+
+def compute(dataset: Dataset, job: Job) -> FoldResult:
+    """Runs wherever the job was sent."""
+    experiment = job.params.experiment
+    if model_code(experiment.model) != job.code:
+        raise HearsayError("A Dask worker has other code than this hearsay. Install the same version on every worker.")
+    with _one_at_a_time:
+        return run_fold(dataset.threaded, dataset.embeddings, job.fold, experiment.model, job.params, experiment.seed)
+
+
+def result_path(folder: Folder, job: Job) -> Path:
+    return folder.cache / "folds" / f"{job.key}.zip"
+
+
+def store(path: Path, result: FoldResult) -> None:
+    history = [{name: float(value) for name, value in epoch.items()} for epoch in result.history]
+    with replacing(path) as draft, zipfile.ZipFile(draft, "w") as archive:
+        archive.writestr("fold.json", msgspec.json.encode({"history": history, "seconds": result.seconds}))
+        for name, table in result.scores._asdict().items():
+            table.write_parquet(content := io.BytesIO())
+            archive.writestr(f"{name}.parquet", content.getvalue())
+
+
+def load(path: Path) -> FoldResult:
+    try:
+        with zipfile.ZipFile(path) as archive:
+            scores = Scores(*(pl.read_parquet(archive.read(f"{name}.parquet")) for name in Scores._fields))
+            return FoldResult(scores, **msgspec.json.decode(archive.read("fold.json")))
+    except zipfile.BadZipFile as error:
+        raise HearsayError(f"The cached fold {path} is damaged. Delete it, and run again.") from error

@@ -1,0 +1,80 @@
+"""Bundles in MLflow's model registry."""
+
+import tempfile
+from importlib.metadata import version
+from pathlib import Path
+
+from mlflow import MlflowClient
+from mlflow.entities import Run
+from mlflow.entities.model_registry import ModelVersion
+from mlflow.models import Model
+
+from hearsay.errors import InputError
+from hearsay.folder import Folder
+from hearsay.training import tracking
+from hearsay.verifier.champion import Manifest
+
+ALIAS = "champion"
+ARTIFACT = "model"
+FLAVOUR = "MLmodel"
+
+
+def registered_name(manifest: Manifest) -> str:
+    """On a team's server, trying the sample must not move the real champion's alias."""
+    return "hearsay-verifier-synthetic" if manifest.synthetic and tracking.shared_uri() else "hearsay-verifier"
+
+
+def find_version(folder: Folder, manifest: Manifest) -> ModelVersion | None:
+    wanted = f"name = '{registered_name(manifest)}'"
+    with tracking.connect(folder) as client:
+        found = client.search_model_versions(f"{wanted} and tags.version = '{manifest.version}'")
+    return found[0] if found else None
+
+
+def register(folder: Folder, bundle: Path, manifest: Manifest, run_id: str) -> ModelVersion:
+    """Keep the bundle with the run, as an ONNX model that `mlflow.onnx.load_model` reads, and give it a version."""
+    name = registered_name(manifest)
+    with tracking.connect(folder) as client:
+        if client.get_run(run_id).data.tags.get("bundle") != manifest.version:
+            _upload(client, bundle, run_id)
+            client.set_tag(run_id, "bundle", manifest.version)
+        if found := find_version(folder, manifest):
+            return found
+        with tracking.unless_it_exists():
+            client.create_registered_model(name, description="The alias `champion` follows models/manifest.json.")
+        source = f"{client.get_run(run_id).info.artifact_uri}/{ARTIFACT}"
+        tags = {"version": manifest.version, "model": manifest.name, "encoder": manifest.encoder}
+        return client.create_model_version(name, source, run_id, tags, description=manifest.title)
+
+
+def alias_of(folder: Folder, manifest: Manifest) -> ModelVersion | None:
+    """The version that holds the alias, among those registered under the same name as `manifest`."""
+    name = registered_name(manifest)
+    with tracking.connect(folder) as client:
+        models = client.search_registered_models(f"name = '{name}'")
+        return client.get_model_version_by_alias(name, ALIAS) if models and ALIAS in models[0].aliases else None
+
+
+def set_alias(folder: Folder, registered: ModelVersion) -> None:
+    with tracking.connect(folder) as client:
+        client.set_registered_model_alias(registered.name, ALIAS, registered.version)
+
+
+def download(folder: Folder, run: Run, directory: Path) -> Path:
+    if "bundle" not in run.data.tags:
+        raise InputError(
+            f"The run {run.info.run_name} has no model trained on all its events. "
+            "`hearsay run` with the same settings trains one, and reuses the run's folds."
+        )
+    with tracking.connect(folder) as client:
+        bundle = Path(client.download_artifacts(run.info.run_id, ARTIFACT, str(directory)))
+    (bundle / FLAVOUR).unlink()
+    return bundle
+
+
+def _upload(client: MlflowClient, bundle: Path, run_id: str) -> None:
+    client.log_artifacts(run_id, str(bundle), ARTIFACT)
+    with tempfile.TemporaryDirectory() as scratch:
+        model = Model(run_id=run_id).add_flavor("onnx", data="verifier.onnx", onnx_version=version("onnx"))
+        model.save(path := Path(scratch, FLAVOUR))
+        client.log_artifact(run_id, str(path), ARTIFACT)
