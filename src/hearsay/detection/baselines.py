@@ -11,25 +11,22 @@ from hearsay.params.detectors import Detectors
 
 
 class Hsieh(Detector, tag="hsieh"):
-    """Hsieh et al. 2012: a moving threshold, from the mean and deviation of all earlier counts."""
+    """Hsieh et al. 2012: a moving threshold, from the mean and deviation of the counts up to this one."""
 
     windows: Tally = 0
     total: Tally = 0
     squares: Amount = 0
 
     def step(self, window: Window, params: Detectors) -> str | None:
-        self.windows += window.gap
-        why = None
-        if self.windows:
-            mean = self.total / self.windows
-            deviation = sqrt(max(self.squares / self.windows - mean**2, 0))
-            threshold = params.hsieh.alpha * (mean + params.hsieh.beta * deviation)
-            if window.posts > threshold:
-                why = f"{spell_posts(window.posts)}, above the moving threshold of {threshold:,.1f}"
-        self.windows += 1
+        self.windows += window.gap + 1
         self.total += window.posts
         self.squares += window.posts**2
-        return why
+        mean = self.total / self.windows
+        deviation = sqrt(max(self.squares / self.windows - mean**2, 0))
+        threshold = params.hsieh.alpha * (mean + params.hsieh.beta * deviation)
+        if self.windows > 1 and window.posts > threshold:
+            return f"{spell_posts(window.posts)}, above the moving threshold of {threshold:,.1f}"
+        return None
 
 
 class Zubiaga(Detector, tag="zubiaga"):
@@ -43,7 +40,7 @@ class Zubiaga(Detector, tag="zubiaga"):
         earlier = sum(self.windows.values())
         lower = sum(windows for count, windows in self.windows.items() if count < window.posts)
         self.windows[window.posts] = self.windows.get(window.posts, 0) + 1
-        if earlier and lower / earlier >= params.zubiaga.share:
+        if earlier and lower / earlier > params.zubiaga.share:
             return f"{spell_posts(window.posts)}, more than in {lower / earlier:.0%} of the earlier windows"
         return None
 

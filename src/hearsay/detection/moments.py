@@ -11,6 +11,7 @@ from hearsay.detection.adaptive import Adaptive
 from hearsay.detection.baselines import Every, Hsieh, Zubiaga
 from hearsay.detection.detector import Tally
 from hearsay.detection.han import Han
+from hearsay.detection.novelty import sample_texts
 from hearsay.detection.summaries import RANKERS, summarise
 from hearsay.detection.windows import SECOND, Texts, Window, spell_time, starts_afresh, window_index
 from hearsay.errors import InputError
@@ -51,7 +52,7 @@ def close_windows(
     """
     kind = DETECTORS[params.moments.detector]
     windows = count_windows(posts, length)
-    texts: Iterator[Texts | None] = repeat(None)
+    texts: Iterator[Texts | None] = sample_texts(posts, windows) if kind.reads_text else repeat(None)
     moments: list[Moment] = []
     flags = []
     for (event, index, count, first_row, covered), sample in zip(windows.iter_rows(), texts, strict=False):

@@ -22,20 +22,20 @@ ENOUGH_POSTS = 20  # with fewer in a window, a doubling cannot be told from chan
 CROWDED = 1_000  # a minute of such a window holds enough
 
 
+class Texts(NamedTuple):
+    """An even sample of a window's posts: the distinct terms of each, and whether it stands on its own."""
+
+    terms: list[list[str]]
+    standalone: list[bool]
+
+
 class Window(NamedTuple):
     """A window that holds a post. Empty ones are only counted, so a silence of years costs nothing."""
 
     posts: int
     gap: int = 0  # empty windows since the last one
     covered: float = 1.0  # the share of the window from its first post on
-    texts: "Texts | None" = None
-
-
-class Texts(NamedTuple):
-    """The distinct words of an even sample of a window's posts."""
-
-    words: list[list[str]]
-    replies: list[bool]
+    texts: Texts | None = None
 
 
 def window_index(length: int) -> pl.Expr:

@@ -30,8 +30,13 @@ class ZubiagaParams(Section):
 
 class AdaptiveParams(Section):
     smoothing: Weight
+    noise: Share
     rise: Positive
-    novelty: Positive
+    claim: Positive
+    moving: Positive
+    small_rise: Positive
+    small_surprise: float
+    fresh_posts: Count
 
 
 class Detectors(Section):
