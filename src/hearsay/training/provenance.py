@@ -30,8 +30,8 @@ def table_hash(table: pl.DataFrame) -> str:
     return total.hexdigest()[:16]
 
 
-def files_hash(directory: Path, pattern: str = "*") -> str:
-    return digest({path.name: path.read_bytes() for path in directory.glob(pattern) if path.is_file()})
+def files_hash(directory: Path) -> str:
+    return digest({path.name: path.read_bytes() for path in directory.iterdir() if path.is_file()})
 
 
 @cache
