@@ -1,6 +1,5 @@
 """From posts to the result: which threads to verify, and what the champion makes of them."""
 
-from collections.abc import Sequence
 from typing import NamedTuple
 
 import polars as pl
@@ -10,7 +9,7 @@ from hearsay.params import Params
 from hearsay.params.analysis import Budget
 from hearsay.posts import KEY, unlabelled
 from hearsay.reposts import originals
-from hearsay.result import InputTally, Moment, Result
+from hearsay.result import InputTally, Result
 from hearsay.threads import build_threads
 from hearsay.verifier.champion import Champion, Manifest
 from hearsay.verifier.evidence import describe
@@ -31,7 +30,7 @@ class Analysis(NamedTuple):
 
 def verify_posts(posts: pl.DataFrame, champion: Champion, params: Params) -> Result:
     """Every thread and story."""
-    return _verify(build_threads(unlabelled(posts)), champion, params)
+    return verify_threads(build_threads(unlabelled(posts)), champion, params)
 
 
 def analyse_posts(posts: pl.DataFrame, tally: InputTally, champion: Champion, params: Params) -> Analysis:
@@ -40,9 +39,10 @@ def analyse_posts(posts: pl.DataFrame, tally: InputTally, champion: Champion, pa
     detected = detect_in(posts, params)
     threaded = build_threads(posts)
     summarised = [*detected.moments, *detected.overall]
-    shown = _threads_behind(summarised, posts, threaded)
+    lines = [(moment["event"], line["id"]) for moment in summarised for line in moment["summary"]]
+    shown = threads_of(pl.DataFrame(lines, schema=dict.fromkeys(KEY, pl.String), orient="row"), posts, threaded)
     chosen, left = _choose(threaded, shown, params.analysis)
-    verified = _verify(chosen, champion, params)
+    verified = verify_threads(chosen, champion, params)
 
     story_of_thread = {(thread["event"], thread["id"]): thread["story"] for thread in verified["threads"]}
     story_of = {(event, post): story_of_thread.get((event, thread)) for event, post, thread in shown.iter_rows()}
@@ -53,18 +53,17 @@ def analyse_posts(posts: pl.DataFrame, tally: InputTally, champion: Champion, pa
     return Analysis(result, chosen, detected.timeline, params, champion.manifest)
 
 
-def _verify(threaded: pl.DataFrame, champion: Champion, params: Params) -> Result:
+def verify_threads(threaded: pl.DataFrame, champion: Champion, params: Params) -> Result:
     embeddings = champion.encoder.embed(threaded["text"].fill_null("").to_list())
     stories, threads = describe(threaded, judge(threaded, embeddings, champion.predictor, params))
     return {"model": champion.manifest.title, "stories": stories, "threads": threads}
 
 
-def _threads_behind(moments: Sequence[Moment], posts: pl.DataFrame, threaded: pl.DataFrame) -> pl.DataFrame:
-    """The event, id and thread of each post in a summary. A repost's thread is its original's."""
-    lines = [(moment["event"], line["id"]) for moment in moments for line in moment["summary"]]
-    shown = pl.DataFrame(lines, schema=dict.fromkeys(KEY, pl.String), orient="row")
+def threads_of(wanted: pl.DataFrame, posts: pl.DataFrame, threaded: pl.DataFrame) -> pl.DataFrame:
+    """The event, id and thread of the `wanted` ones among `posts`. A repost's thread is its original's."""
     return (
-        shown.join(originals(posts).select(*KEY, "original"), on=KEY, how="left", nulls_equal=True)
+        wanted.select(KEY)
+        .join(originals(posts).select(*KEY, "original"), on=KEY, how="left", nulls_equal=True)
         .with_columns(original=pl.coalesce("original", "id"))
         .join(threaded.select(*THREAD, original="id"), on=["event", "original"], nulls_equal=True)
         .select(*KEY, "thread")

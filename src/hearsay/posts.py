@@ -50,6 +50,10 @@ def unlabelled(posts: pl.DataFrame) -> pl.DataFrame:
     return posts.drop(LABELS, strict=False)
 
 
+def without_authors(posts: pl.DataFrame) -> pl.DataFrame:
+    return posts.with_columns(pl.lit(None, SCHEMA[name]).alias(name) for name in SCHEMA if name.startswith("author"))
+
+
 def iso(time: pl.Expr) -> pl.Expr:
     """Times as results show them: 2015-01-07T11:06:08Z."""
     return time.dt.strftime("%Y-%m-%dT%H:%M:%SZ")

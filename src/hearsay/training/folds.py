@@ -7,16 +7,19 @@ import polars as pl
 
 from hearsay.evaluation.splits import Fold
 from hearsay.params import Params
-from hearsay.posts import unlabelled
+from hearsay.posts import unlabelled, without_authors
 from hearsay.training.models import fitter
 from hearsay.verifier.judge import judge
 from hearsay.verifier.scores import Embeddings, Scores
 
 
 class FoldResult(NamedTuple):
+    """`lone` scores the held-out sources again with no replies and no author data, as most exports hold posts."""
+
     scores: Scores
     history: list[dict[str, float]]
     seconds: float
+    lone: pl.DataFrame
 
 
 def run_fold(
@@ -26,5 +29,8 @@ def run_fold(
     fit = fitter(model)
     start = time.perf_counter()
     trained = fit(threaded.filter(fold.train), embeddings[fold.train], params, seed)
-    scores = judge(unlabelled(threaded.filter(fold.test)), embeddings[fold.test], trained.predictor, params)
-    return FoldResult(scores, trained.history, time.perf_counter() - start)
+    held_out, vectors = unlabelled(threaded.filter(fold.test)), embeddings[fold.test]
+    scores = judge(held_out, vectors, trained.predictor, params)
+    is_source = (held_out["depth"] == 0).to_numpy()
+    lone = judge(without_authors(held_out.filter(is_source)), vectors[is_source], trained.predictor, params)
+    return FoldResult(scores, trained.history, time.perf_counter() - start, lone.threads)
