@@ -145,7 +145,10 @@ def test_the_exported_network_answers_as_keras_does(mtl3, exported, threaded, ve
 
 
 def test_the_exported_network_loads_without_tensorflow(exported):
-    script = "import pathlib, sys; from hearsay.verifier.branches import load; load(pathlib.Path(sys.argv[1])); print('tensorflow' in sys.modules)"
+    script = (
+        "import pathlib, sys; from hearsay.verifier.branches import load;"
+        "load(pathlib.Path(sys.argv[1])); print('tensorflow' in sys.modules)"
+    )
     assert subprocess.check_output([sys.executable, "-c", script, exported], text=True) == "False\n"
 
 

@@ -1,0 +1,47 @@
+"""The peer for training: MTL3 by the authors' recipe, with every branch padded to 25 posts and 32 branches a batch."""
+
+import time
+
+import keras
+import numpy as np
+import polars as pl
+
+from hearsay.params.paper import Paper
+from hearsay.training.batches import label
+from hearsay.verifier.branches import CLASS_COUNTS
+from hearsay.verifier.scores import Embeddings
+
+PADDED_LENGTH = 25
+BATCH_SIZE = 32
+
+
+def padded_network(width: int, paper: Paper) -> keras.Model:
+    sizes = paper.sizes
+    vectors, mask = keras.Input((PADDED_LENGTH, width)), keras.Input((PADDED_LENGTH,), dtype="bool")
+    steps, outputs = vectors, {}
+    for _ in range(sizes.lstm_layers):
+        steps, last, _ = keras.layers.LSTM(sizes.lstm_units, return_sequences=True, return_state=True)(steps, mask=mask)
+    for task, classes in CLASS_COUNTS.items():
+        hidden = steps if task == "stance" else last
+        for _ in range(sizes.dense_layers):
+            hidden = keras.layers.Dense(sizes.dense_units, "relu")(hidden)
+        output = keras.layers.Dense(classes, "softmax", kernel_regularizer=keras.regularizers.L2(sizes.l2), name=task)
+        outputs[task] = output(keras.layers.Dropout(paper.dropout)(hidden))
+    model = keras.Model([vectors, mask], outputs)
+    model.compile("adam", dict.fromkeys(outputs, "categorical_crossentropy"))
+    return model
+
+
+def seconds_a_branch(threaded: pl.DataFrame, vectors: Embeddings, branches: list[list[int]], paper: Paper) -> float:
+    """Padding and tracing are not timed. Every batch has one shape, so some of an epoch tells the rate of the rest."""
+    rows = np.array([(branch + [-1] * PADDED_LENGTH)[:PADDED_LENGTH] for branch in branches])
+    mask, targets = rows >= 0, {}
+    for task, classes in CLASS_COUNTS.items():
+        labels = np.where(mask, threaded.select(label(task)).to_series().to_numpy()[rows], -1)
+        one_hot = (labels[..., None] == np.arange(classes)).astype(np.float32)  # all zeros for a missing label
+        targets[task] = one_hot if task == "stance" else one_hot[:, 0]
+    inputs = [vectors[rows] * mask[..., None], mask]
+    model, starts = padded_network(vectors.shape[1], paper), []
+    clock = keras.callbacks.LambdaCallback(on_train_batch_begin=lambda batch, logs: starts.append(time.perf_counter()))
+    model.fit(inputs, targets, BATCH_SIZE, callbacks=[clock], verbose=0)
+    return float(np.median(np.diff(starts[1:]))) / BATCH_SIZE

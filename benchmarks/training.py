@@ -1,0 +1,58 @@
+"""MTL3 on PHEME, beside the authors' recipe. Run it in a folder where `hearsay fetch` has been run."""
+
+import resource
+import time
+from pathlib import Path
+
+import numpy as np
+
+from benchmarks.padded_branches import BATCH_SIZE, seconds_a_branch
+from benchmarks.timing import Row, best_of
+from hearsay import params, sample
+from hearsay.evaluation.splits import folds
+from hearsay.folder import Folder
+from hearsay.readers import read
+from hearsay.threads import branches, build_threads
+from hearsay.training.branch_network import Design, learner_for
+from hearsay.training.datasets import training_files
+from hearsay.training.folds import run_fold
+from hearsay.training.networks import shuffled_batches
+from hearsay.verifier.branches import CLASS_COUNTS
+from hearsay.verifier.encoder import Encoder, embed_cached
+
+SIZES = {"lstm_layers": 1, "lstm_units": 200, "dense_layers": 2, "dense_units": 300}
+PAPER_EPOCHS = 50
+
+
+def measure(quick: bool) -> list[Row]:
+    settings, folder = params.load(None, {"paper.sizes": SIZES}), Folder(Path())
+    paper, random, heads = settings.paper, np.random.default_rng(0), tuple(CLASS_COUNTS)
+    name, protocol = ("the sample", "events") if quick else ("PHEME-9", "pheme-9")
+    threaded = build_threads(sample.posts() if quick else read(training_files(folder, [], protocol)).posts)
+    vectors = embed_cached(Encoder(settings.encoder), threaded["text"], folder.cache / "embeddings")
+    every_branch = list(branches(threaded))
+
+    start = time.perf_counter()
+    epochs = [
+        len(run_fold(threaded, vectors, fold, "mtl3", settings, seed=0).history) for fold in folds(threaded, protocol)
+    ]
+    all_folds = time.perf_counter() - start
+    gigabytes = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 2**20
+
+    learner = learner_for(Design(vectors.shape[1], heads, paper.sizes, paper.dropout))
+    batches = shuffled_batches(threaded, vectors, heads, paper, random)
+    epoch = best_of(lambda: learner.epoch(batches))
+    some = [
+        every_branch[number] for number in random.integers(len(every_branch), size=BATCH_SIZE * (20 if quick else 200))
+    ]
+    peer_epoch = seconds_a_branch(threaded, vectors, some, paper) * len(every_branch)
+
+    rates = f"{len(every_branch) / epoch:,.0f} branches/s against {len(every_branch) / peer_epoch:,.0f}"
+    peer_folds = peer_epoch * PAPER_EPOCHS * (len(epochs) - 1)  # a branch is trained on in every fold but one
+    stopping = (
+        f"{min(epochs)} to {max(epochs)} epochs a fold, {gigabytes:.1f} GB; the peer is extrapolated to 50 epochs"
+    )
+    return [
+        Row(f"One epoch of MTL3 on {name}", epoch, peer_epoch, "30x", rates),
+        Row(f"MTL3 on {name}, all folds", all_folds, peer_folds, "100x, in 4 GB", stopping),
+    ]
