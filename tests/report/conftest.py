@@ -24,7 +24,7 @@ def story_of(posts):
     evidence = [post for post in posts if post["depth"] and post["stance"] in ("support", "deny", "query")]
     story = {
         "id": first["id"],
-        "headline": first["text"],
+        "headline": first["text"] or "",
         "first_seen": first["time"],
         "reach": sum(1 + post["reposts"] for post in posts),
         "threads": list(threads),

@@ -1,5 +1,6 @@
 """The report in headless Chromium, as its reader meets it."""
 
+import re
 import shutil
 from datetime import UTC, datetime, timedelta
 
@@ -62,8 +63,9 @@ def test_the_first_story_says_what_it_is_and_who_disputes_it(visit, sample_repor
     page, story = visit(sample_report), sample_analysis.result["stories"][0]
     first = page.locator(STORIES).first
     denial = next(post for post in story["evidence"] if post["stance"] == "deny")
-    for words in (story["headline"], "First seen 2 Mar 2026, 06:32", f"Reach {story['reach']} posts", "Likely false"):
+    for words in (story["headline"], f"Reach {story['reach']} posts", "Likely false"):
         expect(first).to_contain_text(words)
+    expect(first).to_contain_text(re.compile(rf"First seen \d+ \w+ 2026, {story['first_seen'][11:16]}"))
     expect(first.locator(".case .post").first).to_contain_text(denial["text"])
     expect(first.locator(".case a").first).to_have_attribute("href", denial["url"])
     expect(page.locator("#top")).to_contain_text("Synthetic")
@@ -84,6 +86,13 @@ def test_search_and_filters_narrow_stories_episodes_and_threads(visit, sample_re
     expect(page.locator(".episode:visible")).to_have_count(0)
 
 
+def test_stories_can_be_ordered_by_reach(visit, sample_report, sample_analysis):
+    page = visit(sample_report)
+    widest = sorted(sample_analysis.result["stories"], key=lambda story: -story["reach"])[:10]
+    page.get_by_label("Order by").select_option("reach")
+    expect(page.locator(f"{STORIES} h3")).to_have_text([story["headline"] for story in widest])
+
+
 def test_choosing_an_episode_on_the_chart_shows_why_it_was_flagged(visit, sample_report, sample_analysis):
     page = visit(sample_report)
     moment = next(moment for moment in sample_analysis.result["moments"] if moment["event"] == "varrowmere-flood")
@@ -94,15 +103,15 @@ def test_choosing_an_episode_on_the_chart_shows_why_it_was_flagged(visit, sample
     expect(opened).to_contain_text(moment["summary"][0]["text"])
 
 
-def test_a_thread_opens_and_closes_by_keyboard(visit, sample_report):
+def test_a_thread_opens_and_closes_by_keyboard(visit, sample_report, sample_analysis):
     page = visit(sample_report)
     button = page.locator("#story-1 [data-threads]")
     page.get_by_role("link", name="Stories").press("Enter")
-    for _ in range(3):  # past the links of its two denials
+    for _ in range(4):  # past the order, and the links of its two denials
         page.keyboard.press("Tab")
     expect(button).to_be_focused()
     page.keyboard.press("Enter")
-    expect(page.get_by_role("dialog")).to_contain_text("The Highfell dam has NOT burst")
+    expect(page.get_by_role("dialog")).to_contain_text(sample_analysis.result["stories"][0]["headline"])
     page.keyboard.press("Escape")
     expect(button).to_be_focused()
     page.locator("#stories").get_by_role("button", name="Show more").press("Enter")

@@ -34,7 +34,7 @@ def test_an_analysis_leads_with_its_first_story_and_says_how_many_there_are(samp
     show(sample_analysis.result | {"threads_left": 1234})
     shown = capsys.readouterr().out
     title, _, first = shown.splitlines()[:3]
-    assert title == f"Check first: 20 of {len(stories)} stories"
+    assert title == f"Check first: 20 of {len(stories)} stories (--json has them all)"
     assert first.split(maxsplit=4) == ["0.90", "Likely", "false", str(stories[0]["reach"]), stories[0]["headline"]]
     assert "left 1,234" in shown
 

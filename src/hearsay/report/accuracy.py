@@ -10,9 +10,9 @@ from hearsay.verifier.champion import Manifest
 # The prefixes of the manifest's figures for whole threads, and for first posts alone with no author data.
 CONDITIONS = ("", "lone_")
 QUESTIONS = {
-    "check_first": "Of the twenty stories ranked first, those that were distinct false or unverified rumours",
+    "check_first": "Of its top twenty stories, the share that were different false or unverified rumours",
     "detection_accuracy": "Told a rumour from other posts",
-    "veracity_accuracy": "Picked true, false or unverified correctly, if made to pick for every rumour",
+    "veracity_accuracy": "Picked true, false or unverified, when made to pick for every rumour (a guess gets 33%)",
 }
 
 

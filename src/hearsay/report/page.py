@@ -7,7 +7,7 @@ are most of the bytes, so they travel compressed and the page's script draws the
 import base64
 import hashlib
 from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -20,6 +20,7 @@ from hearsay.durations import seconds
 from hearsay.report import accuracy, trees, wording
 from hearsay.report.reactions import Reactions
 from hearsay.report.timeline import charts
+from hearsay.result import Story
 
 if TYPE_CHECKING:
     from hearsay.analysis import Analysis
@@ -45,7 +46,7 @@ def render(analysis: "Analysis") -> str:
     stories = result["stories"]
     cards = _within(
         STORIES_BUDGET,
-        _by_turns([story["event"] for story in stories]),
+        _by_turns(stories),
         lambda rank: parts.story(stories[rank], rank + 1, reactions.of(stories[rank])),
     )
     ranks = {(stories[rank]["event"], stories[rank]["id"]): rank + 1 for rank in cards}
@@ -85,8 +86,8 @@ def _environment() -> jinja2.Environment:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    spellings = (wording.clipped, wording.counted, wording.lasting, wording.period, wording.when, wording.web_link)
-    environment.filters.update({spell.__name__: spell for spell in spellings}, number="{:,}".format)
+    spellings = ("clipped", "counted", "lasting", "period", "web_link", "when", "without_links")
+    environment.filters.update({name: getattr(wording, name) for name in spellings}, number="{:,}".format)
     environment.filters["file_name"] = lambda path: Path(path).name  # a forwarded page does not give away its folders
     environment.globals.update(VERDICTS=wording.VERDICTS, STANCES=wording.STANCES)
     return environment
@@ -97,14 +98,14 @@ def _first_and_last_day(timeline: pl.DataFrame) -> list[str]:
     return pl.concat([days.head(1), days.tail(1)]).unique(maintain_order=True).to_list()
 
 
-def _by_turns(events: Sequence[str | None]) -> list[int]:
-    """The places in a ranking, each event's first before any event's second, so that no event is crowded out."""
-    taken: Counter[str | None] = Counter()
-    turns = []
-    for event in events:
-        turns.append(taken[event])
-        taken[event] += 1
-    return sorted(range(len(events)), key=turns.__getitem__)
+def _by_turns(stories: list[Story]) -> list[int]:
+    """The stories' places, with events taking turns to give their next by priority and their next by reach.
+
+    Reach matters because it is all there is to go on in a language that the model cannot read.
+    """
+    listed = pl.DataFrame(stories, schema={"event": pl.String, "reach": pl.Int64}).with_row_index("place")
+    turn = pl.min_horizontal(pl.col("place").rank("ordinal"), pl.col("reach").rank("ordinal", descending=True))
+    return listed.sort(turn.over("event"), "place")["place"].to_list()
 
 
 def _within(budget: int, places: Iterable[int], draw: Callable[[int], str]) -> dict[int, Markup]:

@@ -11,7 +11,7 @@ import textwrap
 from collections.abc import Iterator
 
 from hearsay.report.episodes import group_episodes
-from hearsay.report.wording import VERDICTS, clipped, counted, period, when
+from hearsay.report.wording import VERDICTS, clipped, counted, period, when, without_links
 from hearsay.result import InputTally, Moment, Result, Story
 
 STORIES = 20
@@ -57,12 +57,12 @@ def _rows(result: Result) -> Iterator[Row]:
 
 def _stories(stories: list[Story]) -> Iterator[Row]:
     several_events = len({story["event"] for story in stories}) > 1
-    some = f"{STORIES} of " if len(stories) > STORIES else ""
-    yield "", f"Check first: {some}{counted(len(stories), 'story', 'stories')}"
+    some = f"{STORIES} of {len(stories):,} stories (--json has them all)"
+    yield "", f"Check first: {some if len(stories) > STORIES else counted(len(stories), 'story', 'stories')}"
     yield f"{'Priority':>8}  {'Verdict':<12}  {'Reach':>7}  ", "Story"
     for story in stories[:STORIES]:
         columns = f"{story['priority']:>8.2f}  {VERDICTS[story['verdict']]:<12}  {story['reach']:>7,}  "
-        yield columns, story["headline"]
+        yield columns, without_links(story["headline"])
         event = _named(story["event"]) if several_events else ""
         yield " " * len(columns), f"({event}first seen {when(story['first_seen'])}) {story['reason']}"
     yield BLANK
@@ -70,12 +70,14 @@ def _stories(stories: list[Story]) -> Iterator[Row]:
 
 def _largest_episodes(moments: list[Moment]) -> Iterator[Row]:
     episodes = group_episodes(moments)
+    several_events = len({episode.event for episode in episodes}) > 1
     largest = sorted(episodes, key=lambda episode: -episode.posts)[:EPISODES]
     some = f"the largest {EPISODES} of " if len(episodes) > EPISODES else ""
     yield "", f"What happened: {some}{counted(len(episodes), 'episode')}"
     yield f"{'Start':>18}  {'Posts':>11}  ", "What was said"
     for episode in sorted(largest, key=lambda episode: episode.start):
-        yield f"{when(episode.start):>18}  {episode.posts:>11,}  ", _named(episode.event) + episode.headline
+        event = _named(episode.event) if several_events else ""
+        yield f"{when(episode.start):>18}  {episode.posts:>11,}  ", event + without_links(episode.headline)
     yield BLANK
 
 

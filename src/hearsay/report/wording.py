@@ -1,5 +1,6 @@
 """How the page and the terminal spell verdicts, times, counts and posts."""
 
+import re
 from datetime import datetime
 
 VERDICTS = {
@@ -22,6 +23,11 @@ def clipped(text: str | None, limit: int) -> str:
     """The text on one line, cut to `limit` characters."""
     line = " ".join((text or "").split())
     return line if len(line) <= limit else line[: limit - 1].rstrip() + "…"
+
+
+def without_links(text: str) -> str:
+    """For a headline, where an address is noise. A text that is only links stays as it is."""
+    return re.sub(r"https?://\S+", "", text).strip() or text
 
 
 def when(time: str) -> str:

@@ -52,7 +52,7 @@ class _Stream:
         self.authority = self._account(event.authority, verified=True)
 
     def play(self) -> list[Post]:
-        for _ in range(60):
+        for _ in range(45):
             minute = self.random.uniform(-LEAD_IN_MINUTES, EVENT_MINUTES)
             self._remark(minute, self._say(self.phrases["quiet"]), informativeness="unrelated")
         for lines, kind in ((self.event.chatter, "other"), (self.phrases["chatter"], "sympathy")):
@@ -82,7 +82,7 @@ class _Stream:
                 kind=story.kind,
             )
             attention = story.size * self.random.uniform(0.8, 1.2) / (1 + 0.6 * place)
-            self._repost(source, round(4.5 * attention))
+            self._repost(source, round(7 * attention))
             for _ in range(round(2.2 * attention)):
                 self._react(source, story, unsaid)
             if place == 0 and story.ruling:

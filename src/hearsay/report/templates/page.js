@@ -3,6 +3,11 @@
 
 const { verdicts, stances } = JSON.parse(document.getElementById("words").textContent);
 const RIGHT_TO_LEFT = /[\p{sc=Arabic}\p{sc=Hebrew}\p{sc=Syriac}\p{sc=Thaana}\p{sc=Nko}\p{sc=Adlam}]/gu;
+const ORDERS = {
+  rank: (a, b) => a.rank - b.rank,
+  reach: (a, b) => b.reach - a.reach || a.rank - b.rank,
+  time: (a, b) => b.time.localeCompare(a.time),
+};
 const filters = document.forms.filters;
 const reader = document.querySelector("dialog");
 let posts, threads = [];
@@ -71,7 +76,7 @@ function written(container) {
     node, ...node.dataset, rank: Number(node.dataset.rank), disputed: "disputed" in node.dataset,
     texts: () => [...node.querySelectorAll("[dir], bdi")].map(part => part.textContent),
   }));
-  return new List(container, items.sort((a, b) => a.rank - b.rank));
+  return new List(container, items.sort(ORDERS.rank));
 }
 
 const stories = written(document.querySelector("#stories .list"));
@@ -103,7 +108,7 @@ function drawThread(thread) {
     element("span", { className: "meta" },
       badge(thread.verdict),
       element("span", {}, when(posts.time[thread.row])),
-      element("span", {}, counted(thread.size - 1, "reply", "replies")),
+      thread.size > 1 && element("span", {}, counted(thread.size - 1, "reply", "replies")),
       thread.rank && element("span", {}, `Story ${thread.rank}`)));
 }
 
@@ -185,6 +190,10 @@ async function unpack() {
   }
 }
 
+document.getElementById("order").oninput = event => {
+  stories.container.append(...stories.items.sort(ORDERS[event.target.value]).map(story => story.node));
+  applyFilters();
+};
 filters.oninput = applyFilters;
 filters.onsubmit = event => event.preventDefault();
 document.addEventListener("click", event => {
