@@ -1,13 +1,16 @@
 """The two detectors that Han & Ciravegna compare theirs with, as they describe them, and one that flags everything."""
 
+from bisect import bisect_left
 from math import sqrt
 from typing import Annotated
 
-from msgspec import Meta
+from msgspec import Meta, field
 
 from hearsay.detection.detector import Amount, Detector, Tally, spell_posts
 from hearsay.detection.windows import Window
 from hearsay.params.detectors import Detectors
+
+Histogram = Annotated[list[Tally], Meta(min_length=1, max_length=100_000)]
 
 
 class Hsieh(Detector, tag="hsieh"):
@@ -32,14 +35,22 @@ class Hsieh(Detector, tag="hsieh"):
 class Zubiaga(Detector, tag="zubiaga"):
     """Zubiaga et al. 2012: a count that is higher than most of the earlier ones."""
 
-    # How many windows had each count. So many different counts take five billion posts.
-    windows: Annotated[dict[Tally, Tally], Meta(max_length=100_000)] = {}
+    # The counts so far in rising order, and how many windows had each. To fill these takes five billion posts.
+    counts: Histogram = field(default_factory=lambda: [0])
+    windows: Histogram = field(default_factory=lambda: [0])
+
+    def __post_init__(self) -> None:
+        if len(self.counts) != len(self.windows):
+            raise ValueError("each count needs its number of windows")
 
     def step(self, window: Window, params: Detectors) -> str | None:
-        self.windows[0] = self.windows.get(0, 0) + window.gap
-        earlier = sum(self.windows.values())
-        lower = sum(windows for count, windows in self.windows.items() if count < window.posts)
-        self.windows[window.posts] = self.windows.get(window.posts, 0) + 1
+        self.windows[0] += window.gap
+        place = bisect_left(self.counts, window.posts)
+        earlier, lower = sum(self.windows), sum(self.windows[:place])
+        if self.counts[place : place + 1] != [window.posts]:
+            self.counts.insert(place, window.posts)
+            self.windows.insert(place, 0)
+        self.windows[place] += 1
         if earlier and lower / earlier > params.zubiaga.share:
             return f"{spell_posts(window.posts)}, more than in {lower / earlier:.0%} of the earlier windows"
         return None

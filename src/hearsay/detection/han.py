@@ -7,7 +7,7 @@ from itertools import pairwise
 from math import sqrt
 from typing import Annotated, NamedTuple
 
-from msgspec import Meta
+from msgspec import Meta, field
 
 from hearsay.detection.detector import Amount, Detector, Tally, spell_posts
 from hearsay.detection.windows import Window
@@ -36,7 +36,7 @@ def features(s: list[float], params: HanParams) -> Features:
 
 
 class Han(Detector, tag="han"):
-    means: Annotated[list[Amount], Meta(max_length=200)] = []
+    means: Annotated[list[Amount], Meta(max_length=200)] = field(default_factory=list)
     calibrated: Tally = 0  # windows so far, up to H
     total: Tally = 0  # posts in those windows
     diff_threshold: Amount = 0

@@ -1,0 +1,1 @@
+"""Moments and stories of a stream that is still arriving."""
