@@ -15,7 +15,7 @@ from hearsay.flows.tasks import is_cached, log, step
 from hearsay.folder import Folder
 from hearsay.params import Params
 from hearsay.salience.model import load as load_salience
-from hearsay.training.provenance import digest, files_hash, source_hash
+from hearsay.training.provenance import digest, source_hash
 from hearsay.verifier.champion import find_champion, load_champion
 
 
@@ -55,11 +55,9 @@ def analyse_and_report(folder: Folder, ingested: Ingested, params: Params, outpu
 
 def _key(folder: Folder, ingested: Ingested, params: Params) -> str:
     used = [params.moments, params.analysis, params.detectors, params.summaries, params.verifier]
-    code = [source_hash("hearsay.analysis", "hearsay.report"), files_hash(Path(report.__file__).parent / "templates")]
+    code = source_hash("hearsay.analysis", "hearsay.report")
     salience = load_salience(params.summaries.salient.model).to_bytes()
-    return digest(
-        ingested.hash, ingested.tally, find_champion(folder)[1], salience, used, code
-    )
+    return digest(ingested.hash, ingested.tally, find_champion(folder)[1], salience, used, code)
 
 
 @step(name="analyse and report")

@@ -13,7 +13,7 @@ from hearsay.salience.model import FILE as SALIENCE
 from hearsay.training import bundles, jobs, promotion
 from hearsay.training.datasets import Dataset
 from hearsay.training.experiments import Experiment
-from hearsay.training.provenance import digest, source_hash
+from hearsay.training.provenance import digest, files_hash, source_hash
 
 
 def final_model(folder: Folder, dataset: Dataset, params: Params) -> Path:
@@ -38,9 +38,9 @@ def promote(
 
 def salience_model(folder: Folder) -> None:
     """Train the summaries' model where the folder has its labelled posts. Elsewhere the shipped one serves."""
-    labelled = folder.data / "crisislex.jsonl"
-    if labelled.is_file():
-        key = digest(labelled.read_bytes(), source_hash("hearsay.training.salience"))
+    labelled = [folder.data / "crisislex.jsonl", folder.data / "pheme.jsonl"]
+    if all(path.is_file() for path in labelled):
+        key = digest(files_hash(*labelled), source_hash("hearsay.training.salience"))
         built = folder.cache / "salience" / key / SALIENCE
         if not is_cached(built, "salience model"):
             _train_salience(labelled, built.parent)
@@ -51,8 +51,8 @@ _train_and_export = step(bundles.train_and_export, name="final model")
 
 
 @step(name="salience model")
-def _train_salience(labelled: Path, directory: Path) -> None:
+def _train_salience(labelled: list[Path], directory: Path) -> None:
     from hearsay.training import salience
 
-    log.info(f"Salience model: training on {labelled.name}")
+    log.info("Salience model: training")
     salience.build(readers.read(labelled).posts, directory)

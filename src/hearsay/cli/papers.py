@@ -29,10 +29,10 @@ def tune(
     """Search for a network's sizes as Kochkina et al. do. After a kill, run it again to resume."""
     from hearsay.training.trials import check_tune
 
-    settings = training._settings(changes, model=model, protocol=protocol, seed=seed, scheduler=scheduler)
+    settings = training.given_settings(changes, model=model, protocol=protocol, seed=seed, scheduler=scheduler)
     settings.setdefault("reproduction.trials", trials)
     folder = options.working_folder(context, directory)
-    folder, files, settings = training._inputs(folder, files, sample, settings, check_tune)
+    folder, files, settings = training.flow_inputs(folder, files, sample, settings, check_tune)
     with training.flows_recorded(folder):
         from hearsay.cli import figures
         from hearsay.flows.tune import tune as flow
@@ -64,7 +64,7 @@ def reproduce(
     from hearsay import params
     from hearsay.training import reproduction
 
-    folder, settings = options.working_folder(context, directory), training._settings(changes, scheduler=scheduler)
+    folder, settings = options.working_folder(context, directory), training.given_settings(changes, scheduler=scheduler)
     settings.setdefault("reproduction.seeds", seeds)
     # Mistakes are refused before Prefect starts.
     params.load(folder.root, settings)

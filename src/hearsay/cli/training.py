@@ -51,8 +51,10 @@ def run(
     """The whole flow: ingest, validate, train, promote if better, analyse and report."""
     from hearsay.training.readiness import check_run
 
-    settings = _settings(changes, model=model, protocol=protocol, seed=seed, scheduler=scheduler)
-    folder, files, settings = _inputs(options.working_folder(context, directory), files, sample, settings, check_run)
+    settings = given_settings(changes, model=model, protocol=protocol, seed=seed, scheduler=scheduler)
+    folder, files, settings = flow_inputs(
+        options.working_folder(context, directory), files, sample, settings, check_run
+    )
     with flows_recorded(folder):
         from hearsay.cli import figures
         from hearsay.flows.run import run as flow
@@ -86,8 +88,10 @@ def train(
     """One experiment, tracked in MLflow and not promoted."""
     from hearsay.training.readiness import check_train
 
-    settings = _settings(changes, model=model, protocol=protocol, seed=seed, scheduler=scheduler)
-    folder, files, settings = _inputs(options.working_folder(context, directory), files, sample, settings, check_train)
+    settings = given_settings(changes, model=model, protocol=protocol, seed=seed, scheduler=scheduler)
+    folder, files, settings = flow_inputs(
+        options.working_folder(context, directory), files, sample, settings, check_train
+    )
     with flows_recorded(folder):
         from hearsay.cli import figures
         from hearsay.flows.train import train as flow
@@ -224,7 +228,7 @@ def _pages(folder: "Folder", mlflow_port: int, prefect_port: int) -> Iterator[No
         say("Stopped.")
 
 
-def _settings(changes: list[str] | None, **experiment: object) -> dict[str, Any]:
+def given_settings(changes: list[str] | None, **experiment: object) -> dict[str, Any]:
     import yaml
 
     settings = {}
@@ -239,7 +243,7 @@ def _settings(changes: list[str] | None, **experiment: object) -> dict[str, Any]
     return settings | {f"experiment.{name}": value for name, value in experiment.items() if value is not None}
 
 
-def _inputs(
+def flow_inputs(
     folder: "Folder",
     files: list[Path] | None,
     sample: bool,

@@ -106,7 +106,9 @@ def _threads(threaded: pl.DataFrame) -> Suite:
         "no reply is a day older than the post that it answers": pl.col("time") < parent_time - CLOCK_SLACK,
         "rumour and veracity are those of a thread's first post": pl.any_horizontal(*strays, unanchored),
         "a thread with a veracity is not labelled as no rumour": pl.col("veracity").is_not_null() & ~pl.col("rumour"),
-        "a labelled thread has some text": is_source & labelled & ~pl.col("text").is_not_null().any().over("event", "thread"),
+        "a labelled thread has some text": is_source
+        & labelled
+        & ~pl.col("text").is_not_null().any().over("event", "thread"),
         "a labelled thread is in one event only, or holding one out would hide nothing": (
             is_source & labelled & (labelled.sum().over("id", "time", "text") > 1)
         ),

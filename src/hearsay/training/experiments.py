@@ -19,6 +19,7 @@ from hearsay.training.provenance import digest, source_hash
 from hearsay.verifier.scores import Scores
 
 OUTCOMES = "outcomes.parquet"
+LEGEND = "`FIGURE/EVENT` is a figure on one event. `lone_FIGURE` is on first posts with no replies or author data."
 
 
 class Experiment(msgspec.Struct, frozen=True):
@@ -48,6 +49,9 @@ def record(
     scores = Scores(*(pl.concat(parts, how="diagonal_relaxed") for parts in tables))
     scored = dataset.threaded.join(scores.threads, on=["event", "thread"], how="semi", nulls_equal=True)
     metrics, seconds = measure(*scores, scored), sum(result.seconds for _, result in folds)
+    lone = pl.concat([result.lone for _, result in folds], how="diagonal_relaxed")
+    lone_figures = _pooled(measure(lone, scores.stances.clear(), scored, intervals=False))
+    metrics |= {f"lone_{name}": value for name, value in lone_figures.items()}
     model, protocol, seed = params.experiment.model, params.experiment.protocol, params.experiment.seed
     synthetic = datasets.is_synthetic(dataset.threaded)
     key = digest([job.key for job, _ in folds], protocol, source_hash(__name__))
@@ -129,11 +133,11 @@ def _note(metrics: Mapping[str, float], scored: pl.DataFrame) -> str:
     for task in CLASSES:
         if (name := f"{task}_macro_f1") in metrics:
             lines.append(f"- {task}: macro-F1 {with_interval(metrics, name)}")
-    return "\n".join([*lines, "", "A metric named `figure/event` is that figure on one event."])
+    return "\n".join([*lines, "", LEGEND])
 
 
 def _pooled(metrics: Mapping[str, float]) -> dict[str, float]:
-    """A fold has one event, whose figures would otherwise be there twice."""
+    """Without the figures of single events."""
     return {name: value for name, value in metrics.items() if "/" not in name}
 
 

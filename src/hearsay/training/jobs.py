@@ -27,6 +27,7 @@ SETTINGS = {
     "networks": ("verifier", "paper"),
     "baselines": ("verifier", "paper"),
 }
+TABLES = ("threads", "stances", "lone")
 
 # Keras has one seed for a whole process, so two folds on one worker's threads would not be repeatable.
 _one_at_a_time = threading.Lock()
@@ -81,7 +82,7 @@ def store(path: Path, result: FoldResult) -> None:
     history = [{name: float(value) for name, value in epoch.items()} for epoch in result.history]
     with replacing(path) as draft, zipfile.ZipFile(draft, "w") as archive:
         archive.writestr("fold.json", msgspec.json.encode({"history": history, "seconds": result.seconds}))
-        for name, table in result.scores._asdict().items():
+        for name, table in zip(TABLES, (*result.scores, result.lone), strict=True):
             table.write_parquet(content := io.BytesIO())
             archive.writestr(f"{name}.parquet", content.getvalue())
 
@@ -89,7 +90,7 @@ def store(path: Path, result: FoldResult) -> None:
 def load(path: Path) -> FoldResult:
     try:
         with zipfile.ZipFile(path) as archive:
-            scores = Scores(*(pl.read_parquet(archive.read(f"{name}.parquet")) for name in Scores._fields))
-            return FoldResult(scores, **msgspec.json.decode(archive.read("fold.json")))
+            threads, stances, lone = (pl.read_parquet(archive.read(f"{name}.parquet")) for name in TABLES)
+            return FoldResult(Scores(threads, stances), lone=lone, **msgspec.json.decode(archive.read("fold.json")))
     except zipfile.BadZipFile as error:
         raise HearsayError(f"The cached fold {path} is damaged. Delete it, and run again.") from error

@@ -30,20 +30,23 @@ def table_hash(table: pl.DataFrame) -> str:
     return total.hexdigest()[:16]
 
 
-def files_hash(directory: Path) -> str:
-    return digest({path.name: path.read_bytes() for path in directory.iterdir() if path.is_file()})
+def files_hash(*paths: Path) -> str:
+    """A hash of the content of these files, and of the files in these folders."""
+    files = [file for path in paths for file in (sorted(path.iterdir()) if path.is_dir() else [path])]
+    return digest([(file.name, file.read_bytes()) for file in files if file.is_file()])
 
 
 @cache
 def source_hash(*modules: str) -> str:
-    """A hash of these modules and of every module of hearsay that they import. Comments and layout do not count."""
-    trees: dict[str, ast.Module] = {}
+    """A hash of these modules, of all of hearsay that they import, and of their data files. Comments do not count."""
+    hashes: dict[str, str] = {}
     waiting = list(modules)
     while waiting:
-        if (name := waiting.pop()) not in trees and (path := _source(name)):
-            trees[name] = ast.parse(path.read_bytes())
-            waiting += _imports(trees[name])
-    return digest({name: ast.unparse(tree) for name, tree in trees.items()})
+        if (name := waiting.pop()) not in hashes and (path := _source(name)):
+            tree = ast.parse(path.read_bytes())
+            hashes[name] = digest(ast.unparse(tree), files_hash(*_data_files(path, tree)))
+            waiting += _imports(tree)
+    return digest(hashes)
 
 
 @cache
@@ -76,6 +79,12 @@ def _source(module: str) -> Path | None:
         return None
     stem = PACKAGE.joinpath(*inner)
     return next((path for path in (stem.with_suffix(".py"), stem / "__init__.py") if path.is_file()), None)
+
+
+def _data_files(source: Path, tree: ast.Module) -> list[Path]:
+    """What lies beside a module and is named in it, such as a word list. At the top lie only settings and models."""
+    named = {node.value for node in ast.walk(tree) if isinstance(node, ast.Constant)}
+    return [] if source.parent == PACKAGE else sorted(path for path in source.parent.iterdir() if path.name in named)
 
 
 def _imports(tree: ast.Module) -> Iterator[str]:
