@@ -27,7 +27,7 @@ detectors:
     share: 0.9
   adaptive:  # docs/moments.md says how these were chosen
     smoothing: 0.1  # the newest window's weight in the expected count
-    noise: 0.13  # how far a steady stream's rate wanders between windows, at the least
+    noise: 0.15  # how far a steady stream's rate wanders between windows, at the least
     rise: 2.4  # standard deviations above the expected count that flag a window
     claim: 7  # the surprise, in nats, at a widely used word that flags a window
     # While the talk is moving, a smaller rise or surprise is enough if some posts say something new.
@@ -46,10 +46,11 @@ summaries:
     alike: 0.6  # posts whose words have this Jaccard index are copies
     common: 0.18  # a claim in this share of a window is always shown
     # A post's worth starts as the log odds that it is informative. The rest are on that scale.
+    rumour: 0.7  # times the window's share of replies, the part that is the log odds of a rumour instead
     copies: 0.3  # added for each e-fold of copies
-    reactions: 0.5  # added for each e-fold of replies and quotes in the window
+    reactions: 0.1  # added for each e-fold of replies and quotes in the window
     reply: 3.0  # taken from a reply
-    redundancy: 4.0  # taken in proportion to the cosine with the nearest line above
+    redundancy: 5.0  # taken in proportion to the squared cosine with the nearest line above
     shown: -1.0  # the most that a line of the last summary is worth
   textrank:
     damping: 0.85
@@ -88,6 +89,16 @@ verifier:  # docs/verifier.md says how these were chosen
     hours: 2  # threads much further apart than this count as half as similar
     threshold: 0.13  # the mean similarity from which two groups of threads are one story
     caution: 0.2  # added to the threshold in a small event, where the words of the event look like those of a claim
+  network:
+    hidden: 8  # units in the detection head of each member of the ensemble
+    steps: 80  # of Adam, each on all the rows
+    learning_rate: 0.05
+    penalties: {stance: 30, detection: 30, veracity: 60}  # L2, against a loss that is summed over rows
+    without: []  # signals to leave out: stance, wording, accounts, corroboration, meaning
+  verdicts:  # a verdict is given only where, on training events held out in turn, it was
+    precision: 0.8  # right this often, at the low end of its interval,
+    stories: 15  # on at least this many stories
+    events: 3  # in this many events
 
 # The models of Kochkina et al.: branchlstm, mtl2-stance, mtl2-detection, mtl3 and niletmrg.
 paper:

@@ -37,7 +37,10 @@ class Adaptive(Detector, tag="adaptive"):
             self.in_burst, self.fresh_shown = self.in_burst and window.gap == 1, 0
             self.movement *= (1 - MOVEMENT_WEIGHT) ** window.gap
 
-        rose = rise.size > params.rise and (rise.step > FURTHER or not self.in_burst)
+        if self.in_burst:
+            rose = rise.size > params.rise and rise.step > FURTHER
+        else:
+            rose = max(rise.size, rise.sustained) > params.rise
         claimed = novelty.claim.surprise > params.claim
         if not claimed:  # one new claim does not show that more are coming
             surprise = min(max(novelty.turn.surprise, 0), MOST_SURPRISE)

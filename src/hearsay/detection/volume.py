@@ -13,22 +13,25 @@ LEAST_EXPECTED = 0.3
 STEADY = 4  # a stream of this many posts a window does not fall silent by chance
 DIPS = 3  # a gap in collection cuts into two windows, so it takes three to show that the level fell
 JITTER_WEIGHT = 0.02
-JITTER_ALLOWED = 1.4  # its estimate wanders this far on a stream that is no noisier than assumed
+JITTER_ALLOWED = 0.4  # its estimate wanders this far on a stream that is no noisier than assumed
+
+Signed = Annotated[float, Meta(ge=-1e30, le=1e30)]
 
 
 class Rise(NamedTuple):
-    """Both are in standard deviations: above `expected`, and above the higher of the last two windows."""
+    """In standard deviations: above `expected`, the same with the last window, and above the last two windows."""
 
     expected: float
     size: float
+    sustained: float
     step: float
 
 
 def deviations(count: float, expected: float, noise: float) -> float:
-    """The signed root of the Poisson deviance, which is near normal even for small counts, widened by `noise`."""
-    expected = max(expected, LEAST_EXPECTED)
-    deviance = 2 * (count * log(count / expected) - count + expected)
-    return copysign(sqrt(max(deviance, 0) / (1 + noise**2 * expected)), count - expected)
+    """The signed root of the negative binomial deviance, which is near normal for small and large counts alike."""
+    expected, shape = max(expected, LEAST_EXPECTED), noise**-2
+    deviance = 2 * (count * log(count / expected) - (count + shape) * log((count + shape) / (expected + shape)))
+    return copysign(sqrt(max(deviance, 0)), count - expected)
 
 
 class Volume(Struct, forbid_unknown_fields=True):
@@ -36,24 +39,26 @@ class Volume(Struct, forbid_unknown_fields=True):
     windows: Amount = 0
     latest: tuple[Tally, Tally] = (0, 0)
     dips: Annotated[list[Tally], Meta(max_length=DIPS - 1)] = []
-    change: Annotated[float, Meta(ge=-1e30, le=1e30)] = 0
+    last_size: Signed = 0
+    change: Signed = 0
     jitter: Amount = 1  # the variance seen, over the variance assumed
 
     def observe(self, window: Window, params: AdaptiveParams) -> Rise:
         count = window.posts
         if not self.windows:  # collection began part of the way through this window
             self.level, self.windows, self.latest = 1 + (count - 1) / window.covered, window.covered, (0, count)
-            return Rise(count, 0, 0)
+            return Rise(count, 0, 0, 0)
         if window.gap:
             self._pass_silence(window.gap, params)
 
         doubt = max(params.smoothing / 2, 1 / max(self.windows, 0.1))  # about the level itself
-        spread = sqrt(max(1, self.jitter / JITTER_ALLOWED))
+        spread = sqrt(max(1, self.jitter - JITTER_ALLOWED))
         size = deviations(count, self.level, params.noise) / sqrt(1 + doubt) / spread
-        rise = Rise(self.level, size, deviations(count, max(self.latest), params.noise) / spread)
+        sustained = (size + min(self.last_size, size + 1)) / sqrt(2)
+        rise = Rise(self.level, size, sustained, deviations(count, max(self.latest), params.noise) / spread)
         self._learn_jitter(count, params)
         self._learn_level(count, size, params)
-        self.latest = self.latest[1], count
+        self.latest, self.last_size = (self.latest[1], count), size
         return rise
 
     def _pass_silence(self, gap: int, params: AdaptiveParams) -> None:
@@ -62,6 +67,7 @@ class Volume(Struct, forbid_unknown_fields=True):
             self.level *= min((1 - params.smoothing) ** gap, self.windows / (self.windows + gap))
             self.windows += gap
         self.latest = (self.latest[1] if gap == 1 else 0), 0
+        self.last_size = 0
 
     def _learn_level(self, count: int, size: float, params: AdaptiveParams) -> None:
         """Neither a spike nor a dip may drag the level with it, and it drops at once when a burst is over."""

@@ -30,7 +30,7 @@ class ZubiagaParams(Section):
 
 class AdaptiveParams(Section):
     smoothing: Weight
-    noise: Share
+    noise: Annotated[float, Meta(ge=0.001, le=1)]
     rise: Positive
     claim: Positive
     moving: Positive
