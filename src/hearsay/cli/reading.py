@@ -40,7 +40,7 @@ def convert(
         say(f"{file}: {'; '.join(formats)}")
     terminal.show({"input": reading.tally})
     embedded = reading.posts["context"].sum()
-    say(f"Wrote {output}" + (f", with {embedded:,} more posts that came only inside others." if embedded else "."))
+    say(f"Wrote {output}." + (f" Context posts, which came only inside others: {embedded:,}." if embedded else ""))
 
 
 def fetch(
@@ -69,8 +69,10 @@ def fetch(
         fetched = data_sets.fetch(folder, source_dir, show)
     for name, counts in fetched.written.items():
         say(f"Wrote {folder.data / name}.jsonl: " + ", ".join(f"{count:,} {what}" for what, count in counts.items()))
-    if fetched.failed:
-        failure = HearsayError if source_dir is None else InputError
-        raise failure("\n".join(f"{name} was not written. {why}" for name, why in fetched.failed.items()))
+    reasons = [f"{name} was not written. {why}" for name, why in (fetched.failed | fetched.absent).items()]
+    if fetched.failed or not fetched.written:
+        raise (HearsayError if source_dir is None else InputError)("\n".join(reasons))
+    for reason in reasons:
+        say(reason)
     if as_json:
         print_json({"data": str(folder.data), "written": fetched.written})

@@ -12,11 +12,11 @@ import polars as pl
 
 from hearsay.errors import InputError
 from hearsay.posts import conform
-from hearsay.readers import files, frames, json_text
+from hearsay.readers import files, frames
 from hearsay.readers.cleaning import clean
 from hearsay.readers.ids import MADE
 from hearsay.readers.ledger import Ledger, ReadOptions
-from hearsay.readers.merging import in_order, merge, without_duplicates
+from hearsay.readers.merging import in_order, merge, stack, without_duplicates
 from hearsay.readers.ordered import order
 from hearsay.readers.times import check_zone
 from hearsay.readers.writing import write_posts
@@ -49,6 +49,10 @@ class Reading:
     formats: Mapping[str, list[str]] = field(default_factory=dict)
     deleted: Sequence[str] = ()
 
+    def __iter__(self) -> Iterator[Any]:
+        """So that `posts, tally = read(...)` works."""
+        return iter((self.posts, self.tally))
+
 
 class Ordered(NamedTuple):
     """`times` has the event and time of each post that is not context."""
@@ -72,12 +76,15 @@ def read_objects(objects: Iterable[object], options: ReadOptions = DEFAULTS) -> 
     return _reading(in_order(merge(list(clean(frames.read_values(objects, ledger), ledger)), ledger)), ledger)
 
 
-def read_lines(lines: bytes, options: ReadOptions = DEFAULTS) -> Reading:
-    """A piece of a stream of JSON lines, in order of arrival. Unusable lines are counted, however many they are."""
+def read_lines(lines: bytes, options: ReadOptions = DEFAULTS, header: bytes = b"") -> Reading:
+    """A piece of a stream, unlabelled and in order of arrival. Unusable lines are counted, however many they are.
+
+    The lines are JSON, or else rows of the CSV or TSV that begins with `header`.
+    """
     ledger = _ledger(options, live=True)
-    batches = list(clean(json_text.read_piece(lines, ledger), ledger))
+    batches = list(clean(files.read_piece(lines, header, ledger), ledger))
     if len(batches) > 1:
-        batches = [pl.concat(batches, how="diagonal_relaxed").sort("line", maintain_order=True)]
+        batches = [stack(batches).sort("line", maintain_order=True)]
     return _reading(merge([batch.drop("line") for batch in batches], ledger), ledger)
 
 

@@ -21,6 +21,9 @@ _LABEL_WORDS = {
 # Other tools use these names for other things, so a word that is not ours is no error.
 _DATA_SET_WORDS = {"split": SPLITS, "informativeness": INFORMATIVENESS, "kind": KINDS}
 
+_padded = pl.first().str.strip_chars().str.len_bytes() != pl.first().str.len_bytes()
+_UNTIDY = (_padded | pl.first().is_in(BLANKS)).any()
+
 
 def blank_to_null(cell: pl.Expr) -> pl.Expr:
     stripped = cell.str.strip_chars()
@@ -30,8 +33,7 @@ def blank_to_null(cell: pl.Expr) -> pl.Expr:
 def tidy(rows: pl.DataFrame, names: Iterable[str]) -> pl.DataFrame:
     """Strip these columns and make their blanks null. Most tables need neither, which one search shows."""
     names = [name for name in names if name in rows.columns and rows[name].dtype == pl.String]
-    untidy = r"^\s|\s$|^(?:" + "|".join(BLANKS).replace("\\", "\\\\") + ")$"
-    if names and pl.concat([rows[name] for name in names]).str.contains(untidy).any():
+    if names and pl.concat([rows[name] for name in names]).to_frame().select(_UNTIDY).item():
         return rows.with_columns(blank_to_null(pl.col(name)) for name in names)
     return rows
 
@@ -45,7 +47,9 @@ def count(name: str) -> pl.Expr:
     """A whole number, with or without separators between its thousands."""
     digits = pl.col(name).str.replace(r"[.,]00?$", "")
     grouped = digits.str.contains(r"^\d+$|^\d{1,3}([,.'’\s]\d{2,3})*[,.'’\s]\d{3}$")
-    return pl.when(grouped).then(digits.str.replace_all(r"\D", "").cast(pl.Int64, strict=False))
+    scientific = pl.when(digits.str.contains(r"^[\d.]+[eE]")).then(digits.cast(pl.Float64, strict=False).round())
+    whole = pl.when(grouped).then(digits.str.replace_all(r"\D", "").cast(pl.Int64, strict=False))
+    return pl.coalesce(whole, scientific.cast(pl.Int64, strict=False))
 
 
 def read_labels(rows: pl.DataFrame, ledger: Ledger) -> pl.DataFrame:

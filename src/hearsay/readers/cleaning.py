@@ -6,10 +6,11 @@ from datetime import UTC, datetime
 import polars as pl
 
 from hearsay.errors import InputError
+from hearsay.posts import LABELS
 from hearsay.readers import limits
 from hearsay.readers.cells import count, flag, read_labels
 from hearsay.readers.ids import make_ids
-from hearsay.readers.ledger import Ledger
+from hearsay.readers.ledger import Ledger, NotPostsError
 from hearsay.readers.times import read_times
 
 BADGES_SOLD_FROM = datetime(2022, 11, 9, tzinfo=UTC)
@@ -20,7 +21,9 @@ def clean(batches: Iterable[pl.DataFrame], ledger: Ledger) -> Iterator[pl.DataFr
     """One file's rows, each with its `line`, as posts with only the columns that the file has."""
     usable, faults, ledger.first_fault = ledger.usable, ledger.faults, None
     for rows in read_times((_with_context(rows) for rows in batches if len(rows)), ledger):
-        posts = make_ids(_typed(read_labels(_within_limit(rows, ledger), ledger)))
+        rows = _within_limit(rows, ledger)
+        # Nothing is trained on a stream, so its labels are not worth stopping it for.
+        posts = make_ids(_typed(rows.drop(LABELS, strict=False) if ledger.live else read_labels(rows, ledger)))
         ledger.usable += len(posts) - (int(posts["context"].sum()) if "context" in posts.columns else 0)
         if ledger.usable == usable and ledger.faults - faults > _ENOUGH_TO_JUDGE:
             break
@@ -30,9 +33,10 @@ def clean(batches: Iterable[pl.DataFrame], ledger: Ledger) -> Iterator[pl.DataFr
             yield posts
     usable, faults = ledger.usable - usable, ledger.faults - faults
     if faults > usable and not ledger.live:
-        raise InputError(
-            f"{ledger.where()} has {faults:,} unusable rows and {usable:,} posts. The first is {ledger.first_fault}. "
-            "Every post needs a time: mend the rows, or name the right column with --column time=HEADER."
+        remedy = ", or name the right column with --column time=HEADER" if "time" in str(ledger.first_fault) else ""
+        raise (InputError if usable else NotPostsError)(
+            f"{ledger.where()} is mostly unusable ({faults:,} of {faults + usable:,} rows). The first such row is "
+            f"{ledger.first_fault}. Each row must be a post with a time: mend the rows{remedy}."
         )
 
 

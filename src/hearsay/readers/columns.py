@@ -72,7 +72,8 @@ def _choose(headers: tuple[str, ...], named: tuple[tuple[str, str], ...]) -> Cho
     for (name, _), header in sorted((_RANKS[key], header) for header, key in keys.items() if key in _RANKS):
         if header not in taken:
             chosen.setdefault(name, []).append(header)
-    return chosen | given
+    chosen |= given
+    return {name: chosen[name] for name in ALIASES if name in chosen}
 
 
 def is_posts_table(chosen: Chosen) -> bool:

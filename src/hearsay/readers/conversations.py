@@ -18,7 +18,7 @@ from hearsay.errors import InputError
 from hearsay.readers import limits
 from hearsay.readers.ledger import Ledger, NotPostsError
 from hearsay.readers.objects import parse, posts_frame, texts
-from hearsay.readers.platforms.shapes import Post
+from hearsay.readers.platforms.shapes import Post, unescaped
 from hearsay.readers.platforms.twitter_v1 import Tweet, read_tweet
 from hearsay.readers.streams import check_expansion
 
@@ -94,8 +94,8 @@ def read_conversations(members: Iterable[Member], ledger: Ledger) -> Iterator[pl
         for post, (event, group, is_source) in zip(posts, places, strict=True)
     ]
     names = ("event", "stance", "rumour", "veracity", "story", "split")
-    labelled = (texts(name, list(values)) for name, values in zip(names, zip(*labels_of, strict=True), strict=True))
-    yield posts_frame(posts, escaped=True).with_columns(labelled)
+    labelled = (texts(name, values) for name, values in zip(names, zip(*labels_of, strict=True), strict=True))
+    yield unescaped(posts_frame(posts)).with_columns(labelled)
 
 
 def _post(content: bytes, thread: str, number: int) -> Post:

@@ -6,13 +6,13 @@ from pathlib import Path
 
 import polars as pl
 
-from hearsay.readers.columns import spelling
+from hearsay.readers.columns import choose, spelling
 from hearsay.readers.ledger import Ledger
 from hearsay.readers.markup import unescape
 
-_LABELLED = ("tweetid", "tweettext", "informationsource", "informationtype", "informativeness")
-_STREAM = ("timestamp", "tweetid", "includedyn")
-_ON_TOPIC = ("tweetid", "tweet", "label")
+_LABELLED = {"tweetid", "tweettext", "informativeness"}
+_STREAM = {"timestamp", "tweetid", "includedyn"}
+_ON_TOPIC = {"tweetid", "tweet", "label"}
 
 _INFORMATIVENESS = {
     "Related and informative": "informative",
@@ -35,11 +35,12 @@ _SNOWFLAKE_EPOCH = 1_288_834_974_657
 
 
 def recognises(headers: Sequence[str]) -> bool:
-    return tuple(map(spelling, headers)) in (_LABELLED, _STREAM, _ON_TOPIC)
+    spelt = set(map(spelling, headers))
+    return spelt >= _STREAM or ("time" not in choose(headers, {}) and (spelt >= _LABELLED or spelt >= _ON_TOPIC))
 
 
 def read(cells: pl.DataFrame, ledger: Ledger) -> pl.DataFrame:
-    cells = cells.rename(spelling).cast({"tweetid": pl.String})
+    cells = pl.DataFrame({spelling(column.name): column for column in cells}).cast({"tweetid": pl.String})
     named = _FILE_NAME.match(Path(ledger.file or "").name)
     tweet = pl.col("tweetid").str.strip_chars("' ")
     wanted = {"id": tweet, "event": pl.lit(named and named[1], pl.String)}
@@ -47,8 +48,10 @@ def read(cells: pl.DataFrame, ledger: Ledger) -> pl.DataFrame:
         return cells.select("line", time="timestamp", **wanted)
     whole_id = pl.when(tweet.str.contains(r"^\d{15,}$")).then(tweet.cast(pl.Int64, strict=False))
     wanted["time"] = (whole_id // 2**22 + _SNOWFLAKE_EPOCH).cast(pl.String)
-    wanted["text"] = unescape(pl.nth(1))
-    wanted["informativeness"] = _label("label" if "label" in cells.columns else "informativeness", _INFORMATIVENESS)
+    wanted["text"] = unescape(pl.col("tweettext" if "tweettext" in cells.columns else "tweet"))
+    wanted["informativeness"] = _label(
+        "informativeness" if "informativeness" in cells.columns else "label", _INFORMATIVENESS
+    )
     if "informationtype" in cells.columns:
         wanted["kind"] = _label("informationtype", _KINDS)
     return cells.select("line", **wanted)

@@ -1,9 +1,11 @@
 """CSV and TSV as cells of text. Polars reads a regular block, and Python's `csv` one that Polars refuses."""
 
+import codecs
 import csv
 import io
 from collections.abc import Callable, Iterator, Sequence
 from itertools import islice
+from typing import NamedTuple
 
 import polars as pl
 
@@ -19,31 +21,42 @@ _HEADER_BYTES = 1 << 16
 _LINES_IN_A_CELL = 1000
 
 
-def read_cells(stream: io.BufferedReader, score: HeaderScore, ledger: Ledger) -> Iterator[pl.DataFrame]:
+class _Layout(NamedTuple):
+    separator: str
+    headers: list[str]
+    padded: bool  # with a space after every separator
+
+
+def read_cells(
+    stream: io.BufferedReader, score: HeaderScore, ledger: Ledger, first_line: int = 1
+) -> Iterator[pl.DataFrame]:
     """The rows below the header, which is the row that scores highest."""
     block = next_block(stream, ledger)
-    first_line = block[:_HEADER_BYTES].partition(b"\n")[0]
-    old_mac = b"\r" in first_line.rstrip(b"\r")
-    top = io.BytesIO(block[:_HEADER_BYTES].replace(b"\r", b"\n") if old_mac else block[:_HEADER_BYTES])
-    lines = list(islice(top, ROWS_ABOVE_HEADER))
-    above, separator, headers = _find_header(
-        [line.decode() for line in lines if line.endswith(b"\n")] or [first_line.decode()], score
-    )
-    block, line, empty = block[sum(map(len, lines[: above + 1])) :], above + 2, True
+    top = block[:_HEADER_BYTES]
+    old_mac = b"\r" in top.partition(b"\n")[0].rstrip(b"\r")
+    lines = list(islice(io.BytesIO(top.replace(b"\r", b"\n") if old_mac else top), ROWS_ABOVE_HEADER))
+    above, layout = _find_header([codecs.utf_8_decode(line)[0] for line in lines] or [""], score)
+    yield pl.DataFrame(schema={**dict.fromkeys(layout.headers, pl.String), LINE: pl.Int64})
+    block, line, empty = block[sum(map(len, lines[: above + 1])) :], first_line + above + 1, True
     while block := block or next_block(stream, ledger):
-        for _ in range(_LINES_IN_A_CELL if block.count(b'"') % 2 else 0):  # the block ends inside a quoted cell
-            block += (more := next_line(stream, ledger))
-            if not more or more.count(b'"') % 2:
-                break
-        block = block.replace(b"\r", b"\n") if old_mac else block
+        block = _closed(block.replace(b"\r", b"\n") if old_mac else block, stream, ledger)
         breaks = block.count(b"\n")
-        cells = _regular(block, separator, headers, line, breaks)
-        cells = without_blank_rows(_irregular(block, separator, headers, line, ledger) if cells is None else cells)
+        cells = None if layout.padded else _regular(block, layout, line, breaks)
+        cells = without_blank_rows(_irregular(block, layout, line, ledger) if cells is None else cells)
         block, line, empty = b"", line + breaks, empty and cells.is_empty()
         yield cells
     if empty and not ledger.first_fault:
-        yield pl.DataFrame(schema=dict.fromkeys([*headers, LINE], pl.String))
         raise EmptyError(f"{ledger.where()} has a header and no rows. It needs a row for each post.")
+
+
+def _closed(block: bytes, stream: io.BufferedReader, ledger: Ledger) -> bytes:
+    """The block, and the rest of a quoted cell that it ends in."""
+    rest = []
+    for _ in range(_LINES_IN_A_CELL if stream.peek() and block.count(b'"') % 2 else 0):
+        rest.append(next_line(stream, ledger))
+        if rest[-1].count(b'"') % 2:
+            break
+    return b"".join([block, *rest])
 
 
 def distinct(headers: Sequence[str | None]) -> list[str]:
@@ -62,25 +75,24 @@ def without_blank_rows(cells: pl.DataFrame) -> pl.DataFrame:
     return cells.filter(~pl.all_horizontal(blank))
 
 
-def _find_header(lines: Sequence[str], score: HeaderScore) -> tuple[int, str, list[str]]:
+def _find_header(lines: Sequence[str], score: HeaderScore) -> tuple[int, _Layout]:
     rows = [
         (above, separator, next(csv.reader([line.replace("\r", "")], delimiter=separator, skipinitialspace=True), []))
         for above, line in enumerate(lines)
         for separator in SEPARATORS
     ]
     above, separator, headers = max(rows, key=lambda row: (score(row[2]), bool(row[2]), -row[0], len(row[2])))
-    return above, separator, distinct(headers)
+    padded = all(line.count(separator + " ") >= len(headers) - 1 > 0 for line in lines[above : above + 2])
+    return above, _Layout(separator, distinct(headers), padded)
 
 
-def _regular(block: bytes, separator: str, headers: list[str], line: int, breaks: int) -> pl.DataFrame | None:
-    if f'{separator} "'.encode() in block[:_HEADER_BYTES].partition(b"\n")[0]:  # Polars would keep these quotes
-        return None
+def _regular(block: bytes, layout: _Layout, line: int, breaks: int) -> pl.DataFrame | None:
     try:
         cells = pl.read_csv(
             block,
             has_header=False,
-            separator=separator,
-            schema=dict.fromkeys(headers, pl.String),
+            separator=layout.separator,
+            schema=dict.fromkeys(layout.headers, pl.String),
             truncate_ragged_lines=False,
         )
     except pl.exceptions.PolarsError:
@@ -92,30 +104,30 @@ def _regular(block: bytes, separator: str, headers: list[str], line: int, breaks
     return cells.with_columns(lines.alias(LINE))
 
 
-def _irregular(block: bytes, separator: str, headers: list[str], line: int, ledger: Ledger) -> pl.DataFrame:
+def _irregular(block: bytes, layout: _Layout, line: int, ledger: Ledger) -> pl.DataFrame:
     lines = io.StringIO(block.decode(), newline="\n").readlines()
-    rows, width = [], len(headers)
-    for start, cells in _records(lines, separator, width):
+    rows, width = [], len(layout.headers)
+    for start, cells in _records(lines, layout):
         if cells is None:
             ledger.fault(line + start, "a quotation mark is never closed")
         elif any(cell.strip() for cell in cells[width:]):
             ledger.fault(line + start, f"it has {len(cells)} cells, and the header has {width}")
         else:
             rows.append([*(cell or None for cell in cells[:width]), *[None] * (width - len(cells)), line + start])
-    return pl.DataFrame(rows, schema={**dict.fromkeys(headers, pl.String), LINE: pl.Int64}, orient="row")
+    return pl.DataFrame(rows, schema={**dict.fromkeys(layout.headers, pl.String), LINE: pl.Int64}, orient="row")
 
 
-def _records(lines: list[str], separator: str, width: int) -> Iterator[tuple[int, list[str] | None]]:
+def _records(lines: list[str], layout: _Layout) -> Iterator[tuple[int, list[str] | None]]:
     """Each record with its first line. One whose quotes do not add up is that line alone, taken literally."""
     start = 0
     while start < len(lines):
         following = (lines[index] for index in range(start, min(len(lines), start + _LINES_IN_A_CELL)))
-        reader = csv.reader(following, delimiter=separator, strict=True, skipinitialspace=True)
+        reader = csv.reader(following, delimiter=layout.separator, strict=True, skipinitialspace=layout.padded)
         try:
             yield start, next(reader)
             start += reader.line_num
         except csv.Error:
-            cells = lines[start].rstrip("\r\n").split(separator)
+            cells = lines[start].rstrip("\r\n").split(layout.separator)
             cut_off = not lines[start].endswith("\n") and lines[start].count('"') % 2
-            yield start, cells if len(cells) >= width and not cut_off else None
+            yield start, cells if len(cells) >= len(layout.headers) and not cut_off else None
             start += 1

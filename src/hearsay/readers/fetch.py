@@ -65,13 +65,18 @@ class Fetched(NamedTuple):
 
     written: dict[str, dict[str, int]]
     failed: dict[str, str]
+    absent: dict[str, str]  # from the folder that the user named
+
+
+class _AbsentError(Exception):
+    pass
 
 
 def fetch(folder: Folder, source_dir: Path | None = None, progress: Progress | None = None) -> Fetched:
     """Write every data set that can be had, so that one dead address does not cost the others."""
     if source_dir is not None and not source_dir.is_dir():
         raise InputError(f"{source_dir} is not a folder. Pass --from the folder that holds {PHEME}.")
-    fetched = Fetched({}, {})
+    fetched = Fetched({}, {}, {})
     for name, data_set in DATA_SETS.items():
         target = folder.data / f"{name}.jsonl"
         _check_ours(target)
@@ -80,8 +85,8 @@ def fetch(folder: Folder, source_dir: Path | None = None, progress: Progress | N
             if progress:
                 progress(f"Reading {name}", 0, None)
             posts = _build(name, data_set, paths, downloaded=source_dir is None)
-        except HearsayError as error:
-            fetched.failed[name] = str(error)
+        except (HearsayError, _AbsentError) as error:
+            (fetched.absent if isinstance(error, _AbsentError) else fetched.failed)[name] = str(error)
             continue
         write_posts(posts.select(column.name for column in posts if column.count()), target)
         fetched.written[name] = data_set.holds
@@ -97,7 +102,7 @@ def _obtain(file: str, folder: Folder, source_dir: Path | None, progress: Progre
     for depth in range(5):  # deep enough for a clone of CrisisLex
         if found := sorted(source_dir.glob("*/" * depth + file)):
             return found[0]
-    raise InputError(f"{source_dir} has no {file}. Get it from {ADDRESSES[file]}")
+    raise _AbsentError(f"{source_dir} has no {file}. Get it from {ADDRESSES[file]}")
 
 
 def _build(name: str, data_set: DataSet, paths: list[Path], downloaded: bool) -> pl.DataFrame:

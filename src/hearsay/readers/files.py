@@ -3,7 +3,9 @@
 import io
 import os
 import zipfile
+import zlib
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
@@ -13,11 +15,12 @@ from hearsay.errors import InputError
 from hearsay.readers import columns, conversations, delimited, frames, json_text
 from hearsay.readers.cleaning import clean
 from hearsay.readers.ledger import EmptyError, Ledger, NotPostsError
-from hearsay.readers.streams import STANDARD_INPUT, as_utf8, opened, whole, wrong_encoding
+from hearsay.readers.streams import HEAD_BYTES, STANDARD_INPUT, as_utf8, opened, whole, wrong_encoding
 from hearsay.readers.tables import read_table
 
 ZIP, _PARQUET, _OLD_EXCEL = b"PK\x03\x04", b"PAR1", b"\xd0\xcf\x11\xe0"
 _TAR_MARK = slice(257, 262)
+_TEXT_SUFFIXES = {".csv", ".tsv", ".txt", ".json", ".jsonl", ".ndjson"}
 
 
 def read_paths(paths: Sequence[Path], ledger: Ledger) -> Iterator[pl.DataFrame]:
@@ -28,6 +31,20 @@ def read_paths(paths: Sequence[Path], ledger: Ledger) -> Iterator[pl.DataFrame]:
         else:
             yield from _read_or_pass(path, (EmptyError,) if len(paths) > 1 else (), ledger)
     ledger.file = None
+
+
+def read_piece(lines: bytes, header: bytes, ledger: Ledger) -> Iterator[pl.DataFrame]:
+    """Whole lines of a stream: JSON, or else the rows that follow `header`."""
+    try:
+        stream = as_utf8(io.BufferedReader(io.BytesIO(header + lines)), ledger)
+        if not header:
+            yield from json_text.read_block(stream.read(), 1, ledger)
+            return
+        score = partial(columns.header_score, named=ledger.options.columns)
+        with suppress(EmptyError):
+            yield from read_table(delimited.read_cells(stream, score, ledger, 1 - header.count(b"\n")), "CSV", ledger)
+    except UnicodeError as error:
+        raise InputError(wrong_encoding(ledger)) from error
 
 
 def _read_folder(folder: Path, ledger: Ledger) -> Iterator[pl.DataFrame]:
@@ -47,16 +64,23 @@ def _read_or_pass(path: Path, passed: tuple[type[InputError], ...], ledger: Ledg
     ledger.file = "standard input" if path == STANDARD_INPUT else os.fsencode(path).decode(errors="replace")
     usable, faults, listed, notices = ledger.usable, ledger.faults, len(ledger.problems), ledger.notices.copy()
     try:
-        with opened(path, ledger) as stream:
-            yield from clean(_read_stream(stream, ledger), ledger)
-    except UnicodeError as error:
-        raise InputError(wrong_encoding(ledger)) from error
+        yield from _read_file(path, ledger)
     except passed as error:
         if ledger.usable > usable:
             raise
         ledger.faults, ledger.notices = faults, notices
         del ledger.problems[listed:]
         ledger.report(None, f"passed over: {error}")
+
+
+def _read_file(path: Path, ledger: Ledger) -> Iterator[pl.DataFrame]:
+    try:
+        with opened(path, ledger) as stream:
+            yield from clean(_read_stream(stream, ledger), ledger)
+    except UnicodeError as error:
+        # A picture in a folder of exports can be passed over, and a CSV in another encoding cannot.
+        named_as_text = _TEXT_SUFFIXES & {suffix.lower() for suffix in path.suffixes}
+        raise (InputError if named_as_text else NotPostsError)(wrong_encoding(ledger)) from error
 
 
 def _read_stream(stream: io.BufferedReader, ledger: Ledger) -> Iterator[pl.DataFrame]:
@@ -73,10 +97,8 @@ def _read_stream(stream: io.BufferedReader, ledger: Ledger) -> Iterator[pl.DataF
     stream = as_utf8(stream, ledger)
     head = stream.peek()
     if b"\0" in head[:16]:
-        raise (InputError if head[:16].count(0) in (7, 8) and b"\0\0" not in head[:16] else NotPostsError)(
-            wrong_encoding(ledger)
-        )
-    if not head or (head.isspace() and not stream.read(len(head) + 1)[len(head) :]):
+        raise UnicodeError("NUL is valid UTF-8, but no text begins with it")
+    if not head.strip() and len(head) < HEAD_BYTES // 4:
         raise EmptyError(f"{ledger.where()} is empty. It needs posts, each with a time.")
     if json_text.recognises(head):
         return json_text.read_json(stream, ledger)
@@ -92,5 +114,5 @@ def _read_zip(content: bytes, score: delimited.HeaderScore, ledger: Ledger) -> I
             yield from read_table(workbook.read_cells(content, score, ledger), "Excel", ledger)
         else:
             yield from conversations.read_conversations(conversations.zip_members(archive, ledger), ledger)
-    except (zipfile.BadZipFile, RuntimeError) as error:
+    except (zipfile.BadZipFile, zlib.error, RuntimeError) as error:
         raise InputError(f"{ledger.where()} is damaged or encrypted ({error}). Save it again.") from error

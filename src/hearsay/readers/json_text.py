@@ -3,7 +3,7 @@
 import io
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Generator, Iterator
 from itertools import islice
 
 import msgspec
@@ -13,13 +13,13 @@ from hearsay.errors import InputError
 from hearsay.readers import columns, limits
 from hearsay.readers.ledger import Ledger
 from hearsay.readers.objects import BLANK_LINES, TOO_DEEP, Harvest, shape_of
-from hearsay.readers.streams import as_utf8, next_block, whole, wrong_encoding
+from hearsay.readers.streams import next_block, whole
 from hearsay.readers.tables import LINE, as_posts
 
 _START = re.compile(rb'\s*(\{\s*["}]|\[\s*[\[{\]])')
 _OBJECT_LINE = re.compile(rb'^\{\s*".*\}\s*$', re.MULTILINE)
 _SMALL_BYTES = limits.MEGABYTE // 16
-_SAMPLED_LINES = 200
+_SAMPLED_LINES = 50
 _MOST_KEYS = 100
 
 # A string with no half of a surrogate pair, which Polars would turn into NUL.
@@ -42,22 +42,15 @@ def read_json(stream: io.BufferedReader, ledger: Ledger) -> Iterator[pl.DataFram
         return
     line = 1
     while block := next_block(stream, ledger):
-        yield from read_block(block, line, ledger)
-        line += block.count(b"\n")
+        block = block if b"\n" in block else block.replace(b"\r", b"\n")
+        line += yield from read_block(block, line, ledger)
 
 
-def read_piece(lines: bytes, ledger: Ledger) -> Iterator[pl.DataFrame]:
-    try:
-        return read_block(as_utf8(io.BufferedReader(io.BytesIO(lines)), ledger).read(), 1, ledger)  # type: ignore[type-var, arg-type]
-    except UnicodeError as error:
-        raise InputError(wrong_encoding(ledger)) from error
-
-
-def read_block(block: bytes, first_line: int, ledger: Ledger) -> Iterator[pl.DataFrame]:
-    """Whole lines. Polars takes those that are plain rows of a table, and Python the rest."""
+def read_block(block: bytes, first_line: int, ledger: Ledger) -> Generator[pl.DataFrame, None, int]:
+    """Whole lines. Polars takes those that are plain rows of a table, and Python the rest. Returns their number."""
     if block.isspace():
-        ledger.notice(BLANK_LINES, block.count(b"\n"))
-        return
+        ledger.notice(BLANK_LINES, count := block.count(b"\n") + (not block.endswith(b"\n")))
+        return count
     harvest = Harvest(ledger)
     if (
         len(block) > _SMALL_BYTES
@@ -70,9 +63,12 @@ def read_block(block: bytes, first_line: int, ledger: Ledger) -> Iterator[pl.Dat
             rows = block if plain.all() else lines["line"].filter(plain).str.join("\n").cast(pl.Binary).item()
             yield _read_rows(rows, keys, lines[LINE].filter(plain), ledger)
         harvest.add_lines(lines.filter(~plain).select(LINE, pl.col("line").cast(pl.Binary)).iter_rows())
+        count = len(lines)
     else:
-        harvest.add_lines(enumerate(io.BytesIO(block), first_line))
+        harvest.add_lines(enumerate(texts := io.BytesIO(block).readlines(), first_line))
+        count = len(texts)
     yield from harvest.batches()
+    return count
 
 
 def _lines(block: bytes, first_line: int) -> pl.DataFrame | None:
@@ -111,7 +107,7 @@ def _read_rows(rows: bytes, keys: list[str], lines: pl.Series, ledger: Ledger) -
 
 
 def _is_document(head: bytes) -> bool:
-    """Whether the file is laid out over lines, or is one long list. In JSON lines, a line opens and closes an object."""
+    """Whether the file is one long list, or is laid out over lines. In JSON lines, each line closes what it opens."""
     first, _, rest = head.lstrip().partition(b"\n")
     if first.startswith(b"["):
         return not (first.rstrip().endswith(b"]") and rest.strip())
@@ -140,8 +136,9 @@ def _values(content: bytes, ledger: Ledger) -> Iterator[object]:
             value, start = decoder.raw_decode(text, start)
         except json.JSONDecodeError as error:
             raise InputError(
-                f"{ledger.where(error.lineno)}: the JSON is broken or cut off ({error.msg}). Mend it, or export it again."
+                f"{ledger.where(error.lineno)}: the JSON is broken or cut off ({error.msg}). Export it again."
             ) from error
         except (RecursionError, ValueError) as error:
-            raise InputError(f"{ledger.where()} is not posts: {TOO_DEEP}, or has a number without end.") from error
+            cause = TOO_DEEP if isinstance(error, RecursionError) else "it has a number of thousands of digits"
+            raise InputError(f"{ledger.where()} cannot be read: {cause}. No export of posts is like that.") from error
         yield from value if isinstance(value, list) else [value]

@@ -10,7 +10,7 @@ from hearsay.errors import InputError
 from hearsay.result import InputTally, Problem
 
 LISTED_PROBLEMS = 50
-QUOTED_CHARACTERS = 60
+QUOTED_CHARACTERS = 80
 
 
 @dataclass(frozen=True)

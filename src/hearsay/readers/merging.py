@@ -16,14 +16,19 @@ def merge(batches: Sequence[pl.DataFrame], ledger: Ledger) -> pl.DataFrame:
     """The posts in order of arrival, with only the columns that some batch has."""
     if not batches:
         return pl.DataFrame(schema=SCHEMA)
-    posts = batches[0] if len(batches) == 1 else pl.concat(batches, how="diagonal")
-    if "context" in posts.columns and posts["context"].has_nulls():
-        posts = posts.with_columns(pl.col("context").fill_null(False))
+    posts = stack(batches)
     if "made" in posts.columns:
         posts = _number_equal_rows(posts)
-    if posts["id"].n_unique() < len(posts):
+    if posts["id"].hash().n_unique() < len(posts):
         posts = _one_of_each(posts, ledger)
     return _without_deleted(posts, ledger) if ledger.deleted else posts
+
+
+def stack(batches: Sequence[pl.DataFrame]) -> pl.DataFrame:
+    if len(batches) == 1:
+        return batches[0]
+    posts = pl.concat(batches, how="diagonal_relaxed")
+    return posts.with_columns(pl.col("context").fill_null(False)) if "context" in posts.columns else posts
 
 
 def without_duplicates(posts: pl.DataFrame) -> pl.DataFrame:

@@ -1,7 +1,9 @@
 """JSON objects as rows: each is a platform's, a wrapper around others, or a row of a table."""
 
 import json
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from datetime import date
 from functools import cache
 from operator import attrgetter
@@ -11,19 +13,28 @@ import msgspec
 import polars as pl
 
 from hearsay.readers import columns, limits
+from hearsay.readers.cells import tidy
 from hearsay.readers.ledger import Ledger, quoted
-from hearsay.readers.markup import unescape
 from hearsay.readers.platforms import SHAPES
-from hearsay.readers.platforms.shapes import Found, Notice, Post, Shape
+from hearsay.readers.platforms.shapes import Finish, Found, Notice, Post, Shape
 from hearsay.readers.streams import wrong_encoding
 from hearsay.readers.tables import LINE, as_posts
 
 # Where APIs and tools put their lists of posts.
-WRAPPED = ("data", "posts", "statuses", "tweets", "feed", "thread", "ancestors", "descendants", "comments", "items", "results", "records", "rows")  # fmt: skip
+_WRAPPED = "data posts statuses tweets feed thread ancestors descendants comments items results records rows"
+WRAPPED = _WRAPPED.split()
+ADDED = ("event", "stance", "rumour", "veracity", "story")  # what a user may add to a platform's object
 TOO_DEEP = f"its JSON is nested about {limits.JSON_LEVELS:,} levels deep or more"
 BLANK_LINES = "blank lines"
 
-_NOT_TEXT = {"context": pl.Boolean, "author_verified": pl.Boolean, "badge": pl.Boolean, "author_followers": pl.Int64, "line": pl.Int64}  # fmt: skip
+_NOT_TEXT = {
+    "context": pl.Boolean,
+    "author_verified": pl.Boolean,
+    "badge": pl.Boolean,
+    "author_followers": pl.Int64,
+    "seen_us": pl.Int64,
+    "line": pl.Int64,
+}
 
 
 class Harvest:
@@ -31,26 +42,28 @@ class Harvest:
 
     def __init__(self, ledger: Ledger) -> None:
         self.ledger = ledger
-        self.posts: dict[bool, list[Post]] = {False: [], True: []}  # by whether their text is escaped
+        self.posts: defaultdict[Finish | None, list[Post]] = defaultdict(list)
         self.rows: dict[tuple[str, ...], tuple[list[Mapping[str, Any]], list[int]]] = {}  # by their time's key
         self.likely: Shape | None = None
 
     def add_lines(self, lines: Iterable[tuple[int, bytes | msgspec.Raw]]) -> None:
         """Most lines have the shape of the one before, and are parsed straight into its few fields."""
-        shape, decode = None, None
+        shape = read = decode = keep = None
         for line, text in lines:
-            if self.likely is not shape:
-                shape = self.likely
-                decode = shape and _decoder(shape.fields).decode
-            if shape and decode:
+            if shape and read and decode and keep:
                 try:
-                    found = list(shape.read(decode(text)))
+                    found = read(decode(text))
+                    if len(found) == 1 and type(post := found[0]) is Post:
+                        post.line = line
+                        keep(post)
+                    else:
+                        self._keep(found, line, shape)
+                    continue
                 except (ValueError, RecursionError):
                     pass
-                else:
-                    self.keep(found, line, shape.escaped)
-                    continue
             self._add_text(bytes(text), line)
+            if shape := self.likely:
+                read, decode, keep = shape.read, _decoder(shape.fields).decode, self.posts[shape.finish].append
 
     def _add_text(self, text: bytes, line: int) -> None:
         if not text.strip():
@@ -99,17 +112,16 @@ class Harvest:
 
     def _add_shaped(self, value: Mapping[str, Any], shape: Shape, line: int) -> None:
         try:
-            found = list(shape.read(_convert(value, shape.fields) if shape.fields else value))
+            found = shape.read(_convert(value, shape.fields) if shape.fields else value)
         except ValueError as error:
             self.ledger.fault(line, f"it is not as {shape.name} writes it: {str(error)[:120]}")
             return
         self.ledger.recognise(shape.name)
-        self.keep(found, line, shape.escaped)
-        if (
-            shape.fields
-            and not self.ledger.options.columns
-            and (self.likely is None or type(found[0]) is Post if found else False)
-        ):
+        if added := {name: value[name] for name in ADDED if name in value}:
+            for place, post in enumerate(thing for thing in found if isinstance(thing, Post)):
+                post.added = added if place == 0 else {"event": added.get("event")}
+        self._keep(found, line, shape)
+        if shape.fields and not self.ledger.options.columns and not shape.rare:
             self.likely = shape
 
     def _add_plain(self, value: Mapping[str, Any], line: int) -> None:
@@ -125,11 +137,11 @@ class Harvest:
         else:
             self.ledger.fault(line, f"it has no time among its fields ({quoted(', '.join(map(str, value)))})")
 
-    def keep(self, found: Iterable[Found], line: int, escaped: bool) -> None:
+    def _keep(self, found: Iterable[Found], line: int, shape: Shape) -> None:
         for thing in found:
             if type(thing) is Post:
                 thing.line = line
-                self.posts[escaped].append(thing)
+                self.posts[shape.finish].append(thing)
             elif isinstance(thing, Notice):
                 self.ledger.notice(thing.what)
                 if thing.deletes:
@@ -138,10 +150,9 @@ class Harvest:
                 self.add(thing.value, line)  # type: ignore[union-attr]
 
     def batches(self) -> Iterator[pl.DataFrame]:
-        """What was gathered since the last call."""
-        for escaped, posts in self.posts.items():
+        for finish, posts in self.posts.items():
             if posts:
-                yield posts_frame(posts, escaped)
+                yield finish(posts_frame(posts)) if finish else posts_frame(posts)
         for rows, lines in self.rows.values():
             keys = list({key: None for row in rows for key in row if isinstance(key, str)})
             chosen = columns.choose(keys, self.ledger.options.columns)
@@ -151,7 +162,6 @@ class Harvest:
             cells = [texts(key, [row.get(key) for row in rows]) for found in chosen.values() for key in found]
             frame = pl.DataFrame({column.name: column for column in cells} | {LINE: pl.Series(lines, dtype=pl.Int64)})
             yield as_posts(frame, chosen, "JSON", self.ledger)
-        self.posts, self.rows = {False: [], True: []}, {}
 
 
 def shape_of(value: Mapping[str, Any]) -> Shape | None:
@@ -166,24 +176,27 @@ def parse(text: bytes) -> Any:
         return json.loads(text.decode().removeprefix("\ufeff"), strict=False)
 
 
-def posts_frame(posts: Sequence[Post], escaped: bool) -> pl.DataFrame:
+def posts_frame(posts: Sequence[Post]) -> pl.DataFrame:
+    """The fields that any of the posts has."""
     filled = []
     for name in Post.__struct_fields__:
         values = list(map(attrgetter(name), posts))
-        if name == "time" or values[0] is not None or values.count(None) < len(values):
-            kind = _NOT_TEXT.get(name)
-            filled.append(pl.Series(name, values, kind, strict=False) if kind else texts(name, values))
-    rows = pl.DataFrame(filled)
-    return rows.with_columns(unescape(pl.col("text"))) if escaped and "text" in rows.columns else rows
+        if name not in ("id", "time") and values[0] is None and values.count(None) == len(values):
+            continue
+        if name == "added":
+            filled += [texts(key, [added and added.get(key) for added in values]) for key in ADDED]
+        elif name in _NOT_TEXT:
+            filled.append(pl.Series(name, values, _NOT_TEXT[name], strict=False))
+        else:
+            filled.append(texts(name, values))
+    return tidy(pl.DataFrame(filled), ADDED)
 
 
-def texts(name: str, values: list[Any]) -> pl.Series:
+def texts(name: str, values: Sequence[Any]) -> pl.Series:
     """Python's values as a column of text, with every digit of a whole number."""
-    if set(map(type, values)) <= {str, type(None)}:
-        try:
+    if isinstance(next((value for value in values if value is not None), ""), str):
+        with suppress(TypeError, UnicodeEncodeError):
             return pl.Series(name, values, pl.String)
-        except (TypeError, UnicodeEncodeError):
-            pass
     return pl.Series(name, list(map(_text, values)), pl.String)
 
 
@@ -197,7 +210,9 @@ def _text(value: object) -> str | None:
 
 @cache
 def _decoder(fields: Any) -> msgspec.json.Decoder:
-    return msgspec.json.Decoder(fields, strict=False)
+    """It fails on an object that a user has added to, which then takes the slow path."""
+    bare = msgspec.defstruct("Bare", [(name, type(None), None) for name in ADDED], bases=(fields,))
+    return msgspec.json.Decoder(bare, strict=False)
 
 
 def _convert(value: Mapping[str, Any], fields: Any) -> Any:

@@ -14,7 +14,7 @@ import polars as pl
 from hearsay.posts import SCHEMA, conform
 from hearsay.readers import limits
 from hearsay.readers.ledger import Ledger
-from hearsay.readers.merging import deleted_rows, in_order, merge
+from hearsay.readers.merging import deleted_rows, in_order, merge, stack
 
 MEMORY_BYTES = 512 * limits.MEGABYTE
 PIECE_ROWS = 250_000
@@ -35,24 +35,34 @@ def order(
     batches: Iterable[pl.DataFrame], scratch: Path, ledger: Ledger
 ) -> tuple[pl.DataFrame, Iterator[pl.DataFrame]]:
     """The events and times of the posts that are not context, and the pieces. Both are in order."""
-    batches, held, size = iter(batches), [], 0
-    for batch in batches:
-        held.append(batch)
-        if (size := size + batch.estimated_size()) > MEMORY_BYTES:
-            return _order_on_disk(chain(_emptying(held), batches), scratch, ledger)
+    groups = _grouped(batches)
+    held, size = [], 0.0
+    for group in groups:
+        held.append(group)
+        if (size := size + group.estimated_size()) > MEMORY_BYTES:
+            return _order_on_disk(chain(_emptying(held), groups), scratch, ledger)
     posts = merge(held, ledger)
     held.clear()
     posts = in_order(posts)
-    return _times([posts]), map(conform, posts.iter_slices(PIECE_ROWS))
+    times = _index(posts).filter(~pl.col("context")).select("event", "time")
+    return times, map(conform, posts.iter_slices(PIECE_ROWS))
+
+
+def _grouped(batches: Iterable[pl.DataFrame]) -> Iterator[pl.DataFrame]:
+    """Every piece reads from every run, so runs should be few."""
+    group, rows = [], 0
+    for batch in batches:
+        group.append(batch)
+        if (rows := rows + len(batch)) >= PIECE_ROWS:
+            yield stack(group)
+            group, rows = [], 0
+    if group:
+        yield stack(group)
 
 
 def _emptying(held: list[pl.DataFrame]) -> Iterator[pl.DataFrame]:
     while held:
         yield held.pop()
-
-
-def _times(tables: Iterable[pl.DataFrame]) -> pl.DataFrame:
-    return pl.concat(_index(posts).filter(~pl.col("context")).select("event", "time") for posts in tables)
 
 
 def _index(posts: pl.DataFrame) -> pl.DataFrame:
@@ -122,4 +132,4 @@ def _pieces(runs: list[_Run], cuts: list[int]) -> Iterator[pl.DataFrame]:
             if end > start
         ]
         if any(len(part) for part in parts):
-            yield conform(in_order(pl.concat(parts, how="diagonal")))
+            yield conform(in_order(stack(parts)))

@@ -17,7 +17,7 @@ from hearsay.readers import limits
 from hearsay.readers.ledger import Ledger
 
 HEAD_BYTES = limits.MEGABYTE // 4
-BLOCK_BYTES = 32 * limits.MEGABYTE
+BLOCK_BYTES = 8 * limits.MEGABYTE
 STANDARD_INPUT = Path("-")
 
 COMPRESSIONS = {
@@ -43,7 +43,9 @@ def opened(path: Path, ledger: Ledger) -> Iterator[io.BufferedReader]:
         magic = source.read(10)
         source.seek(0)
         module = next((name for start, name in COMPRESSIONS.items() if magic.startswith(start)), None)
-        yield io.BufferedReader(_Expanding(source, module, ledger) if module else source, HEAD_BYTES)  # type: ignore[type-var, arg-type]
+        if module:  # a buffer this large meets the limit on expansion before any time is spent on parsing
+            source = io.BufferedReader(_Expanding(source, module, ledger), limits.FREE_EXPANSION_BYTES + HEAD_BYTES)
+        yield io.BufferedReader(source, HEAD_BYTES)  # type: ignore[arg-type]
 
 
 def as_utf8(stream: io.BufferedReader, ledger: Ledger) -> io.BufferedReader:

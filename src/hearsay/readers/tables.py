@@ -25,9 +25,9 @@ def read_table(batches: Iterable[pl.DataFrame], kind: Kind, ledger: Ledger) -> I
     """Each batch has the table's own headers and LINE."""
     for cells in batches:
         headers = [header for header in cells.columns if header != LINE]
-        if crisislex.recognises(headers):
+        if "time" not in ledger.options.columns and crisislex.recognises(headers):
             ledger.recognise("CrisisLex")
-            yield crisislex.read(cells.rename({LINE: "line"}), ledger)
+            yield crisislex.read(cells, ledger)
             continue
         chosen = columns.choose(headers, ledger.options.columns)
         columns.check(headers, chosen, ledger)
@@ -47,7 +47,8 @@ def as_posts(cells: pl.DataFrame, chosen: columns.Chosen, kind: Kind, ledger: Le
         rows = _from_reddit(rows)
     elif "title" in rows.columns and "text" not in chosen:
         rows = rows.rename({"title": "text"})
-    rows = rows.drop("title", strict=False) if "title" in rows.columns else rows
+    if "title" in rows.columns:
+        rows.drop_in_place("title")
     if columns.is_posts_table(chosen):
         return unguard(rows) if kind == "CSV" else rows
     return _from_export(rows, cells.columns) if "text" in rows.columns else rows
@@ -84,14 +85,13 @@ def _first_filled(options: Sequence[pl.Series], name: str) -> pl.Series:
 
 
 def _from_reddit(rows: pl.DataFrame) -> pl.DataFrame:
-    absent = {"link_id", "parent_id", "title", "text", "id"} - set(rows.columns)
+    absent = {"link_id", "thread", "parent_id", "title", "text", "id"} - set(rows.columns)
     rows = rows.with_columns(pl.lit(None, pl.String).alias(name) for name in absent)
     parents = pl.Series([parent and comment_id(parent) for parent in rows["parent_id"]], dtype=pl.String)
-    thread = pl.coalesce("link_id", *({"thread"} & set(rows.columns))).str.strip_prefix("t3_")
     body = pl.when(~pl.col("text").is_in([*REMOVED, "", "NA"])).then("text")
     return rows.with_columns(
         id=pl.col("id").str.replace("^t[13]_", ""),
-        thread=thread,
+        thread=pl.coalesce("link_id", "thread", "id").str.strip_prefix("t3_"),
         parent_id=pl.coalesce(parents, pl.col("link_id").str.strip_prefix("t3_")),
         text=pl.concat_str(
             pl.when(pl.col("link_id").is_null()).then("title"), body, separator="\n\n", ignore_nulls=True

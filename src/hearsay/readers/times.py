@@ -10,7 +10,7 @@ from hearsay.posts import SCHEMA
 from hearsay.readers.ledger import Ledger, quoted
 from hearsay.readers.spellings import read_time
 
-# What Polars parses natively: the start that each shape has, its format, and whether it names a zone.
+# What Polars parses natively: each spelling, its format, and whether it names a zone.
 _FAST = (
     (r"\d{4}-\d\d-\d\dT\d\d:\d\d:\d\dZ", "%Y-%m-%dT%H:%M:%SZ", True),
     (r"\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d\.\d{3}Z", "%Y-%m-%dT%H:%M:%S%.3fZ", True),
@@ -21,7 +21,8 @@ _FAST = (
 )
 _NUMBER = r"^\d+([.,]\d*)?$|^\d[.,]\d{8,}[eE]\+?\d+$"  # 1.77E+12 has lost its hours
 _COMPACT_DATE = r"^20\d\d[01]\d[0-3]\d(\d{4}|\d{6})?$"
-_EXCEL_DAYS = (25_569, 80_000)  # 1970 to 2119, counted from the end of 1899
+_EXCEL_DAYS = (36_526, 54_789)  # 2000 to 2050, counted from the end of 1899
+_EXCEL_EPOCH = 25_569
 _SECONDS = (-2_208_988_800, 7_258_118_400)  # 1900 to 2200: anything else stands for a missing time
 _MICROSECONDS = 1_000_000
 
@@ -31,7 +32,8 @@ def read_times(batches: Iterable[pl.DataFrame], ledger: Ledger) -> Iterator[pl.D
 
     Batches with dates such as 03/04/2026 wait until a row anywhere in the file shows which number is the day.
     """
-    day_first, shown_by = ledger.options.day_first, {}
+    day_first = ledger.options.day_first
+    shown_by: dict[bool, tuple[str, int]] = {}
     waiting: list[tuple[pl.DataFrame, pl.Series, pl.Series]] = []
     for rows in batches:
         by_day, by_month = _instants(rows["time"], ledger)
@@ -76,6 +78,10 @@ def _instants(times: pl.Series, ledger: Ledger) -> tuple[pl.Series, pl.Series]:
         seconds = _seconds(times, ledger, zoned=times.dtype.time_zone is not None)  # type: ignore[attr-defined]
         return seconds, seconds
     first = next((time for time in times.head(20) if time), "")
+    if re.fullmatch(r"\d{10}", first):
+        seconds = times.cast(pl.Int64, strict=False)
+        if not seconds.has_nulls() and seconds.max() < _SECONDS[1]:  # type: ignore[operator]
+            return seconds, seconds
     for shape, layout, zoned in _FAST:
         if re.fullmatch(shape, first):
             parsed = times.str.to_datetime(layout, time_unit="us", strict=False, cache=False)
@@ -110,7 +116,7 @@ def _from_numbers(times: pl.Series, ledger: Ledger) -> pl.Series:
     numbers = times.set(~times.str.contains(_NUMBER) | times.str.contains(_COMPACT_DATE), None)
     values = numbers.str.replace(",", ".", literal=True).cast(pl.Float64, strict=False)
     if values.is_between(*_EXCEL_DAYS).sum() * 2 > values.count():
-        days = values.set(values > _EXCEL_DAYS[1], None) - _EXCEL_DAYS[0]
+        days = values.set(values > 2 * _EXCEL_DAYS[1], None) - _EXCEL_EPOCH
         parsed = ((days * 86_400).round().cast(pl.Int64) * _MICROSECONDS).cast(pl.Datetime("us"))
         return _seconds(parsed, ledger, zoned=False)
     value = pl.first()

@@ -1,13 +1,16 @@
 """Excel workbooks as cells of text."""
 
 import io
+import re
 import zipfile
+import zlib
 from collections.abc import Iterator
 
 import fastexcel
 import polars as pl
 
 from hearsay.errors import InputError
+from hearsay.readers import limits
 from hearsay.readers.delimited import ROWS_ABOVE_HEADER, HeaderScore, distinct, without_blank_rows
 from hearsay.readers.ledger import EmptyError, Ledger
 from hearsay.readers.streams import check_expansion, check_whole_size
@@ -17,9 +20,7 @@ from hearsay.readers.tables import LINE
 def read_cells(content: bytes, score: HeaderScore, ledger: Ledger) -> Iterator[pl.DataFrame]:
     """The sheets whose header scores highest. A TAGS workbook, for one, keeps notes and charts on its others."""
     try:
-        unpacked = sum(part.file_size for part in zipfile.ZipFile(io.BytesIO(content)).infolist())
-        check_expansion(len(content), unpacked, ledger)
-        check_whole_size(unpacked, ledger)
+        _check_size(content, ledger)
         book = fastexcel.read_excel(content)
         headed = [found for name in book.sheet_names if (found := _find_header(book, name, score))]
         if not headed:
@@ -27,10 +28,30 @@ def read_cells(content: bytes, score: HeaderScore, ledger: Ledger) -> Iterator[p
         best = max(points for points, _, _ in headed)
         for _, name, above in (sheet for sheet in headed if sheet[0] == best):
             yield _cells(book, name, above)
-    except (fastexcel.FastExcelError, zipfile.BadZipFile) as error:
+    except (fastexcel.FastExcelError, zipfile.BadZipFile, zlib.error) as error:
         raise InputError(
             f"{ledger.where()} is not a workbook that can be read. Save it again as xlsx or CSV."
         ) from error
+
+
+def _check_size(content: bytes, ledger: Ledger) -> None:
+    archive = zipfile.ZipFile(io.BytesIO(content))
+    unpacked = sum(part.file_size for part in archive.infolist())
+    check_expansion(len(content), unpacked, ledger)
+    check_whole_size(unpacked, ledger)
+    for name in archive.namelist():
+        xml = archive.read(name)
+        # One stray value in a far corner would have the library allocate every cell before it.
+        if letters := set(re.findall(rb' r="([A-Z]{2,3})\d+"[^>/]*><', xml)):
+            width = max(
+                sum((letter - ord("@")) * 26**place for place, letter in enumerate(found[::-1])) for found in letters
+            )
+            height = max(map(int, re.findall(rb'row r="(\d{1,9})"[^>/]*><', xml)), default=0)
+            if width * height > limits.SHEET_CELLS:
+                raise InputError(
+                    f"{ledger.where()} has a sheet of {height:,} rows by {width:,} columns, and the limit is "
+                    f"{limits.SHEET_CELLS:,} cells. Clear any stray cells, or save it as CSV."
+                )
 
 
 def _load(book: fastexcel.ExcelReader, name: str, skip: int, rows: int | None = None) -> pl.DataFrame:

@@ -1,10 +1,9 @@
 """Bluesky: Jetstream's events, and the post views that feeds, searches and threads are made of."""
 
-from collections.abc import Iterator
-from datetime import datetime
-
 import msgspec
+import polars as pl
 
+from hearsay.posts import SCHEMA
 from hearsay.readers.platforms.shapes import (
     DELETIONS,
     OTHER_EVENTS,
@@ -110,41 +109,42 @@ def _read_event(event: Event) -> tuple[Found, ...]:
     if commit.operation == "delete":
         return (Notice(DELETIONS, uri),)
     record = commit.record or Record()
-    time = _earlier(record.created_at, event.time_us / 1e6)
     if commit.collection == REPOST:
-        original = record.subject.uri if isinstance(record.subject, Link) else None
-        return (Post(uri, time, repost_of=original, author=event.did),)
-    return (_post(uri, time, record, event.did, f"https://bsky.app/profile/{event.did}/post/{commit.rkey}"),)
+        post = Post(uri, record.created_at, repost_of=record.subject.uri if isinstance(record.subject, Link) else None)
+    else:
+        post = _post(uri, record)
+    post.author, post.seen_us = event.did, event.time_us
+    return (post,)
 
 
-def _read_view(view: View, context: bool = False) -> Iterator[Post]:
-    time = _earlier(view.record.created_at, _seconds(view.indexed_at))
-    address = view.uri.replace("at://", "https://bsky.app/profile/", 1).replace(f"/{POST}/", "/post/")
-    post = _post(view.uri, time, view.record, None, address if view.uri.startswith("at://") else None)
-    post.context = context
-    yield _by(view.author, post)
+def _read_view(view: View, context: bool = False) -> list[Post]:
+    post = _by(view.author, _post(view.uri, view.record))
+    post.context, post.seen = context, view.indexed_at
     quoted = view.embed
     while quoted and quoted.record:
         quoted = quoted.record
     if quoted and quoted.uri and quoted.author and quoted.value:
         inner = quoted.embeds[0] if quoted.embeds else None
-        yield from _read_view(View(quoted.uri, quoted.author, quoted.value, quoted.indexed_at, inner), context=True)
+        return [post, *_read_view(View(quoted.uri, quoted.author, quoted.value, quoted.indexed_at, inner), True)]
+    return [post]
 
 
-def _read_item(item: Item) -> Iterator[Found]:
+def _read_item(item: Item) -> list[Found]:
     reposter = item.reason and item.reason.by
-    yield from _read_view(item.post, context=bool(reposter))
+    found: list[Found] = [*_read_view(item.post, context=bool(reposter))]
     if item.reason and reposter:
         uri = item.reason.uri or f"{item.post.uri}#reposted-by-{reposter.did}"
-        yield _by(reposter, Post(uri, item.reason.indexed_at, item.post.record.text, repost_of=item.post.uri))
+        found.append(_by(reposter, Post(uri, item.reason.indexed_at, item.post.record.text, repost_of=item.post.uri)))
     for above in (item.reply or {}).values():
         if isinstance(above, dict) and holds(above, "record"):
-            yield from _read_view(msgspec.convert(above, View), context=True)
-    yield Inside([other for other in (item.parent, *(item.replies or ())) if other])
+            found += _read_view(msgspec.convert(above, View), context=True)
+    return [*found, Inside([other for other in (item.parent, *(item.replies or ())) if other])]
 
 
-def _post(uri: str, time: str | None, record: Record, author: str | None, url: str | None) -> Post:
-    post = Post(uri, time, record.text, author=author, url=url, lang=record.langs[0] if record.langs else None)
+def _post(uri: str, record: Record) -> Post:
+    post = Post(uri, record.created_at, record.text)
+    if record.langs:
+        post.lang = record.langs[0]
     if reply := record.reply:
         post.parent_id = reply.parent.uri if reply.parent else None
         post.thread = reply.root.uri if reply.root else None
@@ -163,30 +163,30 @@ def _by(profile: Profile, post: Post) -> Post:
     return post
 
 
-def _earlier(created_at: str | None, seen: float | None) -> str | None:
+def _finish(posts: pl.DataFrame) -> pl.DataFrame:
     """A client may claim any time. Bluesky's `sortAt` is the earlier of that and when a server first saw the post."""
-    claimed = _seconds(created_at)
-    time = claimed if seen is None or (claimed is not None and claimed < seen) else seen
-    return created_at if time is None else str(int(time))
-
-
-def _seconds(time: str | None) -> float | None:
-    try:
-        parsed = datetime.fromisoformat(time or "")
-    except ValueError:
-        return None
-    return parsed.timestamp() if parsed.tzinfo else None
+    given = [name for name in ("time", "seen") if name in posts.columns]
+    times = [pl.col(name).str.to_datetime("%+", time_unit="us", strict=False, cache=False) for name in given]
+    if "seen_us" in posts.columns:
+        times.append(pl.col("seen_us").cast(SCHEMA["time"]))
+    place = pl.col("id").str.strip_prefix("at://").str.replace(f"/{POST}/", "/post/", literal=True)
+    is_post = pl.col("repost_of").is_null() if "repost_of" in posts.columns else True
+    return posts.with_columns(
+        time=pl.min_horizontal(times),
+        url=pl.when(is_post).then("https://bsky.app/profile/" + place),
+    ).drop("seen", "seen_us", strict=False)
 
 
 SHAPES = (
-    Shape("Bluesky Jetstream", lambda value: has(value, "did", "time_us"), Event, _read_event),
+    Shape("Bluesky Jetstream", lambda value: has(value, "did", "time_us"), Event, _read_event, _finish),
     Shape(
         "Bluesky",
         lambda value: has(value, "uri") and holds(value, "record") and holds(value, "author"),
         View,
         _read_view,
+        _finish,
     ),
-    Shape("Bluesky", lambda value: holds(value, "post", "uri", "record"), Item, _read_item),
+    Shape("Bluesky", lambda value: holds(value, "post", "uri", "record"), Item, _read_item, _finish),
     Shape(
         "Bluesky",
         lambda value: has(value, "uri") and (has(value, "notFound") or has(value, "blocked")),

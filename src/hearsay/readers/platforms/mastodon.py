@@ -1,7 +1,7 @@
 """Mastodon: statuses, and the streaming API's events. A context is two lists of statuses."""
 
 import json
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from typing import Any
 
 from hearsay.readers.markup import from_html
@@ -68,14 +68,11 @@ def _read_status(status: Status, context: bool = False) -> list[Post]:
     return [post, *inside]
 
 
-def _read_event(event: Mapping[str, Any]) -> Iterator[Found]:
+def _read_event(event: Mapping[str, Any]) -> list[Found]:
     payload = event["payload"]
-    if event["event"] == "delete":
-        yield Notice(DELETIONS, str(payload))
-    elif event["event"] in ("update", "status.update"):
-        yield Inside(json.loads(payload) if isinstance(payload, str) else payload)
-    else:
-        yield Notice(OTHER_EVENTS)
+    if event["event"] in ("update", "status.update"):
+        return [Inside(json.loads(payload) if isinstance(payload, str) else payload)]
+    return [Notice(DELETIONS, str(payload)) if event["event"] == "delete" else Notice(OTHER_EVENTS)]
 
 
 SHAPES = (

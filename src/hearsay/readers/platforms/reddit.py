@@ -3,10 +3,10 @@
 Ids are kept without their `t1_` or `t3_`, as the `id` field has them.
 """
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from typing import Any
 
-from hearsay.readers.platforms.shapes import Fields, Found, Inside, Notice, Post, Shape, has, holds
+from hearsay.readers.platforms.shapes import Fields, Found, Inside, Notice, Post, Shape, has, holds, unescaped
 
 REMOVED = ("[deleted]", "[removed]")
 _DIGITS = "0123456789abcdefghijklmnopqrstuvwxyz"
@@ -27,8 +27,8 @@ class Thing(Fields):
     replies: dict[str, Any] | list[Any] | str | None = None
 
     def __post_init__(self) -> None:
-        if self.title is None and self.link_id is None:
-            raise ValueError("a submission has a title, and a comment a link_id")
+        if self.selftext is None and self.link_id is None:
+            raise ValueError("a submission has a selftext, and a comment a link_id")
 
 
 def comment_id(parent: str | int) -> str:
@@ -62,15 +62,14 @@ def _unless_removed(text: str | None) -> str | None:
     return None if text in REMOVED else text
 
 
-def _read_wrapper(wrapper: Mapping[str, Any]) -> Iterator[Found]:
+def _read_wrapper(wrapper: Mapping[str, Any]) -> list[Found]:
     if wrapper["kind"] == "more":
-        yield Notice("stubs for comments that were not fetched")
-    else:
-        yield Inside(wrapper["data"].get("children", []) if wrapper["kind"] == "Listing" else wrapper["data"])
+        return [Notice("stubs for comments that were not fetched")]
+    return [Inside(wrapper["data"].get("children", []) if wrapper["kind"] == "Listing" else wrapper["data"])]
 
 
 def _is_thing(value: Mapping[str, Any]) -> bool:
-    return has(value, "id", "created_utc") and (has(value, "title") or has(value, "link_id"))
+    return has(value, "id", "created_utc") and (has(value, "selftext") or has(value, "link_id"))
 
 
 def _is_wrapper(value: Mapping[str, Any]) -> bool:
@@ -78,6 +77,6 @@ def _is_wrapper(value: Mapping[str, Any]) -> bool:
 
 
 SHAPES = (
-    Shape("Reddit", _is_thing, Thing, _read_thing, escaped=True),
+    Shape("Reddit", _is_thing, Thing, _read_thing, unescaped),
     Shape("Reddit", _is_wrapper, None, _read_wrapper),
 )

@@ -1,9 +1,12 @@
 """What a platform's reader declares, and what it gives back."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 import msgspec
+import polars as pl
+
+from hearsay.readers.markup import unescape
 
 
 class Fields(msgspec.Struct, gc=False):
@@ -11,7 +14,7 @@ class Fields(msgspec.Struct, gc=False):
 
 
 class Post(msgspec.Struct, gc=False):
-    """`time` is as the platform spells it. `badge` is X's tick, which `cleaning` judges."""
+    """`time` is as the platform spells it. `badge` is X's tick, which `cleaning` judges. `seen` is Bluesky's."""
 
     id: str | None
     time: str | None
@@ -28,6 +31,9 @@ class Post(msgspec.Struct, gc=False):
     url: str | None = None
     badge: bool | None = None
     badge_type: str | None = None
+    seen: str | None = None
+    seen_us: int | None = None
+    added: dict[str, object] | None = None  # the event and labels that a user gave it
     line: int = 0
 
 
@@ -45,6 +51,7 @@ class Inside(NamedTuple):
 
 
 Found = Post | Notice | Inside
+Finish = Callable[[pl.DataFrame], pl.DataFrame]  # what is faster done to a whole batch of posts
 
 DELETIONS = "deletion events"
 OTHER_EVENTS = "likes, follows and other events that are not posts"
@@ -56,8 +63,13 @@ class Shape(NamedTuple):
     name: str
     recognises: Callable[[Mapping[str, Any]], bool]
     fields: Any
-    read: Callable[[Any], Iterable[Found]]
-    escaped: bool = False  # whether its text has &amp; for &
+    read: Callable[[Any], Sequence[Found]]
+    finish: Finish | None = None
+    rare: bool = False  # whether the next line is unlikely to be another
+
+
+def unescaped(posts: pl.DataFrame) -> pl.DataFrame:
+    return posts.with_columns(unescape(pl.col("text"))) if "text" in posts.columns else posts
 
 
 def has(value: Mapping[str, Any], *keys: str) -> bool:

@@ -1,9 +1,20 @@
 """Twitter's API v1.1: tweets from its REST endpoints, and its stream's messages."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from typing import Any
 
-from hearsay.readers.platforms.shapes import DELETIONS, Fields, Found, Notice, Post, Shape, exact_id, has, holds
+from hearsay.readers.platforms.shapes import (
+    DELETIONS,
+    Fields,
+    Found,
+    Notice,
+    Post,
+    Shape,
+    exact_id,
+    has,
+    holds,
+    unescaped,
+)
 
 Number = str | int | float | None
 
@@ -88,8 +99,8 @@ class DeleteMessage(Fields):
     delete: Deletion
 
 
-def _read_deletion(message: DeleteMessage) -> Iterator[Found]:
-    yield Notice(DELETIONS, message.delete.status.id_str or exact_id(message.delete.status.id))
+def _read_deletion(message: DeleteMessage) -> list[Found]:
+    return [Notice(DELETIONS, message.delete.status.id_str or exact_id(message.delete.status.id))]
 
 
 def _is_tweet(value: Mapping[str, Any]) -> bool:
@@ -102,7 +113,7 @@ def _is_notice(value: Mapping[str, Any]) -> bool:
 
 NAME = "Twitter v1.1"
 SHAPES = (
-    Shape(NAME, _is_tweet, Outer, read_tweet, escaped=True),
-    Shape(NAME, lambda value: holds(value, "delete", "status"), DeleteMessage, _read_deletion),
+    Shape(NAME, _is_tweet, Outer, read_tweet, unescaped),
+    Shape(NAME, lambda value: holds(value, "delete", "status"), DeleteMessage, _read_deletion, rare=True),
     Shape(NAME, _is_notice, None, lambda _: [Notice("rate-limit and other notices")]),
 )

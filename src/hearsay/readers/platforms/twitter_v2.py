@@ -3,13 +3,14 @@
 Newer responses say `post` wherever older ones say `tweet`.
 """
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from typing import Any
 
-from hearsay.readers.platforms.shapes import DELETIONS, Fields, Found, Notice, Post, Shape, has, holds
+from hearsay.readers.platforms.shapes import DELETIONS, Fields, Notice, Post, Shape, has, holds, unescaped
 from hearsay.readers.platforms.twitter_v1 import address
 
 _MARKS = ("referenced_tweets", "referenced_posts", "edit_history_tweet_ids", "edit_history_post_ids")
+_NOTHING: Mapping[Any, Any] = {}
 _NESTED_MARKS = ("public_metrics", "note_tweet", "note_post")
 
 
@@ -49,8 +50,9 @@ class Tweet(Fields):
 
 class Flattened(Tweet):
     def __post_init__(self) -> None:
-        marked = any(getattr(self, mark) is not None for mark in (*_MARKS, *_NESTED_MARKS))
-        if self.text is None or not (marked or (self.author and self.author.username)):
+        older = self.public_metrics or self.edit_history_tweet_ids or self.referenced_tweets or self.note_tweet
+        newer = self.edit_history_post_ids or self.referenced_posts or self.note_post
+        if self.text is None or not (older or newer or (self.author and self.author.username)):
             raise ValueError("a tweet has text and fields of its own")
 
 
@@ -65,24 +67,26 @@ class Page(Fields):
     includes: Includes
 
 
-def _read_page(page: Page) -> Iterator[Found]:
+def _read_page(page: Page) -> list[Post]:
     users = {user.id: user for user in page.includes.users or ()}
     included = {tweet.id: tweet for tweet in page.includes.tweets or page.includes.posts or ()}
-    for tweet in page.data if isinstance(page.data, list) else [page.data]:
-        yield _post(tweet, users, included, context=False)
-    for tweet in included.values():
-        yield _post(tweet, users, included, context=True)
+    tweets = page.data if isinstance(page.data, list) else [page.data]
+    return [_post(tweet, users, included, context=False) for tweet in tweets] + [
+        _post(tweet, users, included, context=True) for tweet in included.values()
+    ]
 
 
-def _read_flattened(tweet: Tweet, context: bool = False) -> Iterator[Found]:
-    yield _post(tweet, {}, {}, context)
+def _read_flattened(tweet: Tweet, context: bool = False) -> list[Post]:
+    posts = [_post(tweet, _NOTHING, _NOTHING, context)]
     for other in tweet.referenced_tweets or tweet.referenced_posts or ():
         if other.created_at:
-            yield from _read_flattened(other, context=True)
+            posts += _read_flattened(other, context=True)
+    return posts
 
 
 def _post(tweet: Tweet, users: Mapping[Any, User], included: Mapping[Any, Tweet], context: bool) -> Post:
-    post = Post(str(tweet.id), tweet.created_at, _text(tweet), context=context, lang=tweet.lang)
+    post = Post(str(tweet.id), tweet.created_at, _text(tweet))
+    post.context, post.lang = context, tweet.lang
     post.thread = str(tweet.conversation_id) if tweet.conversation_id else None
     if user := tweet.author or users.get(tweet.author_id):
         post.author, post.badge, post.badge_type = user.username, user.verified, user.verified_type
@@ -107,7 +111,7 @@ def _text(tweet: Tweet) -> str | None:
 
 def _is_flattened(value: Mapping[str, Any]) -> bool:
     return has(value, "id", "text") and (
-        any(isinstance(value.get(mark), list) for mark in _MARKS)
+        any(isinstance(value.get(mark), list) and value[mark] for mark in _MARKS)
         or any(holds(value, mark) for mark in _NESTED_MARKS)
         or holds(value, "author", "username")
     )
@@ -124,8 +128,8 @@ def _is_empty_page(value: Mapping[str, Any]) -> bool:
 
 NAME = "X v2"
 SHAPES = (
-    Shape(NAME, lambda value: has(value, "data") and holds(value, "includes"), Page, _read_page, escaped=True),
-    Shape(NAME, _is_flattened, Flattened, _read_flattened, escaped=True),
+    Shape(NAME, lambda value: has(value, "data") and holds(value, "includes"), Page, _read_page, unescaped),
+    Shape(NAME, _is_flattened, Flattened, _read_flattened, unescaped),
     Shape(NAME, _is_deletion, None, lambda value: [Notice(DELETIONS, str(value["delete"]["tweet"]["id"]))]),
     Shape(NAME, _is_empty_page, None, lambda _: [Notice("rate-limit and other notices")]),
 )
