@@ -37,8 +37,11 @@ def rank_with(model: Model, posts: pl.DataFrame, top: int, params: Salient, show
     described = describe(texts)
     sayings = Sayings(bags_of_words(texts), described["denial"].to_numpy() > 0, params.alike)
     claims = find_claims(sayings, said.copies, params.common)
+    # Nearly every post that starts a collected conversation is informative, so there a claim to check counts for more.
+    leaning = params.rumour * said.copies[said.is_reply].sum() / said.copies.sum()
+    informative, rumour = model.log_odds(described, "informative", "rumour")
     worth = (
-        np.where(sayings.bags.sizes > 0, model.informative(described), -_LAST)[:own]
+        np.where(sayings.bags.sizes > 0, (1 - leaning) * informative + leaning * rumour, -_LAST)[:own]
         + params.copies * np.log(claims.popularity)
         + params.reactions * np.log1p(said.reactions)
         - params.reply * said.is_reply
@@ -79,6 +82,6 @@ def _choose(
         speaker = int(originals[0]) if said.is_repost[best] and len(originals) else best
         choices.append(Choice(speaker, int(said.copies[taken].sum())))
         free &= ~taken
-        overlap = np.maximum(overlap, likeness.cosine[:own])
+        overlap = np.maximum(overlap, likeness.cosine[:own] ** 2)
         owed = [members for members in owed if not members[best] and (members & free).any()]
     return choices

@@ -1,4 +1,4 @@
-"""The salience model: linear in a post's features, with one output for "informative" and one for each kind."""
+"""The salience model: linear in a post's features, it says if the post is informative, its kind, and if it is a rumour."""
 
 import io
 import zipfile
@@ -16,6 +16,7 @@ from hearsay.posts import KINDS
 from hearsay.salience.features import BITS, describe, runs
 
 FILE = "salience.npz"
+OUTPUTS = ("informative", *KINDS, "rumour")
 _POSTS_AT_ONCE = 1000  # keeps the arrays of characters in the processor's cache
 
 Floats = NDArray[np.float32]
@@ -32,13 +33,9 @@ class Model:
     trait_weights: Floats
     biases: Floats
 
-    def informative(self, described: pl.DataFrame) -> Floats:
-        """The log odds that each post tells something useful about a crisis."""
-        return self._outputs(described, [0])[0]
-
     def kinds(self, described: pl.DataFrame) -> Floats:
         """The chance of each of KINDS, a row for each post."""
-        outputs = self._outputs(described, list(range(1, 1 + len(KINDS)))).T
+        outputs = self.log_odds(described, *KINDS).T
         odds = np.exp(outputs - outputs.max(axis=1, keepdims=True))
         return odds / odds.sum(axis=1, keepdims=True)
 
@@ -53,7 +50,9 @@ class Model:
         tables[:, self.buckets] = self.run_weights
         return tables
 
-    def _outputs(self, described: pl.DataFrame, wanted: list[int]) -> Floats:
+    def log_odds(self, described: pl.DataFrame, *names: str) -> Floats:
+        """A row for each of these OUTPUTS, and a column for each post."""
+        wanted = [OUTPUTS.index(name) for name in names]
         sums = np.zeros((len(wanted), len(described)), np.float32)
         bodies = described["body"]
         for start in range(0, len(bodies), _POSTS_AT_ONCE):
@@ -85,7 +84,10 @@ def load(path: str | None = None) -> Model:
 
 
 def score(texts: pl.Series) -> pl.DataFrame:
-    """By the shipped model, each text's chance of being `informative`, and of each of KINDS if it is on topic."""
+    """By the shipped model, each text's chance of being `informative`, and of each of KINDS if it is on topic.
+
+    `rumour` is left out: it was trained on PHEME, and would leak labels into a fold.
+    """
     model, described = load(), describe(texts)
-    informative = 1 / (1 + np.exp(-model.informative(described)))
+    informative = 1 / (1 + np.exp(-model.log_odds(described, "informative")[0]))
     return pl.DataFrame({"informative": informative, **dict(zip(KINDS, model.kinds(described).T, strict=True))})

@@ -1,4 +1,4 @@
-"""Training the salience model on posts labelled with `informativeness` and `kind`, and its tracked evaluation."""
+"""Training the salience model: `informativeness` and `kind` from CrisisLex, and `rumour` from PHEME."""
 
 from pathlib import Path
 
@@ -11,37 +11,70 @@ from hearsay.errors import InputError
 from hearsay.folder import write_atomically
 from hearsay.posts import KINDS
 from hearsay.salience.features import BITS, describe, runs
-from hearsay.salience.model import FILE, Model
+from hearsay.salience.model import FILE, OUTPUTS, Model
 
 # A run seen in fewer events is one crisis's own vocabulary, or one post's. Neither belongs in the model.
-FEWEST_EVENTS = 2
-FEWEST_POSTS = 3
-MOST_RUNS = 85_000  # at 11 bytes each, the file stays under 1 MB
+FEWEST_EVENTS = 3
+MOST_RUNS = 40_000  # from each of the two sets of labels, at 12 bytes each: the file stays under 1 MB
 TRAIT_SCALE = 0.5  # beside the runs of a post, whose vector has a length of about 1.5
 
 
-def fit(posts: pl.DataFrame) -> Model:
-    """Logistic regressions on the labelled posts. The same posts give the same model."""
-    posts = posts.filter(pl.col("informativeness").is_not_null()).sort("event", "id")
-    _check(posts)
-    described = describe(posts["text"])
-    traits = described.drop("body")
-    counts = _run_counts(described["body"])
-    buckets = _shared_runs(counts, posts["event"])
-    features = sparse.hstack([counts[:, buckets], traits.to_numpy() * TRAIT_SCALE], format="csr")
+class _Examples:
+    """Labelled posts as rows of features: the runs that several of their events share, then the traits."""
 
-    with_kind, kinds = features[posts["kind"].is_not_null().to_numpy()], posts["kind"].drop_nulls()
-    outputs = [_regress(features, posts["informativeness"] == "informative")]
-    outputs += [_regress(with_kind, kinds == kind, "balanced") for kind in KINDS]
-    weights = np.array(outputs)
-    run_weights = weights[:, : len(buckets)]
-    scales = np.abs(run_weights).max(axis=1) / 127
+    def __init__(self, posts: pl.DataFrame) -> None:
+        described = describe(posts["text"])
+        counts = _run_counts(described["body"])
+        self.traits = described.drop("body")
+        self.buckets = _shared_runs(counts, posts["event"])
+        self.features = sparse.hstack([counts[:, self.buckets], self.traits.to_numpy() * TRAIT_SCALE], format="csr")
+
+    def regress(self, labels: pl.Series, weights: pl.Series | None = None, balanced: bool = False) -> np.ndarray:
+        """A weight for every bucket, then for each trait, then the bias. Posts with a null label are left out."""
+        known = labels.is_not_null().to_numpy()
+        features = self.features[known]
+        features.indices, features.indptr = features.indices.astype(np.int32), features.indptr.astype(np.int32)
+        regression = LogisticRegression(
+            C=0.5,
+            class_weight="balanced" if balanced else None,
+            solver="liblinear",
+            dual=True,
+            tol=0.01,
+            max_iter=1000,
+            random_state=0,
+        ).fit(features, labels.drop_nulls().to_numpy(), None if weights is None else weights.to_numpy()[known])
+        of_runs, of_traits = np.split(regression.coef_[0], [len(self.buckets)])
+        return np.concatenate(
+            [np.bincount(self.buckets, of_runs, 1 << BITS), of_traits * TRAIT_SCALE, regression.intercept_]
+        )
+
+
+def fit(posts: pl.DataFrame) -> Model:
+    """One logistic regression for each output. The same posts give the same model.
+
+    The posts labelled `rumour` shape that output alone, so the verifier's folds may use the others.
+    """
+    typed, sources = (posts.drop_nulls(label).sort("event", "id") for label in ("informativeness", "rumour"))
+    labels = typed.select(
+        informative=pl.col("informativeness") == "informative", **{kind: pl.col("kind") == kind for kind in KINDS}
+    )
+    _check(typed, labels)
+    _check(sources, sources.select("rumour"))
+    crises, conversations = _Examples(typed), _Examples(sources)
+    outputs = {name: crises.regress(labels[name], balanced=name in KINDS) for name in labels.columns}
+    # A story told in a hundred threads would otherwise teach its wording a hundred times.
+    rarity = pl.when(pl.col("story").is_not_null()).then(3 / pl.len().over("event", "story").sqrt()).otherwise(0.6)
+    outputs["rumour"] = conversations.regress(sources["rumour"], sources.select(rarity).to_series())
+
+    weights = np.array([outputs[name] for name in OUTPUTS])
+    buckets = np.union1d(crises.buckets, conversations.buckets)
+    scales = np.abs(weights[:, buckets]).max(axis=1) / 127
     return Model(
         buckets=buckets.astype(np.uint32),
-        run_weights=(run_weights / scales[:, None]).round().astype(np.int8),
+        run_weights=(weights[:, buckets] / scales[:, None]).round().astype(np.int8),
         run_scales=scales.astype(np.float32),
-        traits=np.array(traits.columns),
-        trait_weights=(weights[:, len(buckets) : -1] * TRAIT_SCALE).astype(np.float32),
+        traits=np.array(crises.traits.columns),
+        trait_weights=weights[:, 1 << BITS : -1].astype(np.float32),
         biases=weights[:, -1].astype(np.float32),
     )
 
@@ -52,17 +85,13 @@ def build(posts: pl.DataFrame, directory: Path) -> Path:
     return directory / FILE
 
 
-def _check(posts: pl.DataFrame) -> None:
-    missing = [kind for kind in KINDS if kind not in posts["kind"]]
-    if (
-        missing
-        or posts["event"].n_unique() < FEWEST_EVENTS
-        or (posts["informativeness"] == "informative").n_unique() < 2
-    ):
-        raise InputError(
-            f"The salience model needs posts of {FEWEST_EVENTS} or more events, labelled informative and not, and with "
-            f"every kind ({', '.join(KINDS)}). `hearsay fetch` writes such posts to data/crisislex.jsonl."
-        )
+def _check(posts: pl.DataFrame, labels: pl.DataFrame) -> None:
+    for name in labels.columns:
+        if posts["event"].n_unique() < FEWEST_EVENTS or labels[name].drop_nulls().n_unique() < 2:
+            raise InputError(
+                f"The salience model needs posts that are labelled {name} and posts that are not, from "
+                f"{FEWEST_EVENTS} or more events. Run `hearsay fetch`: CrisisLex and PHEME together have them."
+            )
 
 
 def _run_counts(bodies: pl.Series) -> sparse.csr_array:
@@ -77,16 +106,6 @@ def _shared_runs(counts: sparse.csr_array, events: pl.Series) -> np.ndarray:
         holders = np.bincount(counts[events.eq_missing(event).to_numpy()].indices, minlength=1 << BITS)
         in_posts += holders
         in_events += holders > 0
-    in_posts[0] = 0
-    shared = np.flatnonzero((in_events >= FEWEST_EVENTS) & (in_posts >= FEWEST_POSTS))
+    in_events[0] = 0
+    shared = np.flatnonzero(in_events >= FEWEST_EVENTS)
     return np.sort(shared[np.argsort(-in_posts[shared], kind="stable")[:MOST_RUNS]])
-
-
-def _regress(features: sparse.csr_array, labels: pl.Series, class_weight: str | None = None) -> np.ndarray:
-    """The weights, then the bias."""
-    features.indices, features.indptr = features.indices.astype(np.int32), features.indptr.astype(np.int32)
-    regression = LogisticRegression(
-        C=0.5, class_weight=class_weight, solver="liblinear", dual=True, max_iter=1000, tol=0.01, random_state=0
-    )
-    regression.fit(features, labels.to_numpy())
-    return np.append(regression.coef_[0], regression.intercept_)
