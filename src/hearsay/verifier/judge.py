@@ -34,7 +34,7 @@ def judge(threaded: pl.DataFrame, embeddings: Embeddings, predictor: Predictor, 
 
 
 def with_stories(threaded: pl.DataFrame, embeddings: Embeddings, params: Params) -> pl.DataFrame:
-    """What a predictor is given: each post with its predicted story as `cluster`, and why it is `unjudgeable`, if so."""
+    """What a predictor is given: each post's predicted story as `cluster`, and why it is `unjudgeable`, if so."""
     reasons = unjudgeable(threaded)
     clusters = group(threaded, embeddings, reasons.is_null().to_numpy(), params.verifier.grouping)
     return threaded.with_columns(clusters.alias("cluster"), reasons)

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 Indices = NDArray[np.intp]
+Floats = NDArray[np.float32]
 
 
 class Layout(NamedTuple):

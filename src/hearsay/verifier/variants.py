@@ -6,7 +6,7 @@ from collections import defaultdict
 import polars as pl
 
 from hearsay.text import plain
-from hearsay.verifier.stories import NUMERALS
+from hearsay.verifier.similarity import NUMERALS
 
 # Hashtags and times of day are matched only to be passed over.
 _TOKEN = re.compile(r"#\w+|\d\d?:\d\d|(\d+(?:[.,]\d+)*|[^\W\d]\w*)")

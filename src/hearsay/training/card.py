@@ -1,0 +1,109 @@
+"""The model card, in Markdown, from a champion's held-out figures."""
+
+from collections.abc import Iterable, Mapping, Sequence
+
+from hearsay.params import Params
+from hearsay.verifier.champion import Manifest
+from hearsay.verifier.verdicts import VERDICTS
+
+Figures = Mapping[str, float]
+
+MEASURES = {
+    "veracity_macro_f1": "Veracity, macro-F1",
+    "veracity_macro_f1_shuffled": "... if its answers were shuffled within each event",
+    "veracity_macro_f1_within_events": "... as the mean of the events that have all three classes",
+    "detection_macro_f1": "Rumour detection, macro-F1",
+    "stance_macro_f1": "Stance, macro-F1",
+    "check_first": "Top 20 stories that are new, and false or unverified",
+    "check_first_by_rumour": "... if they were ranked by `rumour` alone",
+    "stories_b_cubed": "Stories, B-cubed F1",
+    "rumour_calibration_error": "Calibration error of `rumour`",
+    "veracity_calibration_error": "Calibration error of the likeliest veracity",
+}
+
+USE = """## Use
+
+It ranks the claims in a stream of posts for a person to check. It judges how a claim is told and received, and knows
+nothing of the world, so neither a score nor a verdict is a fact-check. Do not use it to remove posts or to judge
+people. It reads English only. Its figures hold for posts like those that it was trained on."""
+
+DESIGN = """## How it was designed
+
+Weights, calibration and the thresholds of verdicts never see the held-out event: they come from the training events,
+each left out in turn. **The design did see PHEME's held-out figures.** {trials} configurations of grouping, signals,
+weighting and ranking were tried as MLflow runs, and compared leaving one of the same nine events out. So figures on
+PHEME are somewhat higher than a new event should be expected to give. docs/verifier.md says by how much."""
+TRIALS = 0
+
+
+def render(manifest: Manifest, params: Params) -> str:
+    figures, data = manifest.metrics, manifest.trained_on
+    events = ", ".join(map(_plain, data.get("events", [])))
+    sections = [
+        f"# Model card: {manifest.title}",
+        f"Trained on {data.get('threads', 0):,} threads ({data.get('posts', 0):,} posts) of these events: {events}.\n"
+        f"Encoder `{manifest.encoder}`, seed {params.experiment.seed}, data `{data.get('data')}`, "
+        f"MLflow run `{manifest.run}`.",
+        "**Its training data include the fictional sample, so these figures say nothing of real posts.**"
+        * manifest.synthetic,
+        USE,
+        "## On events that it had not seen",
+        "Each event was scored by the same recipe trained without it. In brackets are 95% intervals from resampling\n"
+        "stories. *Lone* posts are the same first posts with no replies and no author data.",
+        table(
+            ("Measure", "Whole threads", "Lone posts"),
+            (
+                (title, figure(figures, name), figure(figures, f"lone_{name}"))
+                for name, title in MEASURES.items()
+                if name in figures
+            ),
+        ),
+        _by_event(figures),
+        "## Verdicts",
+        table(
+            ("Verdict", "Whole threads", "Lone posts"),
+            ((f"`{name}`", verdict(figures, name), verdict(figures, name, "lone_")) for name in VERDICTS),
+        ),
+        _coverage(figures),
+        DESIGN.format(trials=TRIALS) * (manifest.name == "stories"),
+    ]
+    return "\n\n".join(filter(None, sections)) + "\n"
+
+
+def figure(figures: Figures, name: str, event: str = "") -> str:
+    if (value := figures.get(name + event)) is None:
+        return ""
+    low, high = (figures.get(f"{name}_{end}{event}") for end in ("low", "high"))
+    return f"{value:.3f}" if low is None else f"{value:.3f} ({low:.3f} to {high:.3f})"
+
+
+def verdict(figures: Figures, name: str, prefix: str = "") -> str:
+    if not (count := figures.get(f"{prefix}verdict_count_{name}")):
+        return "never given"
+    return f"{figures[f'{prefix}verdict_right_{name}']:.0%} right of {count:,.0f}"
+
+
+def table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
+    return "\n".join(f"| {' | '.join(row)} |" for row in (header, ["---"] * len(header), *rows))
+
+
+def _by_event(figures: Figures) -> str:
+    names = ("veracity_macro_f1", "detection_macro_f1", "stance_macro_f1")
+    events = sorted({name.partition("/")[2] for name in figures} - {""})
+    rows = [(event, *(figure(figures, name, f"/{event}") for name in names)) for event in events]
+    return table(("Macro-F1 by event", "Veracity", "Detection", "Stance"), rows) if rows else ""
+
+
+def _coverage(figures: Figures) -> str:
+    if "verdict_share_of_rumours" not in figures:
+        return ""
+    return (
+        f"`not_rumour` goes to {figures.get('verdict_share_of_non_rumours', 0):.0%} of the non-rumours. Another verdict "
+        f"goes to {figures['verdict_share_of_rumours']:.0%} of the rumours,\nfrom {figures['verdict_stories']:.0f} "
+        f"stories in {figures['verdict_events']:.0f} events. All other threads are `undecided`."
+    )
+
+
+def _plain(name: str) -> str:
+    """An event's name is the user's text, so it goes where Markdown reads no markup."""
+    return f"`{' '.join(name.replace('`', ' ').split())}`"

@@ -1,0 +1,112 @@
+"""The default model's Keras network, and the descent that trains it.
+
+Stance is predicted for each post. Pooled over similar threads, it is an input of the two other heads. Each of those
+is a small ensemble with one member for each inner split, trained side by side in one matrix.
+"""
+
+from collections.abc import Callable
+from typing import Any
+
+import keras
+import numpy as np
+import tensorflow as tf
+from keras import layers, ops
+
+from hearsay.params.verifier import Network
+from hearsay.posts import STANCES
+from hearsay.verifier.signals import DETECTION_POOLS, POOLED, SIGNALS, group_of
+from hearsay.verifier.story_model import WIDTHS
+
+Tensors = dict[str, Any]
+
+_CLIP = 3  # standard deviations: input unlike the training data must not give extreme answers
+# Under one L2 penalty, an input's scale sets how much it may count.
+_VECTOR_SCALE, _MEANING_SCALE, _BEHAVIOUR_SCALE = 2.0, 1.8, 0.15
+
+
+class Heads(keras.Model):
+    def __init__(self, members: int, settings: Network, seed: int) -> None:
+        super().__init__()
+        self.members, self.settings = members, settings
+        self.stance = _dense(WIDTHS["vector"] + WIDTHS["post"], len(STANCES))
+        # Detection has two outputs: a rumour, and one that is worth checking, being false or unverified.
+        self.of_meaning = _dense(WIDTHS["meaning"], members * 2)
+        self.of_behaviour = _dense(WIDTHS["behaviour"], members * 2)
+        start = keras.initializers.GlorotUniform(seed)
+        self.hidden = _dense(
+            WIDTHS["behaviour"], members * settings.hidden, activation="relu", kernel_initializer=start
+        )
+        self.of_hidden = self.add_weight(shape=(members, settings.hidden, 2), initializer="zeros")
+        # The log odds of false and of unverified against true, which more doubt can only raise.
+        self.veracity = _dense(WIDTHS["signals"], members * 2, kernel_constraint=keras.constraints.NonNeg())
+        self.centres = {name: np.zeros(WIDTHS[name], np.float32) for name in ("behaviour", "signals")}
+        self.scales = {name: np.ones(WIDTHS[name], np.float32) for name in ("behaviour", "signals")}
+        self.built = True
+
+    def adapt(self, inputs: Tensors) -> None:
+        """Standardise by these rows, point every signal towards doubt, and switch off the groups in `without`."""
+        columns = {"behaviour": POOLED * len(DETECTION_POOLS), "signals": [signal.column for signal in SIGNALS]}
+        for name, names in columns.items():
+            spread = inputs[name].std(0)
+            used = (spread > 1e-4) & [group_of(column) not in self.settings.without for column in names]
+            self.centres[name], self.scales[name] = inputs[name].mean(0), used / spread.clip(1e-4)
+        self.scales["signals"] *= [1 if signal.doubtful else -1 for signal in SIGNALS]
+
+    def scaled(self, inputs: Tensors) -> Tensors:
+        standard = {
+            name: ops.clip((inputs[name] - self.centres[name]) * self.scales[name], -_CLIP, _CLIP)
+            for name in self.scales
+        }
+        return {
+            "meaning": inputs["meaning"] * (0.0 if "meaning" in self.settings.without else _MEANING_SCALE),
+            "behaviour": standard["behaviour"] * _BEHAVIOUR_SCALE,
+            "signals": standard["signals"],
+        }
+
+    def stance_logits(self, inputs: Tensors) -> Any:
+        return self.stance(ops.concatenate([inputs["vector"] * _VECTOR_SCALE, inputs["post"]], axis=1))
+
+    def detection_logits(self, scaled: Tensors) -> Any:
+        """[row, member, output]"""
+        direct = self.of_meaning(scaled["meaning"]) + self.of_behaviour(scaled["behaviour"])
+        hidden = ops.reshape(self.hidden(scaled["behaviour"]), (-1, self.members, self.settings.hidden))
+        return ops.reshape(direct, (-1, self.members, 2)) + ops.einsum("nmh,mho->nmo", hidden, self.of_hidden)
+
+    def veracity_logits(self, scaled: Tensors) -> Any:
+        """[row, member, class]. It sees no sentence vector, so it cannot learn a topic."""
+        doubts = ops.reshape(self.veracity(scaled["signals"]), (-1, self.members, 2))
+        return ops.concatenate([ops.zeros_like(doubts[..., :1]), doubts], axis=-1)
+
+    def call(self, inputs: Tensors) -> Tensors:
+        scaled = self.scaled(inputs)
+        detection = ops.mean(self.detection_logits(scaled), axis=1)
+        return {
+            "stance": ops.softmax(self.stance_logits(inputs)),
+            "rumour": detection[:, :1],
+            "worth": detection[:, 1:],
+            "veracity": ops.mean(self.veracity_logits(scaled), axis=1),
+            "doubt": scaled["signals"] * ops.mean(self.veracity.kernel, axis=1),
+        }
+
+
+def descend(losses: Callable[[], Tensors], weights: list[Any], settings: Network) -> list[dict[str, float]]:
+    """Minimise `losses()["objective"]`. Returns the other figures at each step."""
+    optimizer = keras.optimizers.Adam(
+        keras.optimizers.schedules.CosineDecay(settings.learning_rate, settings.steps), beta_1=0.8
+    )
+    optimizer.build(weights)
+
+    @tf.function(autograph=False)
+    def step() -> Tensors:
+        with tf.GradientTape() as tape:
+            figures = losses()
+        optimizer.apply(tape.gradient(figures.pop("objective"), weights), weights)
+        return figures
+
+    return [{name: float(value) for name, value in step().items()} for _ in range(settings.steps)]
+
+
+def _dense(width: int, units: int, **settings: Any) -> layers.Dense:
+    layer = layers.Dense(units, **{"kernel_initializer": "zeros", **settings})
+    layer.build((None, width))
+    return layer

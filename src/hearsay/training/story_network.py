@@ -1,0 +1,201 @@
+"""Training the default model, `stories`: stance first, then detection and veracity on what it says of every reply."""
+
+from functools import partial
+from pathlib import Path
+from typing import NamedTuple
+
+import keras
+import msgspec
+import numpy as np
+import polars as pl
+from keras import ops
+
+from hearsay.errors import InputError
+from hearsay.folder import write_atomically
+from hearsay.params import Params
+from hearsay.params.verifier import Network, Verifier
+from hearsay.posts import STANCES, VERACITIES
+from hearsay.training.calibration import calibrate
+from hearsay.training.story_heads import Heads, Tensors, descend
+from hearsay.training.story_labels import (
+    UNKNOWN,
+    Labels,
+    classes,
+    detection_targets,
+    evened,
+    read_labels,
+    veracity_weights,
+)
+from hearsay.verifier.judge import with_stories
+from hearsay.verifier.layout import Floats
+from hearsay.verifier.reading import OF_ACCOUNTS, OF_REPLIES, Totals, read, total
+from hearsay.verifier.scores import Embeddings, Trained
+from hearsay.verifier.signals import SITUATIONS, Pooled, pool
+from hearsay.verifier.story_model import WIDTHS, Settings, StoryModel
+from hearsay.verifier.tellings import Tellings
+
+_STANCE_BALANCE = 0.6
+_WHOLE_SHARE = 0.7  # of a thread's weight; the rest goes to a view of it with something hidden
+_EVENT_FREEDOM = 9  # how much less than a signal's weight an event's offset is penalised
+
+
+class Lessons(NamedTuple):
+    """All that the detection and veracity heads learn from, which an ablation can use again."""
+
+    labels: Labels
+    views: list[Pooled]  # of each labelled thread, by situation; the last hides nothing
+    usual: Floats
+    stance_weights: list[Floats] | None
+    history: list[dict[str, float]]
+
+
+def fit(threaded: pl.DataFrame, embeddings: Embeddings, params: Params, seed: int) -> Trained:
+    return learn(prepare(threaded, embeddings, params), params.verifier, seed)
+
+
+def prepare(threaded: pl.DataFrame, embeddings: Embeddings, params: Params) -> Lessons:
+    """The stance head, and each thread's signals. Nothing here is random."""
+    grouped = with_stories(threaded, embeddings, params)
+    reading = read(grouped, embeddings, params.verifier.grouping)
+    labels = read_labels(grouped, reading)
+    if (labels.veracity == UNKNOWN).all():
+        raise InputError("No training thread in English has a `veracity`. Label some, or add PHEME: `hearsay fetch`.")
+    heads, posts = Heads(1, params.verifier.network, 0), {"vector": embeddings, "post": reading.posts}
+    stances = np.where(reading.weights > 0, classes(grouped["stance"], STANCES), UNKNOWN)
+    history = _train_stance(heads, posts, stances) if (stances != UNKNOWN).any() else []
+    totals = total(reading, np.asarray(ops.softmax(heads.stance_logits(posts))))
+    usual = totals.sums.sum(0) / totals.weights.sum(0).clip(1e-9)
+    views = _views(totals, reading.tellings, reading.tellings.alone(embeddings), usual, labels)
+    return Lessons(labels, views, usual, heads.stance.get_weights() if history else None, history)
+
+
+def learn(lessons: Lessons, verifier: Verifier, seed: int) -> Trained:
+    labels = lessons.labels
+    heads = Heads(int(labels.split.max()) + 1, verifier.network, seed)
+    heads.adapt(lessons.views[-1].inputs)
+    if lessons.stance_weights:
+        heads.stance.set_weights(lessons.stance_weights)
+    history = _train_threads(heads, lessons, np.random.default_rng(seed))
+    for figures, of_stance in zip(history, lessons.history, strict=False):
+        figures |= of_stance
+
+    taught = {"stance": bool(lessons.stance_weights), "detection": not labels.rumour.all(), "veracity": True}
+    settings = Settings(
+        heads=tuple(name for name in taught if taught[name]),
+        grouping=verifier.grouping,
+        usual=tuple(lessons.usual.tolist()),
+        calibrations=tuple(_calibrations(heads, lessons, verifier, taught["detection"])),
+    )
+    predictor = StoryModel(lambda inputs: keras.tree.map_structure(np.asarray, heads(inputs)), settings)
+    return Trained(predictor, history, partial(_export, heads, settings))
+
+
+def _views(totals: Totals, together: Tellings, alone: Tellings, usual: Floats, labels: Labels) -> list[Pooled]:
+    """The labelled threads with and without their replies, their authors' data and the rest of their event."""
+    views = []
+    for situation in range(SITUATIONS):
+        replies, authors, company = (bool(situation >> bit & 1) for bit in range(3))
+        seen = totals.hiding(OF_REPLIES & (not replies) | OF_ACCOUNTS & (not authors))
+        inputs, situations = pool(seen, together if company else alone, usual)
+        views.append(Pooled({name: rows[labels.telling] for name, rows in inputs.items()}, situations[labels.telling]))
+    return views
+
+
+def _train_stance(heads: Heads, posts: Tensors, stances: np.ndarray) -> list[dict[str, float]]:
+    known = stances != UNKNOWN
+    inputs = {name: ops.convert_to_tensor(rows[known]) for name, rows in posts.items()}
+    weights = evened(stances[known], _STANCE_BALANCE)
+
+    def losses() -> Tensors:
+        loss = ops.sum(weights * ops.sparse_categorical_crossentropy(stances[known], heads.stance_logits(inputs), True))
+        penalty = heads.settings.penalties.stance * _squares(heads.stance.kernel)
+        return {"objective": loss + penalty, "stance_loss": loss / len(weights)}
+
+    return descend(losses, heads.stance.trainable_weights, heads.settings)
+
+
+def _train_threads(heads: Heads, lessons: Lessons, random: np.random.Generator) -> list[dict[str, float]]:
+    """Each thread is seen whole, and in one other view drawn at random."""
+    size, settings = len(lessons.labels.story), heads.settings
+    drawn = random.integers(SITUATIONS - 1, size=size)
+    rows = np.concatenate([np.arange(size), *(np.flatnonzero(drawn == view) for view in range(SITUATIONS - 1))])
+    shown = [lessons.views[-1].inputs] + [
+        {name: values[drawn == number] for name, values in view.inputs.items()}
+        for number, view in enumerate(lessons.views[:-1])
+    ]
+    scaled = heads.scaled({name: np.concatenate([inputs[name] for inputs in shown]) for name in shown[0]})
+    labels = lessons.labels.at(rows)
+    share = np.repeat(np.float32([_WHOLE_SHARE, 1 - _WHOLE_SHARE]), size)[:, None]
+    unseen = labels.split[:, None] == np.arange(heads.members)
+
+    targets, by_output = (part[rows, None] for part in detection_targets(lessons.labels))
+    targets = np.repeat(targets, heads.members, axis=1)
+    rumours = labels.veracity != UNKNOWN
+    signals = {"signals": ops.convert_to_tensor(np.asarray(scaled["signals"])[rumours])}
+    by_story = (veracity_weights(lessons.labels)[rows, None] * share)[rumours]
+    truth = np.eye(len(VERACITIES), dtype=np.float32)[labels.veracity[rumours], None]
+    # An offset for each training event takes up how many of its rumours are true, so signals are learnt within events.
+    events = ops.one_hot(labels.event[rumours], int(labels.event.max()) + 1)
+    offsets = keras.Variable(np.zeros((events.shape[1], heads.members * len(VERACITIES)), np.float32))
+
+    def losses() -> Tensors:
+        detection = ops.sum(by_output * ops.binary_crossentropy(targets, heads.detection_logits(scaled), True), axis=-1)
+        logits = heads.veracity_logits(signals)
+        veracity = -ops.sum(
+            truth * ops.log_softmax(logits + ops.reshape(ops.matmul(events, offsets), logits.shape)), axis=-1
+        )
+        objective = ops.sum(detection * (share * ~unseen)) + ops.sum(veracity * (by_story * ~unseen[rumours]))
+        return {
+            "objective": objective + _penalty(heads, offsets, settings),
+            "detection_loss": _mean(detection, share * ~unseen),
+            "detection_validation_loss": _mean(detection, share * unseen),
+            "veracity_loss": _mean(veracity, by_story * ~unseen[rumours]),
+            "veracity_validation_loss": _mean(veracity, by_story * unseen[rumours]),
+        }
+
+    others = {id(weight) for weight in heads.stance.weights}
+    history = descend(losses, [offsets, *(weight for weight in heads.weights if id(weight) not in others)], settings)
+    # A new event has no offset. It gets the one under which the three classes come out equally likely.
+    heads.veracity.bias.assign(-np.average(signals["signals"], 0, by_story[:, 0]) @ heads.veracity.kernel.numpy())
+    return history
+
+
+def _penalty(heads: Heads, offsets: keras.Variable, settings: Network) -> Tensors:
+    detection = (heads.of_meaning.kernel, heads.of_behaviour.kernel, heads.hidden.kernel, heads.of_hidden)
+    # The kernel is relative to true. Centring it over all three classes penalises them alike.
+    kernel = ops.reshape(heads.veracity.kernel, (-1, 2))
+    veracity = _squares(kernel) - _squares(ops.sum(kernel, axis=1)) / 3 + _squares(offsets) / _EVENT_FREEDOM
+    return settings.penalties.detection * sum(map(_squares, detection)) + settings.penalties.veracity * veracity
+
+
+def _calibrations(heads: Heads, lessons: Lessons, verifier: Verifier, detects: bool) -> list:
+    """Each thread is scored, in every view, by the member that did not train on its event."""
+    labels, rows = lessons.labels, np.arange(len(lessons.labels.story))
+    rumour, veracity = [], []
+    for view in lessons.views:
+        scaled = heads.scaled(view.inputs)
+        rumour.append(np.asarray(heads.detection_logits(scaled))[rows, labels.split, 0])
+        veracity.append(np.asarray(heads.veracity_logits(scaled))[rows, labels.split])
+    situations = np.concatenate([view.situation for view in lessons.views])
+    every = labels.at(np.tile(rows, SITUATIONS))
+    # Without non-rumours to learn from, no verdict can be checked against them.
+    rule = verifier.verdicts if detects else msgspec.structs.replace(verifier.verdicts, precision=1.1)
+    return [
+        calibrate(np.concatenate(rumour)[chosen], np.concatenate(veracity)[chosen], every.at(chosen), rule)
+        for chosen in (situations == situation for situation in range(SITUATIONS))
+    ]
+
+
+def _export(heads: Heads, settings: Settings, directory: Path) -> None:
+    from hearsay.training.onnx_export import export_onnx
+
+    export_onnx(heads, WIDTHS, directory / "verifier.onnx")
+    write_atomically(directory / "verifier.json", msgspec.json.format(msgspec.json.encode(settings)) + b"\n")
+
+
+def _squares(weights: Tensors) -> Tensors:
+    return ops.sum(ops.square(weights)) / 2
+
+
+def _mean(losses: Tensors, weights: Floats) -> Tensors:
+    return ops.sum(losses * weights) / max(float(weights.sum()), 1e-9)

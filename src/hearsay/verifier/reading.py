@@ -1,0 +1,96 @@
+"""Posts as numbers: what the stance head sees of each, and what they add up to in each telling."""
+
+from typing import NamedTuple
+
+import numpy as np
+import polars as pl
+from scipy import sparse
+
+from hearsay.params.verifier import Grouping
+from hearsay.posts import STANCES
+from hearsay.threads import parent_rows
+from hearsay.verifier.cues import CUES, read_cues
+from hearsay.verifier.layout import Floats, Layout, lay_out, numbered
+from hearsay.verifier.scores import Embeddings
+from hearsay.verifier.tellings import Tellings, find_tellings
+
+ACCOUNTS = ("verified", "followers")
+# What is totalled for each telling.
+COLUMNS = (
+    *(f"source_{name}" for name in (*CUES, *ACCOUNTS)),
+    *(f"reply_{name}" for name in (*CUES, *ACCOUNTS, *STANCES[:-1])),
+)
+OF_REPLIES = np.array([name.startswith("reply") for name in COLUMNS])
+OF_ACCOUNTS = np.array([name.endswith(ACCOUNTS) for name in COLUMNS])
+
+_CONTEXT = [CUES.index(name) for name in ("hedge", "correcting", "negating", "question")]
+POST_WIDTH = len(CUES) + 2 * len(_CONTEXT) + 5
+_INDIRECT = 0.5  # the weight of a reply to a reply, which is often about something else
+_CHUNK = 8192
+
+
+class Reading(NamedTuple):
+    layout: Layout
+    tellings: Tellings
+    posts: Floats  # the stance head's view of each post, beside its sentence vector
+    traits: Floats  # each post's cues and account; NaN where unknown
+    weights: Floats  # of each post in its telling: copies share one
+
+
+class Totals(NamedTuple):
+    """For each telling and each of COLUMNS, the weighted sum of what is known, and its weight."""
+
+    sums: Floats
+    weights: Floats
+
+    def hiding(self, columns: np.ndarray) -> "Totals":
+        return Totals(self.sums * ~columns, self.weights * ~columns)
+
+
+def read(grouped: pl.DataFrame, embeddings: Embeddings, grouping: Grouping) -> Reading:
+    """`grouped` is what `judge.with_stories` gives."""
+    layout = lay_out(grouped)
+    cues, keys = read_cues(grouped)
+    tellings = find_tellings(grouped, embeddings, layout, keys, grouping)
+    depth = grouped["depth"].to_numpy()
+    verified, followers = (grouped[f"author_{name}"].cast(pl.Float32).to_numpy() for name in ACCOUNTS)
+    copy = numbered(zip(tellings.of_thread[layout.thread].tolist(), (depth == 0).tolist(), keys, strict=True))
+    weights = np.where(depth > 1, _INDIRECT, 1) * grouped["unjudgeable"].is_null().to_numpy() / np.bincount(copy)[copy]
+    return Reading(
+        layout,
+        tellings,
+        _in_context(cues, embeddings, depth, parent_rows(grouped), layout.sources[layout.thread]),
+        np.column_stack([cues, verified, np.log10(1 + followers.clip(0))]),
+        weights.astype(np.float32),
+    )
+
+
+def total(reading: Reading, stances: Floats) -> Totals:
+    """`stances` has each post's chance of each stance."""
+    layout, tellings, size = reading.layout, reading.tellings, len(reading.weights)
+    values = np.column_stack([reading.traits, stances[:, :-1]])
+    known = ~np.isnan(values)
+    # Each telling has two rows: one for its first posts and one for its replies.
+    rows = 2 * tellings.of_thread[layout.thread] + 1
+    rows[layout.sources] -= 1
+    adder = sparse.csc_array((reading.weights, rows, np.arange(size + 1)), (2 * len(tellings.first), size))
+    width = reading.traits.shape[1]
+    added = (adder @ part for part in (np.where(known, values, 0), known.astype(np.float32)))
+    return Totals(*(np.column_stack([part[::2, :width], part[1::2]]) for part in added))
+
+
+def _in_context(
+    cues: Floats, embeddings: Embeddings, depth: np.ndarray, parent: np.ndarray, source: np.ndarray
+) -> Floats:
+    """A reply with its parent and its source. A first post is only marked as one: it nearly always supports itself."""
+    parent = np.where(parent < 0, source, parent)
+    to_source, to_parent = _cosines(embeddings, source), _cosines(embeddings, parent)
+    echo = 4 * (to_source - 0.6).clip(0)  # repeating a claim is the commonest way to support it
+    context = cues[:, _CONTEXT]
+    reply = np.column_stack([cues, context[parent], context[source], depth == 1, 2 * to_source, 2 * to_parent, echo])
+    return np.column_stack([reply * (depth > 0)[:, None], 3 * (depth == 0)]).astype(np.float32)
+
+
+def _cosines(embeddings: Embeddings, others: np.ndarray) -> Floats:
+    chunks = (slice(start, start + _CHUNK) for start in range(0, len(others), _CHUNK))
+    return np.concatenate([np.einsum("ij,ij->i", embeddings[rows], embeddings[others[rows]]) for rows in chunks])

@@ -1,0 +1,75 @@
+"""Tellings, and the graph of those that are alike.
+
+A *telling* is one wording of a claim in one event. Threads that open with copies of a post are one telling, so a copy
+never corroborates its original.
+"""
+
+from itertools import pairwise
+from typing import NamedTuple
+
+import numpy as np
+import polars as pl
+from numpy.typing import NDArray
+from scipy import sparse
+
+from hearsay.params.verifier import Grouping
+from hearsay.verifier.layout import Floats, Indices, Layout, numbered
+from hearsay.verifier.scores import Embeddings
+from hearsay.verifier.similarity import centred, read_claims, runs
+
+NEIGHBOURS = 100  # the most that a telling is linked to
+LEAST_SIMILARITY = 0.08
+
+
+class Tellings(NamedTuple):
+    """Numbered by event, and then by time."""
+
+    of_thread: Indices
+    first: Indices  # the row of each one's earliest post
+    event: Indices
+    seconds: NDArray[np.int64]
+    readable: NDArray[np.bool_]
+    meaning: Floats  # its sentence vector, less its event's mean
+    graph: sparse.csr_array  # similarities; each is linked to itself, and one that is not readable to no other
+
+    def alone(self, embeddings: Embeddings) -> "Tellings":
+        """As if each were the only telling in its event."""
+        size = len(self.first)
+        graph = sparse.eye_array(size, dtype=np.float32, format="csr")
+        return self._replace(event=np.arange(size), meaning=embeddings[self.first], graph=graph)
+
+
+def find_tellings(
+    grouped: pl.DataFrame, embeddings: Embeddings, layout: Layout, keys: list[str], grouping: Grouping
+) -> Tellings:
+    """`keys` are the posts' copy keys."""
+    rows = layout.sources
+    if len(rows) > 1:
+        rows = rows[grouped[rows].select(pl.arg_sort_by("event", "time", "text")).to_series().to_numpy()]
+    events, reasons = (grouped[name].gather(rows).to_list() for name in ("event", "unjudgeable"))
+    numbers = numbered(zip(events, reasons, (keys[row] for row in rows), strict=True))
+    earliest = np.unique(numbers, return_index=True)[1]
+    first, event = rows[earliest], numbered(events)[earliest]
+    readable = np.array([reasons[place] is None for place in earliest])
+
+    meaning, blocks = embeddings[first], []
+    for start, end in pairwise(np.searchsorted(event, np.arange(event[-1] + 2))):
+        if end - start == 1:
+            blocks.append(sparse.csr_array(np.ones((1, 1), np.float32)))
+            continue
+        own, known = first[start:end], readable[start:end]
+        meaning[start:end] = centred(embeddings[own], known)
+        claims = read_claims(grouped[own], embeddings[own], known, grouping)
+        blocks += [_strongest(claims.similarity(run, grouping.hours), known[run]) for run in runs(len(own))]
+    graph = blocks[0] if len(blocks) == 1 else sparse.block_diag(blocks, "csr")
+    seconds = grouped["time"].to_numpy()[first].astype("datetime64[s]").astype(np.int64)
+    return Tellings(numbers[np.argsort(rows)], first, event, seconds, readable, meaning, graph)
+
+
+def _strongest(similarity: Floats, readable: NDArray[np.bool_]) -> sparse.csr_array:
+    similarity *= readable & readable[:, None]
+    np.fill_diagonal(similarity, 1)
+    least = np.float32(LEAST_SIMILARITY)
+    if len(similarity) > NEIGHBOURS:
+        least = np.maximum(least, np.partition(similarity, -NEIGHBOURS - 1)[:, -NEIGHBOURS - 1, None])
+    return sparse.csr_array(np.where(similarity > np.minimum(least, 0.999), similarity, 0))

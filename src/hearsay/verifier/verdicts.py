@@ -1,0 +1,69 @@
+"""Calibrated chances, and the verdicts that they have earned."""
+
+import msgspec
+import numpy as np
+from numpy.typing import NDArray
+
+from hearsay.posts import VERACITIES
+
+VERDICTS = ("not_rumour", "likely_true", "likely_false", "unverified")
+UNDECIDED = len(VERDICTS)
+NEVER = 2.0  # a threshold that no chance reaches
+
+Chances = NDArray[np.float64]
+
+_FINDINGS = (
+    "It does not read or spread like a rumour.",
+    "It reads like a rumour, and is told and received as true ones are.",
+    "It reads like a rumour, and is told and received as false ones are.",
+    "It reads like a rumour, and is told and received like those that are never settled.",
+)
+_LACKING = ("few or no replies", "no data on its authors", "few other threads to compare it with")
+
+
+class Calibration(msgspec.Struct, frozen=True):
+    """What training events, held out in turn, showed for one situation. The tuples follow VERDICTS."""
+
+    rumour_scale: float = 1
+    rumour_shift: float = 0
+    veracity_scale: float = 1
+    thresholds: tuple[float, ...] = (NEVER,) * len(VERDICTS)
+    precisions: tuple[float, ...] = (0,) * len(VERDICTS)
+
+    def chances(self, rumour_logits: np.ndarray, veracity_logits: np.ndarray) -> Chances:
+        """Columns: rumour, then VERACITIES."""
+        rumour = sigmoid(self.rumour_scale * rumour_logits + self.rumour_shift)
+        return np.column_stack([rumour, softmax(self.veracity_scale * veracity_logits)])
+
+    def verdicts(self, chances: Chances) -> NDArray[np.intp]:
+        reached = support(chances) >= self.thresholds
+        return np.where(reached.any(1), reached.argmax(1), UNDECIDED)
+
+
+def support(chances: Chances) -> Chances:
+    """How strongly the chances point to each verdict. All but the one that they favour get 0."""
+    rumour, veracity = chances[:, :1], chances[:, 1:]
+    # Calling an ordinary report true does no harm, so that verdict alone is not discounted by the chance of one.
+    strength = np.column_stack([1 - rumour, veracity[:, :1], rumour * veracity[:, 1:]])
+    favoured = np.where(rumour[:, 0] < 0.5, 0, 1 + veracity.argmax(1))
+    return strength * (favoured[:, None] == np.arange(len(VERDICTS)))
+
+
+def reason(verdict: int, chances: list[float], situation: int, calibration: Calibration) -> str:
+    if verdict != UNDECIDED:
+        right = calibration.precisions[verdict]
+        return f"{_FINDINGS[verdict]} On unseen events this verdict was right {right:.0%} of the time on such input."
+    rumour, *veracity = chances
+    leaning = VERACITIES[veracity.index(max(veracity))]
+    found = f"Probably a rumour, and leaning {leaning}" if rumour >= 0.5 else "Probably not a rumour"
+    lacking = [words for bit, words in enumerate(_LACKING) if not situation >> bit & 1]
+    return f"{found}, but too uncertain for a verdict." + (f" It has {'; '.join(lacking)}." if lacking else "")
+
+
+def sigmoid(logits: np.ndarray) -> Chances:
+    return (1 + np.tanh(logits.astype(np.float64) / 2)) / 2
+
+
+def softmax(logits: np.ndarray) -> Chances:
+    odds = np.exp(logits - logits.max(-1, keepdims=True), dtype=np.float64)
+    return odds / odds.sum(-1, keepdims=True)
