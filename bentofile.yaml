@@ -1,0 +1,17 @@
+service: hearsay.service.bento:Hearsay
+include:
+  - /src/hearsay/
+  - /models/
+  - /params.yaml
+exclude:
+  - __pycache__/
+  - /src/hearsay/params.yaml  # a link to the file above
+  - /src/hearsay/sample/
+  - /src/hearsay/training/
+  - /src/hearsay/evaluation/
+  - /src/hearsay/cli/
+  - /models/held-out.csv
+python:
+  requirements_txt: requirements/serve.txt
+  is_src_layout: true
+  lock_packages: false

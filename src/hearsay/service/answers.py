@@ -1,0 +1,97 @@
+"""From a request's body to its result, by the calls that the commands make."""
+
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple
+
+import msgspec
+import polars as pl
+
+from hearsay.analysis import analyse_posts, verify_posts
+from hearsay.detection.batch import detect_in
+from hearsay.errors import InputError
+from hearsay.live.stream import advance
+from hearsay.params import Params, override
+from hearsay.readers import ReadOptions, read_objects
+from hearsay.readers.objects import parse
+from hearsay.result import InputTally, Result
+from hearsay.service.messages import AnalyseRequest, MomentsRequest, MomentsResult, VerifyRequest
+from hearsay.service.refusals import Refusal
+from hearsay.verifier.champion import Champion
+
+
+class Question(NamedTuple):
+    """A request that has been read and is within the limits. `params` has its options."""
+
+    request: Any
+    posts: pl.DataFrame
+    tally: InputTally
+    deleted: Sequence[str]
+    params: Params
+
+
+class Endpoint(NamedTuple):
+    summary: str
+    request: type[VerifyRequest]
+    result: type
+    answer: Callable[[Question, Champion], Result]
+    embeds: bool = True
+
+    def read(self, body: bytes, params: Params) -> Question:
+        request = _decode(body, self.request)
+        if isinstance(request, AnalyseRequest):
+            names = params.moments.__struct_fields__
+            params = override(params, {f"moments.{name}": getattr(request, name) for name in names})
+        limits = params.service
+        _check_count(len(request.posts), limits.max_posts)
+        options = ReadOptions(columns=request.columns, timezone=request.timezone, day_first=request.day_first)
+        reading = read_objects(request.posts, options)
+        _check_count(reading.tally["read"], limits.max_posts)  # one object may be a whole page of posts
+        _check_lengths(reading.posts, limits.max_characters)
+        request.posts = []  # the objects take many times the memory of the table
+        return Question(request, reading.posts, reading.tally, reading.deleted, params)
+
+
+def moments(question: Question, _: Champion) -> MomentsResult:
+    request, posts, tally, deleted, params = question
+    if request.state is msgspec.UNSET and request.now is None:
+        return {"input": tally, **detect_in(posts, params).result()}
+    state, found, late = advance(request.state or None, posts, params, request.now, deleted)
+    return {"input": tally, "window": state["window"], "moments": found, "late": late, "state": state}
+
+
+def verify(question: Question, champion: Champion) -> Result:
+    return {"input": question.tally, **verify_posts(question.posts, champion, question.params)}
+
+
+def analyse(question: Question, champion: Champion) -> Result:
+    return analyse_posts(question.posts, question.tally, champion, question.params).result
+
+
+ENDPOINTS = {
+    "/moments": Endpoint("Moments, with their summaries", MomentsRequest, MomentsResult, moments, embeds=False),
+    "/verify": Endpoint("Every thread and story", VerifyRequest, Result, verify),
+    "/analyse": Endpoint("Moments, and the threads and stories behind them", AnalyseRequest, Result, analyse),
+}
+
+
+def _decode(body: bytes, kind: type[VerifyRequest]) -> VerifyRequest:
+    try:
+        request = msgspec.convert(parse(body), kind)
+        # The readers mend half of a surrogate pair in a post. Anywhere else, this refuses it.
+        msgspec.json.encode(msgspec.structs.replace(request, posts=[]))
+    except (ValueError, RecursionError) as error:
+        cause = str(error)[:200]
+        raise InputError(f'The body must be JSON such as {{"posts": [...]}}: {cause}. See /docs.json.') from None
+    return request
+
+
+def _check_count(posts: int, limit: int) -> None:
+    if posts > limit:
+        raise Refusal(413, f"The request has {posts:,} posts, and the limit is {limit:,}. Send it in pieces.")
+
+
+def _check_lengths(posts: pl.DataFrame, limit: int) -> None:
+    lengths = posts["text"].str.len_chars().to_list()
+    for post, length in zip(posts["id"].to_list(), lengths, strict=True):
+        if length and length > limit:
+            raise InputError(f"The text of post {post[:100]} has {length:,} characters. Cut it to {limit:,}.")

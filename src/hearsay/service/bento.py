@@ -1,0 +1,104 @@
+"""The BentoML service: what `hearsay serve`, `bentoml serve` and `bentoml build` load."""
+
+import os
+import shutil
+from pathlib import Path
+from typing import Any
+
+import bentoml
+import click
+import msgspec
+import yaml
+from starlette.types import ASGIApp
+
+from hearsay.errors import HearsayError
+from hearsay.folder import Folder
+from hearsay.params import load, override
+from hearsay.service import openapi
+from hearsay.service.answers import ENDPOINTS
+from hearsay.service.guard import Guard
+from hearsay.verifier.champion import Champion, load_champion
+from hearsay.verifier.encoder import Encoder, encoder_files
+
+# BentoML gives workers no arguments, and runs those of a Bento in the folder with its params.yaml and models/.
+FOLDER = Folder(Path(os.environ.get("HEARSAY_FOLDER", ".")).resolve())
+PARAMS = load(FOLDER.root)
+GUARD = Guard.from_settings(PARAMS.service)
+
+
+class PackedEncoder(bentoml.models.BentoModel):
+    """The encoder as an entry of BentoML's model store, which is made only when a Bento is built."""
+
+    def to_info(self, alias: str | None = None) -> Any:
+        if self.stored is None:
+            with bentoml.models.create(self.tag) as entry:
+                for name, path in encoder_files(PARAMS.encoder).items():
+                    copy = Path(entry.path, name)
+                    copy.parent.mkdir(exist_ok=True)
+                    shutil.copyfile(path, copy)
+        return super().to_info(alias)
+
+    def resolve(self, *_: Any) -> Any:
+        return self.stored
+
+
+class Document(dict[str, Any]):
+    """An OpenAPI document in the two forms that BentoML asks for. Its own class cannot hold version 3.1."""
+
+    def asdict(self) -> dict[str, Any]:
+        return self
+
+
+yaml.add_representer(Document, yaml.Dumper.represent_dict)
+
+
+class GuardedService(bentoml.Service):
+    """Routes are mounted, not declared with `bentoml.api`, which reads bodies of any size and logs the bad ones."""
+
+    @property
+    def openapi_spec(self) -> Document:
+        return Document(openapi.document(PARAMS.service))
+
+    def to_asgi(self, is_main: bool = True) -> ASGIApp:
+        from hearsay.service.routes import Routes, gated  # metrics can be made only in a worker
+
+        champion = _champion()
+        for endpoint in ENDPOINTS.values():  # ready means warm
+            endpoint.answer(endpoint.read(msgspec.json.encode({"posts": openapi.EXAMPLE_POSTS}), PARAMS), champion)
+        self.mount_asgi_app(Routes(champion, PARAMS).app)
+        return gated(super().to_asgi(is_main), GUARD)
+
+
+ENCODER = PackedEncoder(f"hearsay-encoder:{Encoder.name.lower()}")
+
+
+@bentoml.service(
+    name="hearsay",
+    description=openapi.DESCRIPTION,
+    service_class=GuardedService,
+    workers=PARAMS.service.workers,
+    traffic={"timeout": PARAMS.service.timeout_seconds},
+    http={"host": "127.0.0.1"},
+)
+class Hearsay:
+    encoder = ENCODER
+
+    @bentoml.on_deployment
+    def check() -> None:  # type: ignore[misc]
+        """Fail once and plainly here, or BentoML would restart a failing worker for ever."""
+        command = click.get_current_context(silent=True)  # `bentoml serve` tells the service nothing of its --host
+        try:
+            GUARD.check_address((command and command.params.get("host")) or "127.0.0.1")
+            _champion()
+        except HearsayError as error:
+            if command is None:
+                raise
+            raise click.ClickException(str(error)) from None
+
+
+def _champion() -> Champion:
+    """The champion, with its encoder's files found."""
+    named = ENCODER.stored.path if Hearsay.bento else PARAMS.encoder.folder
+    params = override(PARAMS, {"encoder.folder": named and str(FOLDER.root / Path(named).expanduser())})
+    encoder_files(params.encoder)
+    return load_champion(FOLDER, params)

@@ -1,0 +1,35 @@
+"""Running the service from a working folder, with no Bento built."""
+
+import ipaddress
+import os
+import socket
+from tempfile import TemporaryDirectory
+
+from hearsay.errors import InputError
+from hearsay.folder import Folder
+from hearsay.params import load
+from hearsay.service.guard import Guard
+
+
+def launch(folder: Folder, host: str, port: int) -> None:
+    """Serve until SIGTERM or Ctrl-C, either of which lets the requests in hand finish."""
+    host = "127.0.0.1" if host == "localhost" else host
+    try:
+        family = socket.AF_INET6 if ipaddress.ip_address(host).version == 6 else socket.AF_INET
+    except ValueError:
+        raise InputError(f"--host {host} is not an IP address. Give one such as 127.0.0.1.") from None
+    Guard.from_settings(load(folder.root).service).check_address(host)
+    try:
+        socket.create_server((host, port), family=family).close()
+    except OSError as error:
+        reason = os.strerror(error.errno or 0).lower()
+        raise InputError(f"The service cannot listen on {host} port {port}: {reason}. Choose another.") from None
+
+    # BentoML empties the metrics in its home at each start, and imports from its working directory.
+    # A folder of its own keeps other servers' metrics, and any Python file among the user's, out of reach.
+    with TemporaryDirectory(prefix="hearsay-") as home:
+        os.environ.update(HEARSAY_FOLDER=str(folder.root), BENTOML_HOME=home)
+        from hearsay.service.bento import Hearsay
+
+        Hearsay.working_dir = home
+        Hearsay.serve_http(host=host, port=port)

@@ -1,0 +1,130 @@
+"""The path of a request: the gate, a bounded read, a lane, the answer."""
+
+import asyncio
+import logging
+import traceback
+from contextlib import suppress
+from functools import partial
+
+from starlette.applications import Starlette
+from starlette.datastructures import Headers
+from starlette.requests import ClientDisconnect, Request
+from starlette.responses import Response
+from starlette.routing import Route
+from starlette.types import ASGIApp, Receive, Scope, Send
+
+from hearsay.errors import InputError
+from hearsay.params import Params
+from hearsay.service import metrics, page
+from hearsay.service.answers import ENDPOINTS, Endpoint
+from hearsay.service.guard import Guard
+from hearsay.service.lanes import Lane
+from hearsay.service.messages import Model
+from hearsay.service.refusals import Refusal, reply
+from hearsay.verifier.champion import Champion
+from hearsay.verifier.encoder import cores
+
+# Probes and browsers cannot send a token, and these say nothing of the model or its callers.
+OPEN = {"/", "/docs.json", "/healthz", "/livez", "/readyz", *page.ASSETS}
+GUARDED = {*ENDPOINTS, "/model", "/metrics"}
+
+logger = logging.getLogger("bentoml.hearsay")
+
+
+def gated(app: ASGIApp, guard: Guard) -> ASGIApp:
+    """`app` behind the guard. Unknown paths stop here too, since BentoML would keep metrics for each for ever."""
+
+    async def gate(scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] == "websocket":
+            return await send({"type": "websocket.close"})
+        if scope["type"] == "http":
+            headers = Headers(scope=scope)
+            try:
+                guard.check_caller(headers, address=scope["server"][0])
+                if scope["path"] in GUARDED:
+                    guard.check_token(headers)
+                elif scope["path"] not in OPEN:
+                    raise Refusal(404, "There is no such path. See /docs.json.")
+            except Refusal as refusal:
+                return await _refuse(refusal)(scope, receive, send)
+        return await app(scope, receive, send)
+
+    return gate
+
+
+class _NotSmall(Exception):
+    """A short body turned out to hold many posts to embed."""
+
+
+class Routes:
+    """One worker's endpoints. Requests share only the champion and its remembered vectors."""
+
+    def __init__(self, champion: Champion, params: Params) -> None:
+        self._champion, self._params, self._limits = champion, params, params.service
+        # One more thread than cores keeps the encoder fed while another request holds the interpreter.
+        self._small = Lane("small", min(cores(), 4) + 1, self._limits.small_queue)
+        self._large = Lane("large", 1, self._limits.large_queue)
+        self._embedded = champion.encoder.embedded
+        posts = [Route(path, partial(self._post, endpoint), methods=["POST"]) for path, endpoint in ENDPOINTS.items()]
+        self.app = Starlette(routes=[*posts, Route("/model", self._model), Route("/", page.show)])
+
+    async def _model(self, _: Request) -> Response:
+        manifest = self._champion.manifest
+        facts = {name: getattr(manifest, name) for name in Model.__struct_fields__ if name != "model"}
+        return reply(Model(model=manifest.title, **facts))
+
+    async def _post(self, endpoint: Endpoint, request: Request) -> Response:
+        try:
+            body = await self._receive(request)
+            work = partial(self._work, endpoint, body)
+            if len(body) <= self._limits.small_bytes:
+                with suppress(_NotSmall):
+                    return await self._small.run(partial(work, small=True), request.is_disconnected)
+            return await self._large.run(work, request.is_disconnected)
+        except Refusal as refusal:
+            return _refuse(refusal)
+        except InputError as error:
+            return _refuse(Refusal(422, str(error)))
+        except Exception as error:
+            # An error's message may quote a post, so the log gets only its kind and its place.
+            logger.error("%s at\n%s", type(error).__name__, "".join(traceback.format_tb(error.__traceback__)))
+            return _refuse(Refusal(500, "The service failed on this request. Its log says where."))
+        finally:
+            embedded = self._champion.encoder.embedded
+            metrics.EMBEDDED.inc(embedded - self._embedded)
+            self._embedded = embedded
+
+    def _work(self, endpoint: Endpoint, body: bytes, small: bool = False) -> Response:
+        question = endpoint.read(body, self._params)
+        if small and endpoint.embeds and len(question.posts) > self._limits.small_posts:
+            raise _NotSmall
+        result = endpoint.answer(question, self._champion)
+        metrics.count(result)
+        return reply(result)
+
+    async def _receive(self, request: Request) -> bytes:
+        # A page can post any other type to another site without the browser asking that site first.
+        if request.headers.get("content-type", "").partition(";")[0].strip().lower() != "application/json":
+            raise Refusal(415, 'Send JSON, with "Content-Type: application/json".')
+        limits = self._limits
+        too_large = Refusal(413, f"The body is over {limits.max_bytes:,} bytes. Send less, or raise service.max_bytes.")
+        declared = int(request.headers.get("content-length", limits.max_bytes))
+        if declared > limits.max_bytes:
+            raise too_large
+        body = bytearray()
+        try:
+            with (self._small if declared <= limits.small_bytes else self._large).place():
+                async with asyncio.timeout(limits.upload_seconds):
+                    async for piece in request.stream():
+                        body += piece
+                        if len(body) > declared:
+                            raise too_large
+        except (TimeoutError, ClientDisconnect):
+            message = f"The body did not arrive within {limits.upload_seconds:g} seconds. Send it again."
+            raise Refusal(408, message, {"Connection": "close"}) from None
+        return bytes(body)
+
+
+def _refuse(refusal: Refusal) -> Response:
+    metrics.REFUSALS.labels(refusal.status).inc()
+    return refusal.response()
