@@ -118,3 +118,15 @@ def test_it_keeps_quiet_on_a_quiet_stream_and_finds_what_is_planted(level):
         alarms = quiet_streams.planted_alarms(flagged(plant))
         assert alarms.found >= 0.9
         assert alarms.false <= 0.02
+
+
+@pytest.mark.parametrize(("posts", "flagged"), [(40, True), (4_000, False)])
+def test_while_the_talk_moves_a_few_new_posts_are_a_moment_unless_the_stream_is_large(posts, flagged):
+    def sample(window, new):
+        terms = [["flood", f"@account{window}"]] * 8 + [[f"news{post}"] for post in range(new)]
+        return Texts(terms + [["flood"]] * (40 - len(terms)), [False] * 8 + [True] * 32)
+
+    detector = Adaptive()
+    assert not any(detector.step(Window(posts, texts=sample(window, 0)), PARAMS) for window in range(10))
+    reason = "20% of the posts turn to answer @account10; several posts say something new"
+    assert detector.step(Window(posts, texts=sample(10, 3)), PARAMS) == (reason if flagged else None)

@@ -11,6 +11,7 @@ from hearsay.detection.windows import Window
 from hearsay.params.detectors import AdaptiveParams, Detectors
 
 FEWEST_POSTS = 8
+LARGE = 500  # so many posts always hold something new, and are enough for a clear sign
 FURTHER = 1.5  # standard deviations above the last windows, for a burst to count as rising again
 MOVEMENT_WEIGHT = 0.1
 MOST_SURPRISE = 4  # that one window adds to the movement
@@ -45,7 +46,8 @@ class Adaptive(Detector, tag="adaptive"):
         if not claimed:  # one new claim does not show that more are coming
             surprise = min(max(novelty.turn.surprise, 0), MOST_SURPRISE)
             self.movement += MOVEMENT_WEIGHT * (surprise - self.movement)
-        alert = self.movement >= params.moving and novelty.fresh >= max(params.fresh_posts, GROWTH * self.fresh_shown)
+        says_more = novelty.fresh >= max(params.fresh_posts, GROWTH * self.fresh_shown)
+        alert = says_more and self.movement >= params.moving and window.posts < LARGE
 
         reasons = []
         if rose or (alert and rise.size > params.small_rise and rise.step > 0):

@@ -1,4 +1,4 @@
-"""What a window says that the windows before it did not. It needs no stop words, so it works in any language.
+"""What a window says that the windows before it did not. Counting terms works in any language.
 
 A term is a word, or whoever a post answers: a new post shows as much in the replies that it draws as in its words.
 """
@@ -12,6 +12,7 @@ from typing import Annotated, NamedTuple
 import polars as pl
 from msgspec import Meta, Struct
 
+from hearsay.detection.bags import stop_words
 from hearsay.detection.detector import Amount
 from hearsay.detection.windows import Texts
 from hearsay.text import words
@@ -79,7 +80,7 @@ class Vocabulary(Struct, forbid_unknown_fields=True):
         least = max(2, NOTICED_SHARE * size)
         found = []
         for term, count in counts.items():
-            if count >= least:
+            if count >= least and term not in stop_words():
                 known = self.weights.get(term, 0) / self.unit + 1
                 if (count - 1) / size > known / past:
                     ways = lgamma(count - 1 + known) - lgamma(known) - lgamma(count)

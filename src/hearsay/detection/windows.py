@@ -16,7 +16,7 @@ LONG_SILENCE = 7 * UNITS["d"]
 BREAK = 365 * UNITS["d"]
 FEWEST_SILENT_WINDOWS = 20
 
-LENGTHS = [seconds(length) for length in ("1m", "5m", "15m", "30m", "1h", "3h", "6h", "12h", "1d", "7d", "30d")]
+LENGTHS = [seconds(length) for length in ("1m", "5m", "15m", "30m", "1h", "3h", "6h", "12h", "1d", "3d", "7d", "30d")]
 USUAL_LENGTH = seconds("5m")
 ENOUGH_POSTS = 20  # with fewer in a window, a doubling cannot be told from chance
 CROWDED = 1_000  # a minute of such a window holds enough
