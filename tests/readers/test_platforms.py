@@ -231,6 +231,14 @@ def test_half_of_a_surrogate_pair_costs_one_character(read_json):
     assert rows(reading, "text") == [("wave \ufffd",), ("\ufffd wave 🌊",)]
 
 
+def test_another_apps_nested_user_does_not_make_its_posts_tweets(read_json):
+    reading = read_json(
+        {"id": "2", "created_at": 5, "body": "Bridge down", "parent_id": "1", "user": {"name": "ana"}},
+        {"id": "3", "timestamp": 6, "text": "Which?", "parent_id": "2", "author": {"username": "ben"}},
+    )
+    assert rows(reading, "text", "parent_id", "url") == [("Bridge down", "1", None), ("Which?", "2", None)]
+
+
 def test_a_malformed_object_is_rejected_with_the_field_at_fault():
     tally = read_objects([made.tweet_v1(1), made.tweet_v1(2, text=["a"])]).tally
     assert tally["problems"][0]["line"] == 2

@@ -73,6 +73,9 @@ def _choose(headers: tuple[str, ...], named: tuple[tuple[str, str], ...]) -> Cho
         if header not in taken:
             chosen.setdefault(name, []).append(header)
     chosen |= given
+    if "title" in chosen and "selftext" not in keys.values():  # only Reddit's title is a part of the text
+        chosen.setdefault("text", chosen["title"])
+        del chosen["title"]
     return {name: chosen[name] for name in ALIASES if name in chosen}
 
 
@@ -88,7 +91,7 @@ def header_score(cells: Sequence[str], named: Mapping[str, str]) -> int:
 
 def check(headers: Sequence[str], chosen: Chosen, ledger: Ledger) -> None:
     """Refuse a table that lacks a time, or a column that the user named."""
-    found = ", ".join(quoted(header) for header in headers[:20]) + (", …" if len(headers) > 20 else "")
+    found = ", ".join(quoted(header) for header in headers[:20]) + (", …" if len(headers) > 20 else "") or "none"
     for name, wanted in ledger.options.columns.items():
         if not any(spelling(header) == spelling(wanted) for header in chosen.get(name, [])):
             raise NotPostsError(

@@ -114,5 +114,7 @@ def _read_zip(content: bytes, score: delimited.HeaderScore, ledger: Ledger) -> I
             yield from read_table(workbook.read_cells(content, score, ledger), "Excel", ledger)
         else:
             yield from conversations.read_conversations(conversations.zip_members(archive, ledger), ledger)
-    except (zipfile.BadZipFile, zlib.error, RuntimeError) as error:
+    except InputError:
+        raise
+    except (zipfile.BadZipFile, zlib.error, RuntimeError, ValueError, EOFError) as error:
         raise InputError(f"{ledger.where()} is damaged or encrypted ({error}). Save it again.") from error

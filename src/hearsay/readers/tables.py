@@ -43,12 +43,8 @@ def as_posts(cells: pl.DataFrame, chosen: columns.Chosen, kind: Kind, ledger: Le
     )
     rows = tidy(rows, {*SCHEMA, "link_id", "badge", "badge_type"} - {"time", "text"})
     rows = mend_ids(rows, ledger, from_sheet=kind == "CSV")
-    if "link_id" in rows.columns or ("title" in chosen and "selftext" in map(columns.spelling, cells.columns)):
+    if "link_id" in rows.columns or "title" in rows.columns:
         rows = _from_reddit(rows)
-    elif "title" in rows.columns and "text" not in chosen:
-        rows = rows.rename({"title": "text"})
-    if "title" in rows.columns:
-        rows.drop_in_place("title")
     if columns.is_posts_table(chosen):
         return unguard(rows) if kind == "CSV" else rows
     return _from_export(rows, cells.columns) if "text" in rows.columns else rows
@@ -96,7 +92,7 @@ def _from_reddit(rows: pl.DataFrame) -> pl.DataFrame:
         text=pl.concat_str(
             pl.when(pl.col("link_id").is_null()).then("title"), body, separator="\n\n", ignore_nulls=True
         ),
-    ).drop("link_id")
+    ).drop("link_id", "title")
 
 
 def _from_export(rows: pl.DataFrame, headers: Sequence[str]) -> pl.DataFrame:

@@ -3,7 +3,6 @@
 import io
 import re
 import zipfile
-import zlib
 from collections.abc import Iterator
 
 import fastexcel
@@ -28,7 +27,7 @@ def read_cells(content: bytes, score: HeaderScore, ledger: Ledger) -> Iterator[p
         best = max(points for points, _, _ in headed)
         for _, name, above in (sheet for sheet in headed if sheet[0] == best):
             yield _cells(book, name, above)
-    except (fastexcel.FastExcelError, zipfile.BadZipFile, zlib.error) as error:
+    except fastexcel.FastExcelError as error:
         raise InputError(
             f"{ledger.where()} is not a workbook that can be read. Save it again as xlsx or CSV."
         ) from error

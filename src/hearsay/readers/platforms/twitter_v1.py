@@ -54,8 +54,10 @@ class Tweet(Fields):
 
 class Outer(Tweet):
     def __post_init__(self) -> None:
-        if self.created_at is None or not (self.user or self.retweeted_status or self.extended_tweet):
-            raise ValueError("a tweet has a time and a user")
+        if self.created_at is None or (self.text is None and self.full_text is None):
+            raise ValueError("a tweet has a time and text")
+        if not (self.user or self.retweeted_status or self.extended_tweet):
+            raise ValueError("a tweet has a user")
 
 
 def read_tweet(tweet: Tweet, context: bool = False) -> list[Post]:
@@ -104,7 +106,8 @@ def _read_deletion(message: DeleteMessage) -> list[Found]:
 
 
 def _is_tweet(value: Mapping[str, Any]) -> bool:
-    return has(value, "created_at") and any(holds(value, key) for key in ("user", "retweeted_status", "extended_tweet"))
+    nested = any(holds(value, key) for key in ("user", "retweeted_status", "extended_tweet"))
+    return nested and (has(value, "created_at", "text") or has(value, "created_at", "full_text"))
 
 
 def _is_notice(value: Mapping[str, Any]) -> bool:

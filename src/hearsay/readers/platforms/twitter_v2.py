@@ -113,7 +113,7 @@ def _is_flattened(value: Mapping[str, Any]) -> bool:
     return has(value, "id", "text") and (
         any(isinstance(value.get(mark), list) and value[mark] for mark in _MARKS)
         or any(holds(value, mark) for mark in _NESTED_MARKS)
-        or holds(value, "author", "username")
+        or (holds(value, "author", "username") and has(value, "created_at"))
     )
 
 
