@@ -87,7 +87,7 @@ verifier:  # docs/verifier.md says how these were chosen
   grouping:
     wording: 0.7  # the weight of shared words in two threads' similarity; the rest is on their sentence vectors
     hours: 2  # threads much further apart than this count as half as similar
-    threshold: 0.13  # the mean similarity from which two groups of threads are one story
+    threshold: 0.12  # the mean similarity from which two groups of threads are one story
     caution: 0.2  # added to the threshold in a small event, where the words of the event look like those of a claim
   network:
     hidden: 8  # units in the detection head of each member of the ensemble

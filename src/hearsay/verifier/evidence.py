@@ -15,6 +15,7 @@ from hearsay.verifier.variants import differing
 
 SHOWN_STANCES = ("deny", "query", "support")
 POSTS_PER_STANCE = 5
+HEADLINE_PRIORITY = 0.8  # of the highest in its story
 DIGITS = 4
 
 Columns = dict[str, list[Any]]
@@ -66,8 +67,12 @@ def _thread(thread: dict[str, Any], posts: Columns) -> Thread:
 
 
 def _story(threads: list[dict[str, Any]], posts: Columns) -> Story:
-    """Its highest thread, which comes first, speaks for a story."""
+    """Its highest thread, which comes first, speaks for a story, and the most spread of the highest heads it."""
     top = threads[0]
+    least = HEADLINE_PRIORITY * top["priority"]
+    peers = (thread for thread in threads if thread["priority"] >= least and thread["verdict"] == top["verdict"])
+    head = max(peers, key=lambda thread: thread["reach"])
+    threads = [head, *(thread for thread in threads if thread is not head)]
     texts = [posts["text"][thread["rows"][0]] for thread in threads]
     in_time = sorted(threads, key=lambda thread: (posts["time"][thread["rows"][0]], thread["thread"] != top["story"]))
     return {
@@ -79,7 +84,7 @@ def _story(threads: list[dict[str, Any]], posts: Columns) -> Story:
         "threads": [thread["thread"] for thread in in_time],
         "priority": top["priority"],
         "verdict": top["verdict"],
-        "reason": top["reason"],
+        "reason": top["reason"] + _tally(threads, posts),
         "evidence": _evidence(threads, posts),
         "variants": [
             {"text": texts[places[0]], "threads": [threads[place]["thread"] for place in places]}
@@ -87,6 +92,16 @@ def _story(threads: list[dict[str, Any]], posts: Columns) -> Story:
         ],
         "signals": top["signals"],
     }
+
+
+def _tally(threads: list[dict[str, Any]], posts: Columns) -> str:
+    """Copies count once."""
+    replies = {posts["copy"][row]: posts["stance"][row] for thread in threads for row in thread["rows"][1:]}
+    stances = [stance for stance in replies.values() if stance]
+    denials, questions = stances.count("deny"), stances.count("query")
+    return (
+        f" Replies: {denials:,} of {len(stances):,} deny it, {questions:,} question it." if denials + questions else ""
+    )
 
 
 def _evidence(threads: list[dict[str, Any]], posts: Columns) -> list[Evidence]:

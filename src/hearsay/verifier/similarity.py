@@ -69,8 +69,8 @@ def _wording(firsts: pl.DataFrame) -> sparse.csr_array:
     )
     rows, stems = pairs["row"].to_numpy(), pairs["stem"].rank("dense").to_numpy()
     holders = np.bincount(stems, minlength=1)
-    weights = 1 + np.log((1 + len(firsts)) / (1 + holders))
+    weights = np.log((SMALL_EVENT + len(firsts)) / (1 + holders))
     # In a large event a word that only one post uses is noise, and would drown the words that it shares.
-    weights[holders == 1] *= np.sqrt(SMALL_EVENT / (SMALL_EVENT + len(firsts)))
+    weights[holders == 1] *= max(0.5, np.sqrt(SMALL_EVENT / (SMALL_EVENT + len(firsts))))
     values = weights[stems] / np.sqrt(np.bincount(rows, weights[stems] ** 2))[rows]
     return sparse.csr_array((values.astype(np.float32), (rows, stems)), (len(firsts), len(holders)))

@@ -24,7 +24,7 @@ def group(threaded: pl.DataFrame, embeddings: Embeddings, readable: NDArray[np.b
     # Ids come last in the order, so that they cannot change what is grouped.
     firsts = threaded[rows].with_columns(row=rows, number=np.arange(len(rows))).sort("time", "text", "id")
     earliest = np.arange(len(rows))
-    for event in firsts.partition_by("event"):
+    for event in firsts.filter(pl.len().over("event") > 1).partition_by("event"):
         own, numbers = event["row"].to_numpy(), event["number"].to_numpy()
         claims = read_claims(event, embeddings[own], readable[own], grouping)
         caution = grouping.caution * SMALL_EVENT / (SMALL_EVENT + len(event))

@@ -1,0 +1,64 @@
+"""The study behind the default model's card."""
+
+from pathlib import Path
+from typing import Any
+
+from prefect import flow
+
+from hearsay import params as settings_file
+from hearsay.evaluation import splits
+from hearsay.flows.preparing import FlowEncoder, features, ingest, validate
+from hearsay.flows.tasks import fan_out, is_cached, log, patient_step, step
+from hearsay.folder import Folder
+from hearsay.params import Params
+from hearsay.training import study as studying
+from hearsay.training import tracking
+from hearsay.training.datasets import Dataset
+from hearsay.verifier.champion import load_champion
+from hearsay.verifier.scores import Scores
+
+
+@flow(persist_result=False)
+def study(folder: Path = Path(), seeds: int = 5, settings: dict[str, Any] | None = None) -> dict[str, Any]:
+    """Measure the default model over seeds, without each group of signals, and with less to go on.
+
+    Args:
+        folder: The working folder, in which `hearsay fetch` has been run.
+        seeds: How many seeds to train with.
+        settings: Changes to params.yaml, as in {"verifier.network.steps": 120}.
+    """
+    home, params = Folder(folder.resolve()), settings_file.load(folder, settings)
+    studying.check_study(home)
+    tracking.check_store(home)
+    champion = load_champion(home, params)._replace(encoder=FlowEncoder(home, params))
+
+    results, hashes = {}, {}
+    for protocol, name in studying.PROTOCOLS.items():
+        own = settings_file.override(params, {"experiment.protocol": protocol})
+        dataset = features(home, validate(home, ingest([home.data / name]), own), own)
+        results[protocol], hashes[protocol] = _variants(home, dataset, own, seeds, not results), dataset.hash
+    crises = _crises(ingest([home.data / studying.CRISES]).posts, champion, params)
+    return _publish(home, params, results, crises, hashes["pheme-9"])
+
+
+def _variants(folder: Folder, dataset: Dataset, params: Params, seeds: int, in_full: bool) -> studying.Variants:
+    folds = splits.folds(dataset.threaded, params.experiment.protocol)
+    paths = [studying.result_path(folder, dataset, fold, params, seeds, in_full) for fold in folds]
+    waiting = [(fold, path) for fold, path in zip(folds, paths, strict=True) if not is_cached(path, fold.name)]
+    calls = [{"fold": fold, "params": params, "seeds": seeds, "in_full": in_full} for fold, _ in waiting]
+    for number, scores in fan_out(_fold, calls, params.experiment.scheduler, dataset=dataset):
+        fold, path = waiting[number]
+        studying.store(path, scores)
+        log.info(f"  {params.experiment.protocol}, held out {fold.name}")
+    return studying.measure_variants(paths, dataset)
+
+
+@step(name="study a fold", task_run_name="{fold.name}")
+def _fold(dataset: Dataset, fold: splits.Fold, params: Params, seeds: int, in_full: bool) -> Scores:
+    from hearsay.training.study_folds import study_fold  # TensorFlow, which a cached study is spared
+
+    return study_fold(dataset.threaded, dataset.embeddings, fold, params, seeds, in_full)
+
+
+_crises = patient_step(studying.top_of_crises, name="top stories of CrisisLex")
+_publish = patient_step(studying.publish, name="tables of the study")

@@ -1,0 +1,39 @@
+"""`study`."""
+
+from collections.abc import Iterator
+from typing import Annotated, Any
+
+import typer
+
+from hearsay.cli import options, training
+
+
+def study(
+    context: typer.Context,
+    seeds: Annotated[int, typer.Option(min=1, help="How many seeds to train with.")] = 5,
+    scheduler: training.Scheduler = None,
+    changes: training.Settings = None,
+    as_json: options.Json = False,
+    directory: options.Directory = None,
+) -> None:
+    """The default model over seeds, ablated, and with less to go on. After a kill, run it again to resume."""
+    from hearsay import params
+    from hearsay.training.study import check_study
+
+    folder, settings = options.working_folder(context, directory), training.given_settings(changes, scheduler=scheduler)
+    # Mistakes are refused before Prefect starts.
+    params.load(folder.root, settings)
+    check_study(folder)
+    with training.flows_recorded(folder):
+        from hearsay.cli import figures
+        from hearsay.flows.study import study as flow
+
+        result = flow(folder.root, seeds, settings)
+    figures.show(result, as_json, _tables)
+    figures.point_to_pages(folder)
+
+
+def _tables(result: dict[str, Any]) -> Iterator[str]:
+    yield result["markdown"]
+    if result["card"]:
+        yield f"These tables are now in {result['card']}"

@@ -1,0 +1,162 @@
+"""The study behind the model card: its figures, their record in MLflow, and its tables."""
+
+import io
+import zipfile
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from statistics import fmean
+
+import msgspec
+import polars as pl
+
+from hearsay.errors import InputError
+from hearsay.evaluation.measures import TOP_STORIES, measure
+from hearsay.evaluation.splits import Fold
+from hearsay.folder import Folder, write_atomically
+from hearsay.params import Params
+from hearsay.posts import KEY, unlabelled
+from hearsay.threads import build_threads, sources
+from hearsay.training import card, tracking
+from hearsay.training.bundles import CARD
+from hearsay.training.datasets import Dataset
+from hearsay.training.provenance import digest, source_hash
+from hearsay.verifier.champion import Champion, read_manifest
+from hearsay.verifier.judge import judge
+from hearsay.verifier.language import unjudgeable
+from hearsay.verifier.scores import Scores
+from hearsay.verifier.verdicts import VERDICTS
+
+EXPERIMENT = "verifier study"
+HEADING = "## Study"
+# Each protocol's data set. The first gets the ablations and the hidden parts as well as the seeds.
+PROTOCOLS = {"pheme-9": "pheme.jsonl", "pheme-5": "pheme.jsonl", "rumoureval": "rumoureval.jsonl"}
+CRISES = "crisislex.jsonl"
+COLUMNS = {
+    "veracity_macro_f1": "Veracity",
+    "veracity_macro_f1_within_events": "Within events",
+    "detection_macro_f1": "Detection",
+    "check_first": "Check first",
+}
+
+Variants = dict[str, dict[str, float]]
+
+
+def check_study(folder: Folder) -> None:
+    for name in sorted({*PROTOCOLS.values(), CRISES}):
+        if not (folder.data / name).is_file():
+            raise InputError(f"The study needs {folder.data / name}. Run `hearsay fetch`.")
+
+
+def result_path(folder: Folder, dataset: Dataset, fold: Fold, params: Params, seeds: int, in_full: bool) -> Path:
+    code = source_hash("hearsay.training.study_folds")
+    key = digest(dataset.hash, dataset.encoder, fold.name, params.verifier, seeds, in_full, code)
+    return folder.cache / "study" / f"{key}.zip"
+
+
+def store(path: Path, scores: Scores) -> None:
+    with zipfile.ZipFile(content := io.BytesIO(), "w") as archive:
+        for name, table in scores._asdict().items():
+            table.write_parquet(part := io.BytesIO())
+            archive.writestr(name, part.getvalue())
+    write_atomically(path, content.getvalue())
+
+
+def measure_variants(paths: Sequence[Path], dataset: Dataset) -> Variants:
+    """Each variant's figures, pooled over the stored folds."""
+    threads, stances = (
+        pl.concat(pl.read_parquet(zipfile.Path(path, name).read_bytes()) for path in paths) for name in Scores._fields
+    )
+    return {
+        name: measure(threads.filter(variant=name), stances.filter(variant=name), dataset.threaded)
+        for name in threads["variant"].unique(maintain_order=True)
+    }
+
+
+def top_of_crises(posts: pl.DataFrame, champion: Champion, params: Params) -> Variants:
+    """For each English event of CrisisLex, how many of the top stories are noise, and how much of the event is."""
+    noise = {
+        "off_topic": pl.col("informativeness") == "unrelated",
+        "sympathy": pl.col("kind") == "sympathy",
+        "donations": pl.col("kind") == "donations",
+    }
+    threaded = build_threads(unlabelled(posts))
+    threaded = threaded.filter(pl.lit(unjudgeable(threaded)).is_null().mean().over("event") > 0.5)
+    threads = judge(threaded, champion.encoder.embed(threaded["text"]), champion.predictor, params).threads
+    labels = posts.select(*KEY, **noise).fill_null(False)
+    ranked = (
+        sources(threaded)
+        .select(KEY)
+        .with_columns(threads.select("story", "priority"))
+        .join(labels, on=KEY)
+        .sort("priority", "id", descending=[True, False])
+    )
+    figures = {}
+    for event in ranked["event"].unique().sort():
+        own = ranked.filter(event=event)
+        top = own.unique("story", keep="first", maintain_order=True).head(TOP_STORIES)
+        figures[event] = {name: float(top[name].sum()) for name in noise} | {
+            "by_chance": TOP_STORIES * own.select(pl.any_horizontal(*noise).mean()).item()
+        }
+    return figures
+
+
+def publish(folder: Folder, params: Params, results: dict[str, Variants], crises: Variants, data: str) -> dict:
+    """Log every variant. The tables join the card of the folder's champion if it is the model that was studied."""
+    markdown = "\n\n".join(_sections(results, crises)) + "\n"
+    with tracking.open_run(folder, EXPERIMENT, "study") as run:
+        run.log(params=msgspec.to_builtins(params.verifier), artifacts={"study.md": markdown.encode()})
+        for protocol, variants in (results | {"crisislex": crises}).items():
+            for name, figures in variants.items():
+                tracking.log_run(folder, EXPERIMENT, f"{protocol}: {name}", metrics=figures, parent=run.id)
+
+    manifest, path = read_manifest(folder.models), folder.models / CARD
+    studied = results["pheme-9"]["seed 0"]
+    is_champion = (
+        manifest is not None
+        and (manifest.name, manifest.trained_on.get("data")) == ("stories", data)
+        and all(abs(manifest.metrics[name] - studied[name]) < 0.01 for name in COLUMNS if name.endswith("f1"))
+    )
+    if is_champion:
+        before = path.read_text(encoding="utf-8").partition(HEADING)[0]
+        write_atomically(path, f"{before.rstrip()}\n\n{markdown}".encode())
+    card_path = str(path) if is_champion else None
+    return {"run": run.id, "figures": results | {"crisislex": crises}, "markdown": markdown, "card": card_path}
+
+
+def _sections(results: dict[str, Variants], crises: Variants) -> Iterable[str]:
+    full = results["pheme-9"]
+    seeds = {
+        protocol: [figures for name, figures in variants.items() if name.startswith("seed")]
+        for protocol, variants in results.items()
+    }
+    yield f"{HEADING}\n\nWritten by `hearsay study`."
+    yield f"### The mean of {len(seeds['pheme-9'])} seeds, and their range"
+    rows = ([title, *(_over_seeds(runs, name) for runs in seeds.values())] for name, title in card.MEASURES.items())
+    yield card.table(("Measure", *seeds), rows)
+
+    ablated = {"nothing": full["seed 0"]} | {
+        name.removeprefix("without "): figures for name, figures in full.items() if name.startswith("without")
+    }
+    yield "### Trained without each group of signals (PHEME-9, seed 0)"
+    yield card.table(("Left out", *COLUMNS.values()), ([name, *_row(figures)] for name, figures in ablated.items()))
+
+    hidden = {"everything": full["seed 0"]} | {
+        name: figures for name, figures in full.items() if not name.startswith(("seed", "without"))
+    }
+    yield "### With less to go on (PHEME-9, seed 0)\n\nThe early rows score only the threads that had begun by then."
+    yield card.table(("Seen", *COLUMNS.values()), ([name, *_row(figures)] for name, figures in hidden.items()))
+    rows = ([name, *(card.verdict(figures, verdict) for verdict in VERDICTS)] for name, figures in hidden.items())
+    yield card.table(("Seen", *(f"`{verdict}`" for verdict in VERDICTS)), rows)
+
+    yield f"### Noise among the champion's top {TOP_STORIES} stories in CrisisLex's English events"
+    rows = ([event, *(f"{count:.0f}" for count in counts.values())] for event, counts in crises.items())
+    yield card.table(("Event", "Off topic", "Sympathy", "Donations", "All three, among threads at random"), rows)
+
+
+def _row(figures: card.Figures) -> list[str]:
+    return [card.figure(figures, name) for name in COLUMNS]
+
+
+def _over_seeds(runs: list[dict[str, float]], name: str) -> str:
+    values = [figures[name] for figures in runs if name in figures]
+    return f"{fmean(values):.3f} ({min(values):.3f} to {max(values):.3f})" if values else ""

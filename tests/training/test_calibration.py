@@ -1,0 +1,47 @@
+import numpy as np
+import pytest
+
+from hearsay.params.verifier import Verdicts
+from hearsay.training.calibration import calibrate
+from hearsay.training.story_labels import UNKNOWN, Labels
+from hearsay.verifier.verdicts import NEVER, UNDECIDED
+
+RULE = Verdicts(precision=0.8, stories=15, events=3)
+
+
+def world(seed, veracity_signal, size=6000, events=6):
+    """Logits that are three times too confident, and labels drawn from the real chances."""
+    random = np.random.default_rng(seed)
+    rumour_logits, veracity_logits = random.normal(0, 2, size), random.normal(0, 1, (size, 3))
+    rumour = random.logistic(size=size) < rumour_logits
+    veracity = (veracity_signal * veracity_logits + random.gumbel(size=(size, 3))).argmax(1)
+    rows = np.arange(size)
+    labels = Labels(rows, rows % events, rows, rows % events, rumour, np.where(rumour, veracity, UNKNOWN))
+    return 3 * rumour_logits, 3 * veracity_signal * veracity_logits, labels
+
+
+def test_overconfidence_is_undone():
+    calibration = calibrate(*world(0, 1), RULE)
+    assert (calibration.rumour_scale, calibration.veracity_scale) == pytest.approx((1 / 3, 1 / 3), abs=0.04)
+
+
+def test_each_verdict_holds_on_fresh_threads():
+    calibration = calibrate(*world(0, 2), RULE)
+    rumour_logits, veracity_logits, labels = world(1, 2)
+    verdicts = calibration.verdicts(calibration.chances(rumour_logits, veracity_logits))
+    counted = (verdicts != UNDECIDED) & (labels.rumour | (verdicts != 1))
+    for verdict in range(4):
+        assert (labels.veracity[counted & (verdicts == verdict)] == verdict - 1).mean() > 0.77
+
+
+def test_a_verdict_that_cannot_reach_the_precision_is_never_given():
+    not_rumour, *others = calibrate(*world(0, 0.1), RULE).thresholds
+    assert not_rumour < 1
+    assert others == [NEVER] * 3
+
+
+def test_too_few_events_or_stories_earn_no_verdict():
+    assert set(calibrate(*world(0, 2, events=2), RULE).thresholds) == {NEVER}
+    rumour_logits, veracity_logits, labels = world(0, 2)
+    few = labels._replace(story=labels.story % 12)
+    assert set(calibrate(rumour_logits, veracity_logits, few, RULE).thresholds) == {NEVER}
