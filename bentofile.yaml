@@ -15,3 +15,6 @@ python:
   requirements_txt: requirements/serve.txt
   is_src_layout: true
   lock_packages: false
+envs:
+  - name: BENTOML_DO_NOT_TRACK
+    value: "true"

@@ -41,7 +41,7 @@ def document(limits: Service) -> Schema:
     _, schemas = msgspec.json.schema_components(kinds, ref_template="#/components/schemas/{name}")
     schemas["Post"] = _post_schema(limits)
     paths: Schema = {}
-    for path, (summary, request, result, _) in ENDPOINTS.items():
+    for path, (summary, request, result, *_) in ENDPOINTS.items():
         schemas[request.__name__]["properties"]["posts"]["maxItems"] = limits.max_posts
         examples = {"thread": {"posts": EXAMPLE_POSTS}} | ({"stream": _STREAM} if request is MomentsRequest else {})
         body = _json(request, examples={name: {"value": value} for name, value in examples.items()})

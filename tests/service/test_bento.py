@@ -1,0 +1,98 @@
+"""The Bento as a container would hold it: exported, unpacked, and run by a Python with only its requirements."""
+
+import os
+import re
+import shutil
+import subprocess
+import sys
+import tarfile
+import time
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import httpx
+import psutil
+import pytest
+
+import hearsay
+from benchmarks.servers import serving
+
+CHECKOUT = Path(__file__).parents[2]
+TOKEN = {"Authorization": "Bearer a-long-secret"}
+
+
+@pytest.fixture(scope="module")
+def bento(tmp_path_factory):
+    """The command that serves it, its folder and its environment."""
+    folder = tmp_path_factory.mktemp("bento")
+    building = {**os.environ, "BENTOML_HOME": str(folder / "builder")}
+    for step in (["build"], ["export", "hearsay:latest", str(folder / "bento.tar")]):
+        subprocess.run([sys.executable, "-m", "bentoml", *step], cwd=CHECKOUT, env=building, check=True)
+    with tarfile.open(folder / "bento.tar") as archive:
+        archive.extractall(folder / "bento", filter="data")
+
+    subprocess.run([sys.executable, "-m", "venv", "--without-pip", folder / "clean"], check=True)
+    python, requirements = folder / "clean/bin/python", folder / "bento/env/python/requirements.txt"
+    uv = (
+        shutil.which("uv", path=Path(sys.executable).parent) or shutil.which("uv") or pytest.skip("uv is not installed")
+    )
+    install = [uv, "pip", "install", "--quiet", "--python", python, "-c", CHECKOUT / "requirements/lock.txt"]
+    subprocess.run([*install, "-r", requirements], cwd=folder, check=True)
+    offline = {"BENTOML_HOME": str(folder / "home"), "HF_HOME": str(folder / "no-cache"), "HF_HUB_OFFLINE": "1"}
+    return [str(folder / "clean/bin/bentoml"), "serve", str(folder / "bento")], folder, offline
+
+
+@pytest.fixture(scope="module")
+def served(bento):
+    command, folder, offline = bento
+    with (
+        serving(command, folder, {**offline, "HEARSAY_TOKEN": "a-long-secret"}) as server,
+        httpx.Client(base_url=server.url, timeout=120, trust_env=False) as client,
+    ):
+        yield server, client
+
+
+def test_it_answers_as_the_library_does_without_the_training_stack(bento, served, event):
+    (_, folder, _), (server, client) = bento, served
+    installed = {path.name for path in folder.glob("clean/lib/*/site-packages/*")}
+    assert "onnxruntime" in installed
+    assert not installed & {"hearsay", "tensorflow", "keras", "mlflow", "prefect", "dvc"}
+    assert client.post("/analyse", json={"posts": event[:150]}, headers=TOKEN).json() == hearsay.analyse(event[:150])
+    assert server.workers()[0].memory_info().rss < 500e6
+    assert "requirements.txt" in (folder / "bento/env/docker/Dockerfile").read_text()
+
+
+def test_it_listens_on_loopback_and_refuses_to_go_beyond_it_unguarded(bento, served):
+    (command, folder, offline), (server, _) = bento, served
+    sockets = psutil.Process(server.process.pid).net_connections()
+    assert {one.laddr.ip for one in sockets if one.status == "LISTEN"} == {"127.0.0.1"}
+    beyond = [*command, "--host", "0.0.0.0", "--port", str(server.port)]
+    ended = subprocess.run(beyond, cwd=folder, env=os.environ | offline, capture_output=True, text=True, timeout=120)
+    assert ended.returncode != 0
+    assert "HEARSAY_TOKEN" in ended.stderr
+    assert "Traceback" not in ended.stderr
+
+
+def test_the_token_is_needed_for_all_but_the_probes(served):
+    _, client = served
+    for headers in ({}, {"Authorization": "Bearer a-long"}, {"Authorization": b"Bearer \xe9"}):
+        assert client.post("/verify", json={"posts": []}, headers=headers).status_code == 401
+    assert [client.get(path).status_code for path in ("/model", "/metrics", "/livez")] == [401, 401, 200]
+    assert client.get("/model", headers={**TOKEN, "Host": "hearsay.example"}).status_code == 200
+
+
+def test_a_killed_worker_comes_back_and_sigterm_lets_a_request_finish(served, fresh_posts):
+    server, client = served
+    (worker,) = server.workers()
+    worker.kill()
+    server.wait_until_ready()
+    assert [one.pid for one in server.workers()] != [worker.pid]
+
+    with ThreadPoolExecutor(1) as caller:
+        request = caller.submit(client.post, "/verify", json={"posts": fresh_posts("Garth", 1500)}, headers=TOKEN)
+        while not re.search(r'in_progress{endpoint="/verify".* 1', client.get("/metrics", headers=TOKEN).text):
+            assert not request.done()
+            time.sleep(0.05)
+        server.process.terminate()
+        assert request.result().json()["input"]["kept"] == 1500
+    assert server.process.wait(60) == 0
