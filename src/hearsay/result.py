@@ -71,6 +71,7 @@ class Story(TypedDict):
     evidence: list[Evidence]
     variants: NotRequired[list[Variant]]
     signals: NotRequired[list[str]]
+    merged: NotRequired[list[str]]  # from `watch`: the ids, printed earlier, of stories that have joined this one
 
 
 class Veracity(TypedDict):
