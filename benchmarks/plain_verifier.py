@@ -1,31 +1,50 @@
-"""The peer of `verify`: the fp32 encoder in arrival order, then Keras `predict`."""
+"""The peer of `verify`: the plain encoder, then Keras `predict`. Reading and stories are hearsay's own.
 
-from collections.abc import Sequence
+python -m benchmarks.plain_verifier FILE prints its result.
+"""
+
+import sys
+from pathlib import Path
+from typing import Any
 
 import numpy as np
-import onnxruntime
-from tokenizers import Padding, Tokenizer, Truncation
 
-from hearsay.verifier.encoder import MAX_TOKENS, TOKENIZER, Vectors, download, prepare
+from benchmarks.plain_encoder import PlainEncoder
+from hearsay import params
+from hearsay.analysis import verify_posts
+from hearsay.cli.output import print_json
+from hearsay.folder import Folder
+from hearsay.readers import read
+from hearsay.result import Result
+from hearsay.training.story_heads import Heads
+from hearsay.training.story_labels import MOST_SPLITS
+from hearsay.verifier.champion import load_champion
+from hearsay.verifier.story_model import WIDTHS, StoryModel
 
-BATCH = 32  # the default of sentence-transformers
 
-
-class PlainEncoder:
-    """It reads the same cleaned text as hearsay's, and ONNX Runtime gives it every core."""
+class PlainVerifier:
+    """Only the champion's ONNX form is shipped, so the Keras network has its shape and fresh weights."""
 
     def __init__(self) -> None:
-        self.session = onnxruntime.InferenceSession(download("onnx/model.onnx"))
-        self.tokenizer = Tokenizer.from_file(str(download(TOKENIZER))).compile()
+        self.params = params.load(Path())
+        champion = load_champion(Folder(Path()), self.params)
+        if not isinstance(champion.predictor, StoryModel):
+            sys.exit(f"The peer is written for the model `stories`, and the champion is {champion.manifest.title}.")
+        self.heads = Heads(MOST_SPLITS, self.params.verifier.network, seed=0)
+        self.champion = champion._replace(
+            encoder=PlainEncoder(), predictor=champion.predictor._replace(network=self._predict)
+        )
 
-    def embed(self, texts: Sequence[str]) -> Vectors:
-        texts = prepare(texts)
-        return np.concatenate([self._batch(texts[start : start + BATCH]) for start in range(0, len(texts), BATCH)])
+    def verify(self, source: Any) -> Result:
+        reading = read(source)
+        return {"input": reading.tally, **verify_posts(reading.posts, self.champion, self.params)}
 
-    def _batch(self, texts: list[str]) -> Vectors:
-        encoded = self.tokenizer.encode_batch(texts, truncation=Truncation(max_length=MAX_TOKENS), padding=Padding())
-        ids = np.array([text.ids for text in encoded], np.int64)
-        mask = np.array([text.attention_mask for text in encoded], np.int64)
-        (tokens,) = self.session.run(None, {"input_ids": ids, "attention_mask": mask, "token_type_ids": 0 * ids})
-        total = np.einsum("ptw,pt->pw", tokens, mask.astype(np.float32))
-        return total / np.linalg.norm(total, axis=1, keepdims=True)
+    def _predict(self, inputs: dict[str, np.ndarray]) -> dict[str, np.ndarray]:
+        """`predict` wants as many rows in the inputs that this pass does not use."""
+        rows = max(map(len, inputs.values()))
+        full = {name: x if len(x) else np.zeros((rows, WIDTHS[name]), np.float32) for name, x in inputs.items()}
+        return self.heads.predict(full, batch_size=1024, verbose=0)
+
+
+if __name__ == "__main__":
+    print_json(PlainVerifier().verify(sys.argv[1]))

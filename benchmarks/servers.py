@@ -29,6 +29,10 @@ class Server(NamedTuple):
     def workers(self) -> list[psutil.Process]:
         return psutil.Process(self.process.pid).children()
 
+    def megabytes(self) -> float:
+        """The resident memory of the largest worker."""
+        return max(worker.memory_info().rss for worker in self.workers()) / 2**20
+
     def wait_until_ready(self) -> None:
         deadline = time.monotonic() + START_SECONDS
         while self.process.poll() is None and time.monotonic() < deadline:

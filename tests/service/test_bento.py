@@ -58,7 +58,7 @@ def test_it_answers_as_the_library_does_without_the_training_stack(bento, served
     assert "onnxruntime" in installed
     assert not installed & {"hearsay", "tensorflow", "keras", "mlflow", "prefect", "dvc"}
     assert client.post("/analyse", json={"posts": event[:150]}, headers=TOKEN).json() == hearsay.analyse(event[:150])
-    assert server.workers()[0].memory_info().rss < 500e6
+    assert server.megabytes() < 500
     assert "requirements.txt" in (folder / "bento/env/docker/Dockerfile").read_text()
 
 

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from msgspec.structs import replace
 
-from benchmarks.plain_verifier import PlainEncoder
+from benchmarks.plain_encoder import PlainEncoder
 from hearsay.errors import HearsayError, InputError
 from hearsay.params import load
 from hearsay.verifier.encoder import TOKENIZER, Encoder, embed_cached, encoder_files

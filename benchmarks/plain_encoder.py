@@ -1,0 +1,31 @@
+"""The encoder as it is usually run: in fp32, in padded batches, in arrival order."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import onnxruntime
+from tokenizers import Padding, Tokenizer, Truncation
+
+from hearsay.verifier.encoder import MAX_TOKENS, TOKENIZER, Vectors, download, prepare
+
+BATCH = 32  # the default of sentence-transformers
+
+
+class PlainEncoder:
+    """It reads the same cleaned text as hearsay's, and ONNX Runtime gives it every core."""
+
+    def __init__(self) -> None:
+        self.session = onnxruntime.InferenceSession(download("onnx/model.onnx"))
+        self.tokenizer = Tokenizer.from_file(str(download(TOKENIZER))).compile()
+
+    def embed(self, texts: Sequence[str]) -> Vectors:
+        texts = prepare(texts)
+        return np.concatenate([self._batch(texts[start : start + BATCH]) for start in range(0, len(texts), BATCH)])
+
+    def _batch(self, texts: list[str]) -> Vectors:
+        encoded = self.tokenizer.encode_batch(texts, truncation=Truncation(max_length=MAX_TOKENS), padding=Padding())
+        ids = np.array([text.ids for text in encoded], np.int64)
+        mask = np.array([text.attention_mask for text in encoded], np.int64)
+        (tokens,) = self.session.run(None, {"input_ids": ids, "attention_mask": mask, "token_type_ids": 0 * ids})
+        total = np.einsum("ptw,pt->pw", tokens, mask.astype(np.float32))
+        return total / np.linalg.norm(total, axis=1, keepdims=True)
