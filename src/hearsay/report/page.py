@@ -50,10 +50,11 @@ def render(analysis: "Analysis") -> str:
         lambda rank: parts.story(stories[rank], rank + 1, reactions.of(stories[rank])),
     )
     ranks = {(stories[rank]["event"], stories[rank]["id"]): rank + 1 for rank in cards}
+    marks = sorted((mark for chart in timelines for mark in chart.marks), key=lambda mark: mark.size_rank)
+    fitted = _within(EPISODES_BUDGET, range(len(marks)), lambda place: parts.episode(marks[place], ranks))
+    episodes = {marks[place].anchor: html for place, html in fitted.items()}
+    timelines = [chart._replace(marks=[mark for mark in chart.marks if mark.anchor in episodes]) for chart in timelines]
     drawn = _within(CHARTS_BUDGET, range(len(timelines)), lambda number: parts.chart(timelines[number], ranks))
-    marks = [mark for number in drawn for mark in timelines[number].marks]
-    marks.sort(key=lambda mark: mark.size_rank)
-    episodes = _within(EPISODES_BUDGET, range(len(marks)), lambda place: parts.episode(marks[place], ranks))
 
     script = (TEMPLATES / "page.js").read_text(encoding="utf-8")
     shown = {
@@ -64,7 +65,7 @@ def render(analysis: "Analysis") -> str:
         "verdict_counts": Counter(story["verdict"] for story in stories),
         "timelines": timelines,
         "drawn": drawn,
-        "episodes": {marks[place].anchor: html for place, html in episodes.items()},
+        "episodes": episodes,
         "params": analysis.params,
         "manifest": analysis.manifest,
         "record": accuracy.track_record(analysis.manifest, analysis.threaded),
