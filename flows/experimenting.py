@@ -10,7 +10,7 @@ from hearsay.evaluation import splits
 from hearsay.flows.tasks import fan_out, is_cached, log, patient_step, step
 from hearsay.folder import Folder
 from hearsay.params import Params
-from hearsay.training import experiments, jobs, tracking
+from hearsay.training import experiments, jobs, views
 from hearsay.training.datasets import Dataset
 from hearsay.training.experiments import Experiment
 from hearsay.training.folds import FoldResult
@@ -54,5 +54,5 @@ def _record(folder: Folder, dataset: Dataset, plan: list[jobs.Job], validation: 
     folds = [(job, jobs.load(jobs.result_path(folder, job))) for job in plan]
     artifacts = {"validation.json": validation.read_bytes()} if validation else {}
     experiment = experiments.record(folder, dataset, plan[0].params, folds, artifacts, {"prefect_run": flow_run.id})
-    create_link_artifact(tracking.run_page(folder, experiment.run), experiment.name, "mlflow-run", "The run in MLflow")
+    create_link_artifact(views.run_page(folder, experiment.run), experiment.name, "mlflow-run", "The run in MLflow")
     return experiment

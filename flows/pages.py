@@ -13,7 +13,7 @@ import httpx
 from hearsay.errors import HearsayError
 from hearsay.flows import engine
 from hearsay.folder import Folder
-from hearsay.training import promotion, tracking
+from hearsay.training import promotion, tracking, views
 from hearsay.training.provenance import without_password
 
 
@@ -23,11 +23,12 @@ def open_pages(folder: Folder, mlflow_port: int, prefect_port: int) -> Iterator[
     with ExitStack() as stack:
         api = stack.enter_context(engine.prefect_api(folder, page_port=prefect_port))
         promotion.settle(folder)
-        mlflow = tracking.tracking_uri(folder)
-        if not mlflow.startswith("http"):
-            mlflow = stack.enter_context(_mlflow_server(folder, mlflow_port))
+        mlflow = views.shared_server() or stack.enter_context(_mlflow_server(folder, mlflow_port))
         engine.wait_for_answer()
-        yield {"MLflow": without_password(mlflow), "Prefect": without_password(api).rstrip("/").removesuffix("/api")}
+        yield {
+            "MLflow": views.latest_table(folder, mlflow),
+            "Prefect": without_password(api).rstrip("/").removesuffix("/api") + "/runs",
+        }
 
 
 @contextmanager
@@ -51,6 +52,7 @@ def _mlflow_server(folder: Folder, port: int) -> Iterator[str]:
     # The store's address may hold a password, which on the command line would show in the list of processes.
     settings = {
         "MLFLOW_BACKEND_STORE_URI": tracking.tracking_uri(folder),
+        "MLFLOW_ENABLE_AI_GATEWAY": "false",
         "MLFLOW_SERVER_ENABLE_JOB_EXECUTION": "false",
     }
     with log_path.open("ab") as log:

@@ -1,11 +1,11 @@
 """`analyse`, `moments` and `verify`."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from hearsay.cli import options
+from hearsay.cli import options, training
 
 if TYPE_CHECKING:
     from hearsay.result import Result
@@ -24,6 +24,7 @@ def analyse(
     detector: options.Detector = None,
     ranker: options.Ranker = None,
     top: options.Top = None,
+    scheduler: training.Scheduler = None,
     columns: options.Columns = None,
     encoding: options.Encoding = None,
     timezone: options.Timezone = None,
@@ -32,15 +33,27 @@ def analyse(
     directory: options.Directory = None,
 ) -> None:
     """Write a report of what happened and what to check first."""
-    from hearsay import api, report
     from hearsay.cli.output import say
 
     folder = options.working_folder(context, directory)
     how = options.how_to_read(columns, encoding, timezone, day_first)
-    found = api.analysis_of(files, folder.root, how, window=window, detector=detector, ranker=ranker, top=top)
-    name = "input" if str(files[0]) == "-" else files[0].resolve().stem
-    written = report.write(found, output or folder.runs / "reports" / name)
-    _show(found.result, as_json)
+    chosen: dict[str, Any] = {"window": window, "detector": detector, "ranker": ranker, "top": top}
+    output = output or folder.runs / "reports" / ("input" if str(files[0]) == "-" else files[0].resolve().stem)
+    if scheduler is None:
+        from hearsay import api, report
+
+        found = api.analysis_of(files, folder.root, how, **chosen)
+        result, written = found.result, report.write(found, output)
+    else:
+        import msgspec
+
+        settings = {f"moments.{name}": value for name, value in chosen.items()} | {"experiment.scheduler": scheduler}
+        with training.flows_recorded(folder):
+            from hearsay.flows.analyse import analyse as flow
+
+            written = flow(files, folder.root, output, dict(how), settings)
+        result = msgspec.json.decode(written[1].read_bytes())
+    _show(result, as_json)
     say("\n".join(["", *(f"Wrote {path}" for path in written)]))
 
 

@@ -182,8 +182,10 @@ def deploy(
     folder = options.working_folder(context, directory)
     with _pages(folder, mlflow_port, prefect_port):
         from hearsay.flows.deployments import serve_deployments
+        from hearsay.flows.engine import shared_url
 
-        say(f"Start a run from Prefect's page, or with: prefect deployment run train/{name}")
+        server = "" if shared_url() else f"PREFECT_API_URL=http://127.0.0.1:{prefect_port}/api "
+        say(f"Start a run from Prefect's page, or with: {server}prefect deployment run train/{name}")
         serve_deployments(folder, name, cron)
 
 

@@ -9,6 +9,8 @@ from matplotlib.figure import Figure
 
 from hearsay.evaluation.outcomes import CLASSES, confusion
 
+PANELS_ACROSS = 3
+
 
 def confusion_matrices(outcomes: pl.DataFrame, title: str) -> bytes:
     """One matrix for each task, shaded by the share of each label's row."""
@@ -24,24 +26,26 @@ def confusion_matrices(outcomes: pl.DataFrame, title: str) -> bytes:
         axes.set_xticks(range(counts.shape[1]), [*CLASSES[task], "no answer"], rotation=30)
         axes.set_yticks(range(counts.shape[0]), CLASSES[task])
         axes.set(title=task, xlabel="predicted", ylabel="label")
-    return _png(figure, title)
+    return png(figure, title)
 
 
 def learning_curves(histories: Mapping[str, Sequence[Mapping[str, float]]], title: str) -> bytes:
     """One panel for each figure that training recorded, with a line for each fold."""
     names = sorted({name for history in histories.values() for epoch in history for name in epoch} - {"epoch"})
-    figure = Figure((3.6 * len(names) + 2, 3.6), layout="constrained")
-    for axes, name in zip(figure.subplots(1, len(names), squeeze=False)[0], names, strict=True):
+    rows, columns = -(-len(names) // PANELS_ACROSS), min(len(names), PANELS_ACROSS)
+    figure = Figure((3.6 * columns + 2, 3.2 * rows), layout="constrained")
+    for place, name in enumerate(names, start=1):
+        axes = figure.add_subplot(rows, columns, place)
         for fold, history in histories.items():
             values = np.array([epoch.get(name) for epoch in history], float)
             # Between two dollar signs matplotlib would read an event's name as a formula.
             axes.plot(np.arange(len(values)) + 1, values, label=fold.replace("$", r"\$"))
         axes.set(title=name, xlabel="epoch")
     figure.legend(*axes.get_legend_handles_labels(), loc="outside right center", title="held out", fontsize="small")
-    return _png(figure, title)
+    return png(figure, title)
 
 
-def _png(figure: Figure, title: str) -> bytes:
+def png(figure: Figure, title: str) -> bytes:
     figure.suptitle(title, parse_math=False)
     figure.savefig(content := io.BytesIO(), format="png", dpi=90)
     return content.getvalue()

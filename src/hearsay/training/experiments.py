@@ -13,7 +13,7 @@ from hearsay.evaluation.measures import measure
 from hearsay.evaluation.outcomes import CLASSES, confusion, outcomes, scored_hash
 from hearsay.folder import Folder
 from hearsay.params import Params
-from hearsay.training import datasets, jobs, tracking
+from hearsay.training import datasets, jobs, tracking, views
 from hearsay.training.folds import FoldResult
 from hearsay.training.provenance import digest, source_hash
 from hearsay.verifier.scores import Scores
@@ -96,6 +96,7 @@ def log_scores(
     """What a trained model and an evaluated champion both log."""
     from hearsay.training.charts import confusion_matrices  # matplotlib costs a second, which a cached run is spared
 
+    views.save_view(run)
     table = outcomes(*scores, scored)
     matrices = {
         task: {"labels": classes, "predicted": [*classes, None], "counts": confusion(rows, task).astype(int).tolist()}

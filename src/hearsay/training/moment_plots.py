@@ -7,7 +7,7 @@ from matplotlib.dates import ConciseDateFormatter
 from matplotlib.figure import Figure
 
 from hearsay.evaluation.onsets import LENGTH, Series
-from hearsay.training.charts import _png
+from hearsay.training.charts import png
 
 SHOWN_SHARE = 0.95  # of the posts; the rest trickle in for weeks
 
@@ -30,4 +30,4 @@ def compare_detectors(event: str, stream: Series, flagged: Mapping[str, set[int]
         axes.set_title(f"{name}: {len(windows)} windows", loc="left", fontsize="medium")
     axes.xaxis.set_major_formatter(ConciseDateFormatter(axes.xaxis.get_major_locator()))
     figure.legend(*axes.get_legend_handles_labels(), loc="outside lower center", ncols=3)
-    return _png(figure, f"{event}, up to {SHOWN_SHARE:.0%} of its posts")
+    return png(figure, f"{event}, up to {SHOWN_SHARE:.0%} of its posts")

@@ -28,8 +28,6 @@ os.environ.setdefault("MLFLOW_SUPPRESS_PRINTING_URL_TO_STDOUT", "true")
 os.environ.setdefault("MLFLOW_ENABLE_ARTIFACTS_PROGRESS_BAR", "false")
 logging.getLogger("mlflow").setLevel(os.environ.get("MLFLOW_LOGGING_LEVEL", "ERROR").upper())
 
-LOCAL_PORT = 5000
-
 
 def shared_uri() -> str | None:
     return os.environ.get("MLFLOW_TRACKING_URI") or None
@@ -173,14 +171,6 @@ def read_artifact(folder: Folder, run: Run, name: str) -> bytes | None:
         return Path(client.download_artifacts(run.info.run_id, name, staging)).read_bytes()
 
 
-def run_page(folder: Folder, run_id: str) -> str:
-    """The run's page: on the shared server, or where `hearsay ui` serves this folder's store."""
-    uri = tracking_uri(folder)
-    server = without_password(uri).rstrip("/") if uri.startswith("http") else f"http://127.0.0.1:{LOCAL_PORT}"
-    with connect(folder) as client:
-        return f"{server}/#/experiments/{client.get_run(run_id).info.experiment_id}/runs/{run_id}"
-
-
 @contextmanager
 def unless_it_exists() -> Iterator[None]:
     """Around making something that another run may have made first."""
@@ -202,7 +192,6 @@ def _experiment_id(client: MlflowClient, folder: Folder, name: str) -> str:
     if client.get_experiment_by_name(name) is None:
         location = None if shared_uri() else (folder.runs.resolve() / "artifacts").as_uri()
         with unless_it_exists():
-            # Without this tag MLflow opens an experiment on its view of traces, which is empty.
             client.create_experiment(name, location, {"mlflow.experimentKind": "custom_model_development"})
     experiment = client.get_experiment_by_name(name)
     if experiment.lifecycle_stage != "active":
