@@ -17,7 +17,10 @@ from hearsay.text import MARKUP, spaced
 Indices = NDArray[np.intp]
 Hashes = NDArray[np.uint64]
 
-_FOLD = bytes(byte if byte > 127 or chr(byte).isalnum() else 32 for byte in range(256)).lower()
+_FOLD = bytes(byte if byte > 127 or chr(byte).isalnum() else 32 for byte in range(256))
+_LOWERED = pl.col("text").str.replace_all(MARKUP, " ").str.to_lowercase()
+_LETTER, _SEPARATOR, _UNSPACED = 1, 2, 3
+_ROLES = np.zeros(0x110000, np.uint8)
 _FIRST_BYTES = np.array([(1 << 8 * count) - 1 for count in range(9)], np.uint64)
 _ODD = np.uint64(0x9E3779B97F4A7C15)
 _LONGEST = 128  # past this many bytes, only a word's length counts
@@ -29,13 +32,12 @@ class Bags:
 
     posts: Indices
     starts: Indices  # the posts that hold word w are posts[starts[w] : starts[w + 1]]
-    words: Indices
-    hashes: Hashes  # of each word, in 40 bits: the same in any process
     sizes: Indices  # the number of distinct words in each post
 
     def shared_with(self, post: int) -> Indices:
         """How many words each post has in common with this one."""
-        holders = [self.posts[self.starts[word] : self.starts[word + 1]] for word in self.words[self.posts == post]]
+        words = np.searchsorted(self.starts, np.flatnonzero(self.posts == post), "right") - 1
+        holders = [self.posts[self.starts[word] : self.starts[word + 1]] for word in words.tolist()]
         return np.bincount(np.concatenate([self.posts[:0], *holders]), minlength=len(self.sizes))
 
 
@@ -52,33 +54,51 @@ def bags_of_words(texts: pl.Series) -> Bags:
     bits = len(texts).bit_length()
     low_bits = np.uint64((1 << bits) - 1)
     pairs = np.sort(hashes & ~low_bits | posts.astype(np.uint64))
-    keep = _changes(pairs)
     stops = _stop_hashes() & ~low_bits
-    lows, highs = np.searchsorted(pairs, stops), np.searchsorted(pairs, stops | low_bits)
-    for low, high in zip(lows[lows < highs].tolist(), highs[lows < highs].tolist(), strict=True):
-        keep[low:high] = False
-    pairs = pairs[keep]
+    bounds = np.searchsorted(pairs, np.column_stack([stops, stops | low_bits]).ravel())
+    between_stops = np.repeat(np.arange(len(bounds) + 1) % 2 == 0, np.diff(bounds, prepend=0, append=len(pairs)))
+    pairs = pairs[_changes(pairs) & between_stops]
     starts = np.append(np.flatnonzero(_changes(pairs & ~low_bits)), len(pairs))
     posts = (pairs & low_bits).astype(np.intp)
-    words = np.repeat(np.arange(len(starts) - 1), np.diff(starts))
-    return Bags(posts, starts, words, pairs[starts[:-1]] >> 24, np.bincount(posts, minlength=len(texts)))
+    return Bags(posts, starts, np.bincount(posts, minlength=len(texts)))
 
 
 @cache
 def _stop_hashes() -> Hashes:
-    return _cut(" ".join(stop_words()).encode())[0]
+    return np.sort(_cut(" ".join(stop_words()).encode())[0])
 
 
 def _hashed_words(texts: pl.Series) -> tuple[Hashes, Indices]:
-    """The hash and the post of every word. A table of bytes does for ASCII what `spaced` does for the rest."""
-    text = pl.col("text")
-    unmarked = pl.DataFrame({"text": texts}).select(text.str.replace_all(MARKUP, " "))
-    is_ascii = text.str.len_bytes() == text.str.len_chars()
-    folded = unmarked.select(pl.coalesce(spaced(pl.when(~is_ascii).then(text)), text))
-    buffer, lengths = folded.select(text.str.join(" ").cast(pl.Binary)).item(), folded["text"].str.len_bytes()
-    hashes, offsets = _cut(buffer.translate(_FOLD))
-    ends = np.searchsorted(offsets, np.cumsum(lengths.to_numpy() + 1, dtype=np.intp))
-    return hashes, np.repeat(np.arange(len(texts)), np.diff(ends, prepend=0))
+    """The hash and the post of every word."""
+    lowered = pl.DataFrame({"text": texts}).select(_LOWERED).to_series()
+    buffer, ends, unspaced = _folded(lowered)
+    if len(unspaced):
+        lowered = lowered.scatter(unspaced, pl.select(spaced(pl.lit(lowered.gather(unspaced)))).to_series())
+        buffer, ends, _ = _folded(lowered)
+    hashes, offsets = _cut(buffer)
+    return hashes, np.repeat(np.arange(len(texts)), np.diff(np.searchsorted(offsets, ends), prepend=0))
+
+
+def _folded(texts: pl.Series) -> tuple[bytes, Indices, Indices]:
+    """The texts as one buffer with spaces for separators, where each one ends, and which hold an unspaced script."""
+    encoded = texts.cast(pl.Binary).to_list()
+    ends = np.cumsum(np.fromiter(map(len, encoded), np.intp, len(encoded)) + 1)
+    buffer = np.frombuffer(bytearray(b" ".join(encoded).translate(_FOLD)), np.uint8)
+    wide = np.flatnonzero(buffer > 127)
+    wide_bytes = buffer[wide]
+    characters = np.frombuffer(wide_bytes.tobytes().decode().encode("utf-32-le"), "<u4")
+    roles = _roles(characters)[np.cumsum(wide_bytes >= 0xC0) - 1]  # in UTF-8, such a byte starts a character
+    buffer[wide[roles == _SEPARATOR]] = 32
+    return buffer.tobytes(), ends, np.flatnonzero(np.bincount(np.searchsorted(ends, wide[roles == _UNSPACED], "right")))
+
+
+def _roles(characters: NDArray[np.uint32]) -> NDArray[np.uint8]:
+    """What `spaced` does with each character: it is asked once, and the answer kept."""
+    new = list(set(characters[_ROLES[characters] == 0].tolist()))
+    if new:
+        answers = pl.select(spaced(pl.lit(pl.Series([chr(code) for code in new])))).to_series()
+        _ROLES[new] = [_SEPARATOR if answer == " " else _UNSPACED if " " in answer else _LETTER for answer in answers]
+    return _ROLES[characters]
 
 
 def _cut(buffer: bytes) -> tuple[Hashes, Indices]:

@@ -19,4 +19,4 @@ def summarise(window_posts: pl.DataFrame, ranker: str, top: int, params: Params,
     """At most `top` lines for posts in order of time and id. `shown` is the texts of the previous summary."""
     if ranker not in RANKERS:
         raise InputError(f"There is no ranker {ranker!r}. Choose from: {', '.join(RANKERS)}.")
-    return RANKERS[ranker](window_posts, top, params.summaries, shown) if len(window_posts) else []
+    return RANKERS[ranker](window_posts, top, params.summaries, shown) if window_posts["text"].count() else []
