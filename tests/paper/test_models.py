@@ -126,6 +126,15 @@ def test_a_task_with_no_labels_gets_no_answers(threaded, vectors):
     assert stances.is_empty() and threads["rumour"].is_null().all() and threads["true"].is_not_null().all()
 
 
+def test_threads_with_no_label_for_its_heads_are_nothing_to_a_network(threaded, vectors):
+    rumours = threaded.select(pl.col("veracity").is_not_null().any().over("event", "thread")).to_series().to_numpy()
+
+    with_all = train("branchlstm", threaded, vectors, epochs=2)
+    with_rumours = train("branchlstm", threaded.filter(rumours), vectors[rumours], epochs=2)
+
+    assert with_all.history == with_rumours.history
+
+
 @pytest.mark.parametrize(
     ("model", "missing"),
     [("mtl3", "veracity"), ("majority", "veracity"), ("niletmrg", "veracity"), ("niletmrg", "stance")],

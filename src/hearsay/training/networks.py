@@ -56,7 +56,8 @@ def fit(
     if not known[heads[0]].any():
         raise InputError(f"No training post has a `{heads[0]}` label, which this model needs. Label more events.")
     heads = tuple(head for head in heads if known[head].any())
-    useful = threaded.select(pl.lit(known.max_horizontal()).any().over("event", "thread")).to_series().to_numpy()
+    teaches = pl.any_horizontal(label(head) != NO_LABEL for head in heads).any().over("event", "thread")
+    useful = threaded.select(teaches).to_series().to_numpy()
     threaded = threaded.filter(useful)
     vectors = _features(threaded, embeddings[useful], paper.word2vec)
     aside = stopping_rows(threaded, paper.stopping_share, random)
