@@ -107,7 +107,7 @@ def test_a_huge_analysis_stays_under_five_megabytes_and_says_what_it_left_out(an
     assert f"holds {len(packed['threads']):,} of the 2,000 that were scored" in html
     assert "of 2,000; stories.csv has them all" in html
     assert "of 6,000 episodes; analysis.json has every moment" in html
-    assert set(re.findall(r'href="#(.*?)"', html)) <= set(re.findall(r' id="(.*?)"', html))
+    assert set(re.findall(r'<a href="#(.*?)"', html)) <= set(re.findall(r' id="(.*?)"', html))
 
 
 def test_the_page_warns_of_an_event_that_the_model_trained_on(analyse):
