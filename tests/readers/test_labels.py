@@ -44,7 +44,7 @@ def test_a_filled_in_sheet_labels_each_storys_threads(tmp_path, saved_as):
         path.write_bytes(content.getvalue())
     else:
         path.write_bytes(text.encode(encoding or "utf-8-sig"))
-    assert apply_labels(POSTS, path, encoding).select("rumour", "veracity", "story").rows() == [
+    assert apply_labels(POSTS, path).select("rumour", "veracity", "story").rows() == [
         (True, "false", LONG),
         (True, "false", LONG),
         (True, "true", "old"),

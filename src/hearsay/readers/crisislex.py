@@ -48,6 +48,7 @@ def read(cells: pl.DataFrame, ledger: Ledger) -> pl.DataFrame:
         return cells.select("line", time="timestamp", **wanted)
     whole_id = pl.when(tweet.str.contains(r"^\d{15,}$")).then(tweet.cast(pl.Int64, strict=False))
     wanted["time"] = (whole_id // 2**22 + _SNOWFLAKE_EPOCH).cast(pl.String)
+    wanted["url"] = "https://x.com/i/status/" + tweet
     wanted["text"] = unescape(pl.col("tweettext" if "tweettext" in cells.columns else "tweet"))
     wanted["informativeness"] = _label(
         "informativeness" if "informativeness" in cells.columns else "label", _INFORMATIVENESS

@@ -146,7 +146,8 @@ def _pheme(paths: list[Path]) -> pl.DataFrame:
 
 
 def _tables(paths: list[Path]) -> pl.DataFrame:
-    return read(paths).posts
+    """Their addresses only repeat their ids."""
+    return read(paths).posts.drop("url")
 
 
 _COUNTS = {

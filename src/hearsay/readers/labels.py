@@ -1,5 +1,6 @@
 """The stories sheet that `analyse` writes, filled in, as labels on the posts."""
 
+import io
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from urllib.parse import unquote
@@ -13,7 +14,7 @@ from hearsay.readers.cells import read_labels, tidy
 from hearsay.readers.columns import spelling
 from hearsay.readers.files import ZIP
 from hearsay.readers.ledger import Ledger, ReadOptions, quoted
-from hearsay.readers.streams import as_utf8, opened, whole, wrong_encoding
+from hearsay.readers.streams import as_utf8, opened, whole
 from hearsay.readers.tables import LINE
 from hearsay.readers.writing import unguard
 from hearsay.reposts import fold_reposts
@@ -22,9 +23,9 @@ _COLUMNS = ("story", "event", "threads", "rumour", "veracity")
 _ID_MARK = "id:"  # which keeps a spreadsheet from taking an id for a number
 
 
-def apply_labels(posts: pl.DataFrame, path: Path, encoding: str | None = None) -> pl.DataFrame:
+def apply_labels(posts: pl.DataFrame, path: Path) -> pl.DataFrame:
     """The posts, with each labelled story's `rumour`, `veracity` and `story` on the first posts of its threads."""
-    ledger = Ledger(ReadOptions(encoding=encoding), file=str(path))
+    ledger = Ledger(ReadOptions(), file=str(path))
     labels = _by_thread(_read_sheet(path, ledger), ledger)
     if not labels["id"].is_in(posts["id"].implode()).all():
         # A thread may begin with an original that only its reposts show.
@@ -37,10 +38,7 @@ def apply_labels(posts: pl.DataFrame, path: Path, encoding: str | None = None) -
 
 
 def _read_sheet(path: Path, ledger: Ledger) -> pl.DataFrame:
-    try:
-        cells = pl.concat(_cells(path, ledger), how="diagonal_relaxed")
-    except UnicodeError as error:
-        raise InputError(wrong_encoding(ledger)) from error
+    cells = pl.concat(_cells(path, ledger), how="diagonal_relaxed")
     headers = {spelling(header): header for header in reversed(cells.columns)}
     if missing := [name for name in _COLUMNS if name not in headers and name != "event"]:
         raise InputError(f"{path} has no {' or '.join(missing)} column. Fill in the stories.csv that analyse writes.")
@@ -63,7 +61,11 @@ def _cells(path: Path, ledger: Ledger) -> Iterator[pl.DataFrame]:
 
             yield from workbook.read_cells(whole(stream, ledger), score, ledger)
         else:
-            yield from delimited.read_cells(as_utf8(stream, ledger), score, ledger)
+            # Ids and labels are ASCII, so it does no harm that Excel saved the headlines in a code page.
+            text = whole(as_utf8(stream, ledger), ledger).decode(errors="replace")
+            if "\0" in text:
+                raise InputError(f"{path} is in the encoding UTF-16, or is not text. Save it as CSV or xlsx.")
+            yield from delimited.read_cells(io.BufferedReader(io.BytesIO(text.encode())), score, ledger)
 
 
 def _by_thread(rows: pl.DataFrame, ledger: Ledger) -> pl.DataFrame:

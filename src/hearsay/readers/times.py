@@ -130,7 +130,7 @@ def _seconds(times: pl.Series, ledger: Ledger, *, zoned: bool) -> pl.Series:
         ledger.notes.add(f"Times with no zone were read as {zone or 'UTC'}. --timezone changes that.")
         if zone:
             times = _from_zone(times, zone)
-    return times.dt.cast_time_unit("us").to_physical() // _MICROSECONDS
+    return times.dt.epoch("s")
 
 
 def _from_zone(times: pl.Series, zone: str) -> pl.Series:
