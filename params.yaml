@@ -32,8 +32,8 @@ detectors:
     claim: 7  # the surprise, in nats, at a widely used word that flags a window
     # While the talk is moving, a smaller rise or surprise is enough if some posts say something new.
     moving: 0.35  # the recent mean surprise from which the talk counts as moving
-    small_rise: 1.5
-    small_surprise: -1
+    small_rise: 1
+    small_surprise: -2
     fresh_posts: 3
 
 live:
@@ -93,7 +93,7 @@ verifier:  # docs/verifier.md says how these were chosen
     hidden: 8  # units in the detection head of each member of the ensemble
     steps: 80  # of Adam, each on all the rows
     learning_rate: 0.05
-    penalties: {stance: 30, detection: 30, veracity: 60}  # L2, against a loss that is summed over rows
+    penalties: {stance: 8, detection: 30, veracity: 100}  # L2, against a loss that is summed over rows
     without: []  # signals to leave out: stance, wording, accounts, corroboration, meaning
   verdicts:  # a verdict is given only where, on training events held out in turn, it was
     precision: 0.8  # right this often, at the low end of its interval,

@@ -130,3 +130,11 @@ def test_while_the_talk_moves_a_few_new_posts_are_a_moment_unless_the_stream_is_
     assert not any(detector.step(Window(posts, texts=sample(window, 0)), PARAMS) for window in range(10))
     reason = "20% of the posts turn to answer @account10; several posts say something new"
     assert detector.step(Window(posts, texts=sample(10, 3)), PARAMS) == (reason if flagged else None)
+
+
+def test_a_claim_that_spreads_gradually_in_a_large_stream_is_flagged_once():
+    detector = Adaptive()
+    shares = [0] * 30 + [10, 20, 30, 40, 40, 40]
+    samples = [Texts([["dam"]] * told + [["flood"]] * (200 - told), [True] * 200) for told in shares]
+    found = [detector.step(Window(10_000, texts=sample), PARAMS) for sample in samples]
+    assert [index for index, reason in enumerate(found) if reason] == [32]

@@ -26,7 +26,7 @@ ANSWERS = "@"  # starts a term that names whoever a post answers
 MEMORY = 0.97  # what is left of a term's weight after one more window
 MOST_TERMS = 4_000
 NOTICED_SHARE = 0.04
-CLAIM_SHARE = 0.1
+CLAIM_SHARE = 0.125  # one much-reposted post can fill a tenth of a window
 LEARNT_SURPRISE = 3
 RARE = 0.5  # the weight below which a word counts as unheard
 
@@ -66,8 +66,11 @@ class Vocabulary(Struct, forbid_unknown_fields=True):
         claims = [(nats, term) for nats, term in surprises if term[0] != ANSWERS and counts[term] >= CLAIM_SHARE * size]
         heard, rare = self.weights.get, RARE * self.unit
         fresh = sum(any(heard(term, 0) < rare for term in terms) for terms in compress(texts.terms, texts.standalone))
-        whole_claim = bool(claims) and claims[0][0] > LEARNT_SURPRISE  # its common words rose too, if by less
-        self._learn(counts, size, [term for nats, term in surprises if whole_claim or nats > LEARNT_SURPRISE])
+        if claims and claims[0][0] > LEARNT_SURPRISE:  # its common words rose too, if by less
+            surged = [term for _, term in surprises]
+        else:  # a word stays surprising while it grows into a claim
+            surged = [term for nats, term in surprises if nats > LEARNT_SURPRISE and term[0] == ANSWERS]
+        self._learn(counts, size, surged)
         return Novelty(_surge(surprises, counts, size), _surge(claims, counts, size), fresh)
 
     def _surprises(self, counts: Counter[str], size: int) -> list[tuple[float, str]]:

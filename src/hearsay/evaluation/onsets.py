@@ -15,7 +15,7 @@ from hearsay.params.detectors import AdaptiveParams, Detectors
 from hearsay.posts import conform
 
 LENGTH = 300
-GRID = {"moving": (0.2, 0.35, 0.5), "small_surprise": (-1, 0, 1, 2), "fresh_posts": (2, 3, 4)}
+GRID = {"small_rise": (1, 1.5, 2), "small_surprise": (-2, -1, 0, 1), "fresh_posts": (2, 3, 4)}
 
 
 class Series(NamedTuple):
