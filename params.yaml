@@ -91,7 +91,7 @@ verifier:  # docs/verifier.md says how these were chosen
     caution: 0.2  # added to the threshold in a small event, where the words of the event look like those of a claim
   network:
     hidden: 8  # units in the detection head of each member of the ensemble
-    steps: 80  # of Adam, each on all the rows
+    steps: 50  # of Adam, each on all the rows
     learning_rate: 0.05
     penalties: {stance: 8, detection: 30, veracity: 100}  # L2, against a loss that is summed over rows
     without: []  # signals to leave out: stance, wording, accounts, corroboration, meaning
@@ -102,7 +102,8 @@ verifier:  # docs/verifier.md says how these were chosen
 
 # The models of Kochkina et al.: branchlstm, mtl2-stance, mtl2-detection, mtl3 and niletmrg.
 paper:
-  sizes: {lstm_layers: 1, lstm_units: 200, dense_layers: 2, dense_units: 300, l2: 1.0e-4}
+  # The best of `hearsay tune --model mtl3 --protocol pheme-5`.
+  sizes: {lstm_layers: 1, lstm_units: 200, dense_layers: 1, dense_units: 400, l2: 1.0e-4}
   dropout: 0.5  # before each output layer
   learning_rate: 0.003
   batch_threads: 128
