@@ -1,4 +1,4 @@
-service: hearsay.service.bento:Hearsay
+service: hearsay.service.bento:service
 include:
   - /src/hearsay/
   - /models/

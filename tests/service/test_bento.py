@@ -8,6 +8,7 @@ import sys
 import tarfile
 import time
 from concurrent.futures import ThreadPoolExecutor
+from importlib.metadata import distributions
 from pathlib import Path
 
 import httpx
@@ -36,7 +37,8 @@ def bento(tmp_path_factory):
     uv = (
         shutil.which("uv", path=Path(sys.executable).parent) or shutil.which("uv") or pytest.skip("uv is not installed")
     )
-    install = [uv, "pip", "install", "--quiet", "--python", python, "-c", CHECKOUT / "requirements/lock.txt"]
+    (folder / "versions.txt").write_text("".join(f"{one.name}=={one.version}\n" for one in distributions()))
+    install = [uv, "pip", "install", "--quiet", "--python", python, "--constraints", "versions.txt"]
     subprocess.run([*install, "-r", requirements], cwd=folder, check=True)
     offline = {"BENTOML_HOME": str(folder / "home"), "HF_HOME": str(folder / "no-cache"), "HF_HUB_OFFLINE": "1"}
     return [str(folder / "clean/bin/bentoml"), "serve", str(folder / "bento")], folder, offline

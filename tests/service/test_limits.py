@@ -34,6 +34,7 @@ def status(connection):
         ({"posts": [POST], "state": {"format": 1}}, 422, "state"),
         ({"posts": [POST], "now": "noon"}, 422, "now"),
         ({"posts": [{**POST, "text": "a" * 2001}]}, 422, "2,000"),
+        ({"posts": [{"data": [{}] * 60_000}]}, 413, "objects"),
         ({"posts": [POST] * 1501}, 413, "1,500"),
         ({"posts": [{"posts": [POST] * 1501}]}, 413, "1,500"),
     ],
@@ -44,7 +45,7 @@ def test_a_bad_request_is_told_what_to_change(client, body, code, named):
     assert named in reply.json()["error"]
 
 
-@pytest.mark.parametrize("body", [b"", b"{", b"\xff\xfe", b"[" * 100_000, rb'{"posts": [], "window": "\ud83d"}'])
+@pytest.mark.parametrize("body", [b"", b"{", b"\xff\xfe", b"[" * 40_000, rb'{"posts": [], "window": "\ud83d"}'])
 def test_a_body_that_is_not_usable_json_is_refused(client, body):
     assert client.post("/moments", content=body, headers=JSON).status_code == 422
 

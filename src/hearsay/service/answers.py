@@ -18,6 +18,9 @@ from hearsay.service.messages import AnalyseRequest, MomentsRequest, MomentsResu
 from hearsay.service.refusals import Refusal
 from hearsay.verifier.champion import Champion
 
+# Real posts are no denser than this, and a body of "{}," would take twenty times its size in memory.
+BYTES_AN_OBJECT = 40
+
 
 class Question(NamedTuple):
     """A request that has been read and is within the limits. `params` has its options."""
@@ -37,11 +40,12 @@ class Endpoint(NamedTuple):
     embeds: bool = True
 
     def read(self, body: bytes, params: Params) -> Question:
+        limits = params.service
+        _check_count(body.count(b"{") + body.count(b"["), limits.max_bytes // BYTES_AN_OBJECT, "objects and lists")
         request = _decode(body, self.request)
         if isinstance(request, AnalyseRequest):
             names = params.moments.__struct_fields__
             params = override(params, {f"moments.{name}": getattr(request, name) for name in names})
-        limits = params.service
         _check_count(len(request.posts), limits.max_posts)
         options = ReadOptions(columns=request.columns, timezone=request.timezone, day_first=request.day_first)
         reading = read_objects(request.posts, options)
@@ -85,9 +89,9 @@ def _decode(body: bytes, kind: type[VerifyRequest]) -> VerifyRequest:
     return request
 
 
-def _check_count(posts: int, limit: int) -> None:
-    if posts > limit:
-        raise Refusal(413, f"The request has {posts:,} posts, and the limit is {limit:,}. Send it in pieces.")
+def _check_count(count: int, limit: int, what: str = "posts") -> None:
+    if count > limit:
+        raise Refusal(413, f"The request has {count:,} {what}, and the limit is {limit:,}. Send it in pieces.")
 
 
 def _check_lengths(posts: pl.DataFrame, limit: int) -> None:

@@ -72,19 +72,11 @@ class GuardedService(bentoml.Service):
 ENCODER = PackedEncoder(f"hearsay-encoder:{Encoder.name.lower()}")
 
 
-@bentoml.service(
-    name="hearsay",
-    description=openapi.DESCRIPTION,
-    service_class=GuardedService,
-    workers=PARAMS.service.workers,
-    traffic={"timeout": PARAMS.service.timeout_seconds},
-    http={"host": "127.0.0.1"},
-)
 class Hearsay:
     encoder = ENCODER
 
     @bentoml.on_deployment
-    def check() -> None:  # type: ignore[misc]
+    def check() -> None:
         """Fail once and plainly here, or BentoML would restart a failing worker for ever."""
         command = click.get_current_context(silent=True)  # `bentoml serve` tells the service nothing of its --host
         try:
@@ -96,9 +88,19 @@ class Hearsay:
             raise click.ClickException(str(error)) from None
 
 
+service = bentoml.service(
+    name="hearsay",
+    description=openapi.DESCRIPTION,
+    service_class=GuardedService,
+    workers=PARAMS.service.workers,
+    traffic={"timeout": PARAMS.service.timeout_seconds},
+    http={"host": "127.0.0.1"},
+)(Hearsay)
+
+
 def _champion() -> Champion:
     """The champion, with its encoder's files found."""
-    named = ENCODER.stored.path if Hearsay.bento else PARAMS.encoder.folder
+    named = ENCODER.stored.path if service.bento else PARAMS.encoder.folder
     params = override(PARAMS, {"encoder.folder": named and str(FOLDER.root / Path(named).expanduser())})
     encoder_files(params.encoder)
     return load_champion(FOLDER, params)

@@ -29,7 +29,7 @@ def launch(folder: Folder, host: str, port: int) -> None:
     # A folder of its own keeps other servers' metrics, and any Python file among the user's, out of reach.
     with TemporaryDirectory(prefix="hearsay-") as home:
         os.environ.update(HEARSAY_FOLDER=str(folder.root), BENTOML_HOME=home)
-        from hearsay.service.bento import Hearsay
+        from hearsay.service.bento import service
 
-        Hearsay.working_dir = home
-        Hearsay.serve_http(host=host, port=port)
+        service.working_dir = home
+        service.serve_http(host=host, port=port)
