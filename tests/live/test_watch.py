@@ -144,3 +144,10 @@ def test_another_programs_file_is_not_taken_for_a_state(tmp_path):
     with pytest.raises(InputError, match="was not written by hearsay"):
         Watcher(load(), ReadOptions(), print, print, path)
     assert path.read_text() == '{"mine": true}'
+
+
+def test_resuming_clears_the_draft_of_a_save_that_was_killed(tmp_path):
+    for name in "state", ".0123456789ab.state", ".mine.state":
+        (tmp_path / name).touch()
+    Watcher(load(), ReadOptions(), print, print, tmp_path / "state")
+    assert {path.name for path in tmp_path.iterdir()} == {"state", ".mine.state"}

@@ -54,7 +54,9 @@ def series(posts: pl.DataFrame) -> Series:
     posts = conform(posts.select("id", "time", "text")).sort("time", "id")
     counted = count_windows(posts, LENGTH)
     rows = counted.select("count", (pl.col("index").diff() - 1).fill_null(0), "covered").iter_rows()
-    windows = (Window(*row, texts) for row, texts in zip(rows, sample_texts(posts, counted), strict=True))
+    windows = (
+        Window(*row)._replace(texts=texts) for row, texts in zip(rows, sample_texts(posts, counted), strict=True)
+    )
     return Series.of(counted["index"].to_list(), windows)
 
 

@@ -34,7 +34,7 @@ def simulate(level: int, pool: Texts, seed: int, plant: str | None = None, claim
     random = np.random.default_rng([seed, level])
     time = np.arange(WINDOWS)
     rates = level * (1 + 0.5 * np.sin(2 * np.pi * time / DAY)) * random.lognormal(0, 0.1, WINDOWS)
-    told = {}
+    told: dict[int, list[str]] = {}
     for start in PLANTED:
         if plant == "rise":
             rates[start : start + HOUR] *= np.linspace(3, 1, HOUR, endpoint=False)

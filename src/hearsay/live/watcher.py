@@ -1,5 +1,6 @@
 """`hearsay watch`: lines in, moments out, and a state file from which a killed process goes on."""
 
+import glob
 import sys
 import time
 from collections import Counter
@@ -149,7 +150,8 @@ class Watcher:
             self._late_told, self._next_warning = late, time.monotonic() + SECONDS_BETWEEN_WARNINGS
             wait = spell(self._stream.lateness)
             self._say(
-                f"Posts too late for their window so far: {late:,}. Windows wait {wait}; --lateness changes that."
+                f"Posts too late for their window so far: {late:,}. Windows wait {wait}, or what --lateness says. "
+                "For a file that is not in order of time, use `hearsay moments`."
             )
 
     def _save(self) -> None:
@@ -163,6 +165,8 @@ class Watcher:
 
 def _load(path: Path) -> Saved | None:
     """An empty file, as `mktemp` leaves one, is no state yet."""
+    for draft in path.parent.glob(f".{'[0-9a-f]' * 12}.{glob.escape(path.name)}"):  # a kill while saving leaves one
+        draft.unlink(missing_ok=True)
     if not (content := path.read_bytes()):
         return None
     try:

@@ -40,7 +40,7 @@ Simulated = Mapping[tuple[str | None, int], Sequence[Series]]  # by what is plan
 
 def reproduce(folder: Folder, params: Params) -> dict[str, Any]:
     """Write the tables and plots under runs/reports, and log them as one run."""
-    data = {name: _fetched(folder, name) for name in ("pheme", "crisislex", "crisislex-times")}
+    data = {name: fetched(folder, name) for name in ("pheme", "crisislex", "crisislex-times")}
     constants = params.detectors
     crises = {
         event: onsets.series(
@@ -193,7 +193,7 @@ def _quiet_table(simulated: Simulated, constants: Detectors) -> Table:
     return Table(f"Quiet streams: per cent at the worst level, as the mean of {len(SEEDS)} seeds", rows, 1)
 
 
-def _fetched(folder: Folder, name: str) -> pl.DataFrame:
+def fetched(folder: Folder, name: str) -> pl.DataFrame:
     path = folder.data / f"{name}.jsonl"
     if not path.is_file():
         raise InputError(f"{path} is missing. Run `hearsay fetch` first.")
