@@ -46,7 +46,8 @@ summaries:
     alike: 0.6  # posts whose words have this Jaccard index are copies
     common: 0.18  # a claim in this share of a window is always shown
     # A post's worth starts as the log odds that it is informative. The rest are on that scale.
-    rumour: 0.7  # times the window's share of replies, the part that is the log odds of a rumour instead
+    topical: 0.5  # the most that is added for using the window's own words, or taken for using none
+    rumour: 1.0  # times the window's share of replies, the part that is the log odds of a rumour instead
     copies: 0.3  # added for each e-fold of copies
     reactions: 0.1  # added for each e-fold of replies and quotes in the window
     reply: 3.0  # taken from a reply

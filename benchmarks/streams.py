@@ -16,7 +16,7 @@ START = datetime(2026, 3, 2, tzinfo=UTC)
 POSTS_A_DAY = 2_000_000  # the paper's Boston stream
 PIECE = 100_000
 
-# Measured on CrisisLexT26's labelled posts. tests/summaries/test_streams.py compares the two.
+# Measured on CrisisLexT26's labelled posts.
 RETWEETS = 0.51
 REPLIES = 0.04
 LINKS = 0.55

@@ -15,12 +15,12 @@ import networkx as nx
 
 from hearsay.detection.bags import stop_words
 
-_MARKUP = re.compile(r"https?://\S*|\B@\w+")
+_MARKUP = re.compile(r"\b(?:https?://|www\.|pic\.twit)\S*|\B@\S+")
 _WORD = re.compile(r"[^\W_]+")
 
 
 def bag(text: str) -> set[str]:
-    return set(_WORD.findall(_MARKUP.sub(" ", text).lower())) - stop_words()
+    return set(_WORD.findall(_MARKUP.sub(" ", text.lower()))) - stop_words()
 
 
 def post_scores(bags: Sequence[Collection[str]], tolerance: float = 1e-6) -> list[float]:

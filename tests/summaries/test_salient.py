@@ -71,13 +71,20 @@ def test_a_new_report_comes_before_a_popular_old_one_and_that_before_chatter():
     assert texts_of(summary(texts, shown=[f"RT @desk: {CASUALTIES}"])) == [DAMAGE, CASUALTIES, CHATTER]
 
 
-def test_a_source_with_replies_comes_before_one_without():
-    reports = [
-        "Police confirm two people injured at the north depot",
-        "Five workers hurt near the south gate, officials say",
-    ]
+def test_a_cut_off_retweet_gives_way_to_a_whole_one():
+    lines = summary([f"RT @desk: {DAMAGE[:-9]}…"] * 9 + [f"RT @d: {DAMAGE}"])
+    assert [(line["id"], line["copies"]) for line in lines] == [("9", 10)]
+
+
+def test_a_source_comes_before_the_replies_to_it():
+    assert texts_of(summary([ADVICE, DAMAGE], parent_id=[None, "0"])) == [ADVICE, DAMAGE]
+    assert texts_of(summary([DAMAGE, ADVICE], parent_id=[None, "0"])) == [DAMAGE, ADVICE]
+
+
+def test_of_two_equal_reports_the_one_that_draws_replies_comes_first():
+    reports = [f"Police confirm that {count} people were injured" for count in ("12 or 15", "34 or 37")]
     for answered in (0, 1):
-        lines = summary([*reports, *(f"oh {n}" for n in range(8))], parent_id=[None, None] + [str(answered)] * 8)
+        lines = summary([*reports, "oh", "wow"], parent_id=[None, None, str(answered), str(answered)])
         assert lines[0]["text"] == reports[answered]
 
 

@@ -64,9 +64,12 @@ PIECES = [
     ".",
     "…",
     "❤️",
-    "@a",
-    "RT ",
-    "http://x",
+    " @a_b: ",
+    " (@_a.b) ",
+    "a@b",
+    " RT ",
+    " http://x/é ",
+    " www.x.y\n",
     "地",
     "震",
 ]
@@ -76,11 +79,14 @@ LONG = ["น้", "पुल", "evacuation", "evacuations", "достоприм�
 @settings(derandomize=True, deadline=None, max_examples=150)
 @given(
     st.lists(
-        st.lists(st.sampled_from(PIECES + LONG), max_size=8).map("".join) | st.text(max_size=12), min_size=1, max_size=6
+        st.lists(st.sampled_from(PIECES + LONG), max_size=8).map("".join)
+        | st.text(st.characters(exclude_characters="@", exclude_categories=["Cs", "Cn"]), max_size=12),
+        min_size=1,
+        max_size=6,
     )
 )
 def test_hashed_bags_match_the_words(texts):
     expected = [set(found) - stop_words() for found in apply(words, *texts)]
-    bags = bags_of_words(pl.Series(texts))
+    bags = bags_of_words(texts)
     for post, bag in enumerate(expected):
         assert bags.shared_with(post).tolist() == [len(bag & other) for other in expected]

@@ -6,7 +6,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from hearsay.detection.bags import Bags, Indices
+from hearsay.detection.bags import Bags
+from hearsay.detection.hashed_words import Indices
 
 Mask = NDArray[np.bool_]
 

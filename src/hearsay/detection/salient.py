@@ -35,11 +35,12 @@ def rank_with(model: Model, posts: pl.DataFrame, top: int, params: Salient, show
         return []
     texts = pl.concat([posts["text"].gather(said.rows), pl.Series(shown, dtype=pl.String)])
     described = describe(texts)
-    sayings = Sayings(bags_of_words(texts), described["denial"].to_numpy() > 0, params.alike)
+    sayings = Sayings(bags_of_words(texts.to_list()), described["denial"].to_numpy() > 0, params.alike)
     claims = find_claims(sayings, said.copies, params.common)
     # Nearly every post that starts a collected conversation is informative, so there a claim to check counts for more.
     leaning = params.rumour * said.copies[said.is_reply].sum() / said.copies.sum()
     informative, rumour = model.log_odds(described, "informative", "rumour")
+    informative += params.topical * sayings.bags.typicality().clip(-1, 1)
     worth = (
         np.where(sayings.bags.sizes > 0, (1 - leaning) * informative + leaning * rumour, -_LAST)[:own]
         + params.copies * np.log(claims.popularity)
@@ -78,8 +79,8 @@ def _choose(
         best = int(np.where(allowed, worth - redundancy * overlap, -np.inf).argmax())
         likeness = sayings.like(best)
         taken = free & likeness.is_copy[:own]
-        originals = np.flatnonzero(taken & ~said.is_repost & ~said.is_reply)
-        speaker = int(originals[0]) if said.is_repost[best] and len(originals) else best
+        fresher = np.flatnonzero(taken & (said.wear < said.wear[best]) & ~said.is_reply)
+        speaker = int(fresher[said.wear[fresher].argmin()]) if len(fresher) else best
         choices.append(Choice(speaker, int(said.copies[taken].sum())))
         free &= ~taken
         overlap = np.maximum(overlap, likeness.cosine[:own] ** 2)

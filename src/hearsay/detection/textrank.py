@@ -4,7 +4,7 @@ A post with p distinct words adds 1/(p-1) to the edge between each two of them. 
 its PageRank, a post's score is the sum of its words' scores, and the summary is the top K posts.
 """
 
-from itertools import islice
+from collections import Counter
 
 import numpy as np
 import polars as pl
@@ -15,25 +15,23 @@ from hearsay.params.summaries import Summaries, TextRank
 from hearsay.result import SummaryLine
 
 _MOST_STEPS = 1000
-_FIRST_WITH_TEXT = pl.col("index").first().over("text")
 
 
 def rank(posts: pl.DataFrame, top: int, params: Summaries, shown: list[str]) -> list[SummaryLine]:
     """The best posts, earliest first among equals. As in the paper, copies each take a place and `shown` is unused."""
-    texts = posts["text"]
-    first = posts.select("text").with_row_index().select(_FIRST_WITH_TEXT).to_series().to_numpy()
-    repeats = np.bincount(first, minlength=len(first))
-    distinct = np.flatnonzero(repeats)
-    scores = np.zeros(len(first))
-    bags = bags_of_words(texts.gather(distinct).fill_null(""))
+    texts = posts["text"].to_list()
+    repeats = Counter(texts)
+    distinct = [text for text in repeats if text and not text.isspace()]
+    if not distinct:
+        return []
+    weights = np.fromiter(map(repeats.__getitem__, distinct), np.intp, len(distinct))
     # Rounding makes equal sums equal in whatever order they were added.
-    scores[distinct] = post_scores(bags, repeats[distinct], params.textrank).round(12)
-    order = -scores[first]
-    last = min(top, len(order)) - 1
-    leaders = np.flatnonzero(order <= np.partition(order, last)[last])
-    best = (row for row in leaders[np.argsort(order[leaders], kind="stable")].tolist() if (texts[row] or "").strip())
+    scores = post_scores(bags_of_words(distinct), weights, params.textrank).round(12)
+    lowest = np.sort(scores)[-top:][0]
+    leaders = {distinct[text]: scores[text] for text in np.flatnonzero(scores >= lowest).tolist()}
+    best = sorted((row for row, text in enumerate(texts) if text in leaders), key=lambda row: -leaders[texts[row]])
     ids = posts["id"]
-    return [{"id": ids[row], "text": texts[row], "copies": 1} for row in islice(best, top)]
+    return [{"id": ids[row], "text": texts[row], "copies": 1} for row in best[:top]]
 
 
 def post_scores(bags: Bags, repeats: NDArray[np.intp], params: TextRank) -> NDArray[np.float64]:

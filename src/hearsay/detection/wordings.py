@@ -6,23 +6,25 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from hearsay.detection.bags import Indices
+from hearsay.detection.hashed_words import Indices
 from hearsay.reposts import RT
 from hearsay.text import MARKUP
 
 _id, _text = pl.col("id"), pl.col("text")
 _parent = pl.coalesce("parent_id", pl.when(pl.col("thread") != _id).then("thread"))
+_is_repost = pl.col("repost_of").is_not_null() | _text.str.starts_with("RT @").fill_null(False)
+_is_cut = (_text.str.ends_with("…") | _text.str.ends_with(" ...")).fill_null(False)
 
 
 @dataclass(frozen=True)
 class Wordings:
     """The arrays have an item for each wording."""
 
-    rows: Indices  # of the post that stands for it: the earliest that is no repost, or else the earliest
+    rows: Indices  # of the post that stands for it: the earliest of those with the least `wear`
     copies: Indices
     reactions: Indices  # replies and quotes within the window
     is_reply: NDArray[np.bool_]
-    is_repost: NDArray[np.bool_]
+    wear: NDArray[np.int8]  # 1 for a repost, and 2 more for a text that was cut short
 
 
 def wordings(posts: pl.DataFrame) -> Wordings:
@@ -35,25 +37,23 @@ def wordings(posts: pl.DataFrame) -> Wordings:
     if posts["repost_of"].null_count() < len(posts):
         key = key.drop_nulls().first().over(pl.coalesce("repost_of", _id))
     table = (
-        posts.lazy()
-        .with_columns(unmarked=_text.str.replace_all(MARKUP, "").str.strip_chars(), has_text=_text.str.contains(r"\S"))
+        posts.with_columns(
+            unmarked=_text.str.replace_all(MARKUP, "").str.strip_chars(), has_text=_text.str.contains(r"\S")
+        )
         .select(
             _id,
             key=key,
             has_text=pl.col("has_text").fill_null(False),
             answers=pl.coalesce(_parent, "quote_of"),
             is_reply=_parent.is_not_null(),
-            is_repost=pl.col("repost_of").is_not_null() | _text.str.starts_with("RT @").fill_null(False),
+            wear=_is_repost.cast(pl.Int8) + 2 * _is_cut.cast(pl.Int8),
         )
         .with_row_index("first")
         .with_columns(pl.col("first").first().over("key"))
-        .collect()
     )
-    first, has_text, is_reply, is_repost = (
-        table[name].to_numpy() for name in ("first", "has_text", "is_reply", "is_repost")
-    )
+    first, has_text, is_reply, wear = (table[name].to_numpy() for name in ("first", "has_text", "is_reply", "wear"))
     readable = np.flatnonzero(has_text)
-    by_merit = readable[np.argsort(is_repost[readable], kind="stable")]
+    by_merit = readable[np.argsort(wear[readable], kind="stable")]
     groups, best = np.unique(first[by_merit], return_index=True)
     rows = by_merit[best]
     return Wordings(
@@ -61,7 +61,7 @@ def wordings(posts: pl.DataFrame) -> Wordings:
         copies=np.bincount(first)[groups],
         reactions=np.bincount(first, _reactions(table)).astype(np.intp)[groups],
         is_reply=is_reply[rows],
-        is_repost=is_repost[rows],
+        wear=wear[rows],
     )
 
 

@@ -16,6 +16,7 @@ class Salient(Section):
     model: str | None
     alike: Share
     common: Share
+    topical: float
     rumour: Share
     copies: float
     reactions: float

@@ -26,8 +26,8 @@ _FORM = {
     "question": _body.str.contains("[?？؟]"),
     "exclamation": _body.str.contains("[!！]"),
     "emoji": _body.str.contains(r"[\u2600-\u27bf\U0001f300-\U0001faff]|[:;]-?[()D]"),
-    "hashtags": _body.str.count_matches("#", literal=True).clip(upper_bound=6) / 3,
-    "length": _length.clip(upper_bound=120) / 60,
+    "hashtags": _body.str.count_matches("#", literal=True).clip(upper_bound=6) / 4,
+    "length": _length.clip(upper_bound=120) / 64,
     "short": _length < 30,
 }
 
@@ -49,15 +49,18 @@ def cues() -> dict[str, list[str]]:
 
 def describe(texts: pl.Series) -> pl.DataFrame:
     """Each text's `body`, in lower case without links and mentions, then the traits that hold in any language."""
-    body = _text.str.replace_all(MARKUP, " ").str.strip_chars().str.to_lowercase()
-    groups = {group: pl.col("bare").str.contains_any(patterns) for group, patterns in cues().items()}
     return (
-        pl.LazyFrame({"text": texts.cast(pl.String).fill_null("")})
-        .with_columns(body=" " + body + " ")
-        .with_columns(bare=_body.str.replace_all(r"[\p{P}\s]+", " "))
-        .select("body", **{name: trait.cast(pl.Float32) for name, trait in (groups | _FORM).items()})
-        .collect()
+        pl.DataFrame({"text": texts.cast(pl.String).fill_null("")})
+        .with_columns(body=" " + _text.str.replace_all(MARKUP, " ").str.strip_chars().str.to_lowercase() + " ")
+        .with_columns(bare=_body.str.replace_all(r"[[\p{P}\s]--[ ]]+", " "))
+        .select("body", *_traits())
     )
+
+
+@cache
+def _traits() -> list[pl.Expr]:
+    groups = {group: pl.col("bare").str.contains_any(patterns) for group, patterns in cues().items()}
+    return [trait.cast(pl.Float32).alias(name) for name, trait in (groups | _FORM).items()]
 
 
 def runs(bodies: pl.Series) -> tuple[NDArray[np.intp], NDArray[np.uint32]]:

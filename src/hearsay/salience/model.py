@@ -1,4 +1,4 @@
-"""The salience model: linear in a post's features, it says if the post is informative, its kind, and if it is a rumour."""
+"""The salience model: a linear one, for whether a post is informative, its kind, and whether it is a rumour."""
 
 import io
 import zipfile
@@ -84,7 +84,7 @@ def load(path: str | None = None) -> Model:
 
 
 def score(texts: pl.Series) -> pl.DataFrame:
-    """By the shipped model, each text's chance of being `informative`, and of each of KINDS if it is on topic.
+    """By the shipped model, each text's chance of being `informative`, and of each of KINDS.
 
     `rumour` is left out: it was trained on PHEME, and would leak labels into a fold.
     """

@@ -16,33 +16,29 @@ from hearsay.salience.model import FILE, OUTPUTS, Model
 # A run seen in fewer events is one crisis's own vocabulary, or one post's. Neither belongs in the model.
 FEWEST_EVENTS = 3
 MOST_RUNS = 40_000  # from each of the two sets of labels, at 12 bytes each: the file stays under 1 MB
-TRAIT_SCALE = 0.5  # beside the runs of a post, whose vector has a length of about 1.5
+TRAIT_SCALE = 0.2  # beside the runs of a post, whose vector has a length of about 1.5
 
 
 class _Examples:
-    """Labelled posts as rows of features: the runs that several of their events share, then the traits."""
+    """Labelled posts as features: the runs that several of their events share, and the traits."""
 
     def __init__(self, posts: pl.DataFrame) -> None:
         described = describe(posts["text"])
         counts = _run_counts(described["body"])
-        self.traits = described.drop("body")
         self.buckets = _shared_runs(counts, posts["event"])
-        self.features = sparse.hstack([counts[:, self.buckets], self.traits.to_numpy() * TRAIT_SCALE], format="csr")
+        self.runs, self.traits = counts[:, self.buckets], described.drop("body")
 
-    def regress(self, labels: pl.Series, weights: pl.Series | None = None, balanced: bool = False) -> np.ndarray:
-        """A weight for every bucket, then for each trait, then the bias. Posts with a null label are left out."""
-        known = labels.is_not_null().to_numpy()
-        features = self.features[known]
-        features.indices, features.indptr = features.indices.astype(np.int32), features.indptr.astype(np.int32)
-        regression = LogisticRegression(
-            C=0.5,
-            class_weight="balanced" if balanced else None,
-            solver="liblinear",
-            dual=True,
-            tol=0.01,
-            max_iter=1000,
-            random_state=0,
-        ).fit(features, labels.drop_nulls().to_numpy(), None if weights is None else weights.to_numpy()[known])
+    def regress(self, labels: pl.Series, weights: np.ndarray, *, also_foreign: bool = False) -> np.ndarray:
+        """A weight for every bucket, then for each trait, then the bias.
+
+        `also_foreign` shows each post again with its traits alone, as one in a language never seen would look.
+        """
+        traits = sparse.csr_array(self.traits.to_numpy() * TRAIT_SCALE)
+        views = [[self.runs, traits], [None, traits]] if also_foreign else [[self.runs, traits]]
+        features = sparse.block_array(views, format="csr")
+        features.indices, features.indptr = sparse.safely_cast_index_arrays(features, np.int32)
+        regression = LogisticRegression(solver="liblinear", dual=True, tol=0.05, max_iter=2000, random_state=0)
+        regression.fit(features, np.tile(labels, len(views)), np.tile(weights, len(views)))
         of_runs, of_traits = np.split(regression.coef_[0], [len(self.buckets)])
         return np.concatenate(
             [np.bincount(self.buckets, of_runs, 1 << BITS), of_traits * TRAIT_SCALE, regression.intercept_]
@@ -55,16 +51,21 @@ def fit(posts: pl.DataFrame) -> Model:
     The posts labelled `rumour` shape that output alone, so the verifier's folds may use the others.
     """
     typed, sources = (posts.drop_nulls(label).sort("event", "id") for label in ("informativeness", "rumour"))
+    # CrisisLex gives off-topic posts no kind. Left out, they would pass for sympathy, the nearest thing to chatter.
     labels = typed.select(
-        informative=pl.col("informativeness") == "informative", **{kind: pl.col("kind") == kind for kind in KINDS}
+        informative=pl.col("informativeness") == "informative",
+        **{kind: pl.col("kind").fill_null("other") == kind for kind in KINDS},
     )
     _check(typed, labels)
     _check(sources, sources.select("rumour"))
     crises, conversations = _Examples(typed), _Examples(sources)
-    outputs = {name: crises.regress(labels[name], balanced=name in KINDS) for name in labels.columns}
+    outputs = {"informative": crises.regress(labels["informative"], np.ones(len(labels)))}
+    for kind in KINDS:
+        balance = labels.select(pl.len() / 4 / pl.len().over(kind)).to_series().to_numpy()
+        outputs[kind] = crises.regress(labels[kind], balance, also_foreign=True)
     # A story told in a hundred threads would otherwise teach its wording a hundred times.
     rarity = pl.when(pl.col("story").is_not_null()).then(3 / pl.len().over("event", "story").sqrt()).otherwise(0.6)
-    outputs["rumour"] = conversations.regress(sources["rumour"], sources.select(rarity).to_series())
+    outputs["rumour"] = conversations.regress(sources["rumour"], sources.select(rarity).to_series().to_numpy())
 
     weights = np.array([outputs[name] for name in OUTPUTS])
     buckets = np.union1d(crises.buckets, conversations.buckets)
@@ -87,7 +88,7 @@ def build(posts: pl.DataFrame, directory: Path) -> Path:
 
 def _check(posts: pl.DataFrame, labels: pl.DataFrame) -> None:
     for name in labels.columns:
-        if posts["event"].n_unique() < FEWEST_EVENTS or labels[name].drop_nulls().n_unique() < 2:
+        if posts["event"].n_unique() < FEWEST_EVENTS or labels[name].n_unique() < 2:
             raise InputError(
                 f"The salience model needs posts that are labelled {name} and posts that are not, from "
                 f"{FEWEST_EVENTS} or more events. Run `hearsay fetch`: CrisisLex and PHEME together have them."

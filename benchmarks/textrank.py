@@ -1,0 +1,39 @@
+"""`textrank` on one window, beside the word graph in networkx. Real posts are used where `data/` has them."""
+
+from pathlib import Path
+
+import polars as pl
+
+from benchmarks.streams import stream
+from benchmarks.timing import Row, best_of
+from benchmarks.word_graph import top_ten
+from hearsay.detection.summaries import summarise
+from hearsay.params import load
+from hearsay.posts import conform
+from hearsay.readers import read
+
+REAL = {"crisislex": (1_000, 10_000), "pheme": (1_000, 10_000, 100_000)}
+
+
+def measure(quick: bool) -> list[Row]:
+    sizes = (1_000, 10_000) if quick else (1_000, 10_000, 100_000)
+    rows = [_row("generated", conform(pl.concat(stream(size)))) for size in sizes]
+    for name, real_sizes in REAL.items():
+        if not quick and (path := Path("data", f"{name}.jsonl")).is_file():
+            posts = read(path).posts
+            rows += [_row(name, posts.head(size)) for size in real_sizes]
+    return rows
+
+
+def _row(source: str, posts: pl.DataFrame) -> Row:
+    params, texts = load(), posts["text"].to_list()
+    theirs: list[int] = []
+
+    def peer() -> None:
+        theirs[:] = top_ten(texts)
+
+    peer_seconds = best_of(peer, 3 if len(posts) <= 1_000 else 1)
+    seconds = best_of(lambda: summarise(posts, "textrank", 10, params, []), 5)
+    ours = [line["id"] for line in summarise(posts, "textrank", 10, params, [])]
+    note = "the same top ten" if ours == posts["id"].gather(theirs).to_list() else "ANOTHER TOP TEN"
+    return Row(f"textrank, {len(posts):,} {source} posts", seconds, peer_seconds, "50x", note)
