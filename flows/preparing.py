@@ -89,7 +89,9 @@ class FlowEncoder(Encoder):
         return np.concatenate([done[number] for number in range(len(pieces))])
 
 
-_worker_encoder = cache(Encoder)
+@cache
+def _worker_encoder(params: EncoderParams) -> Encoder:
+    return Encoder(params)
 
 
 @step(name="embed")

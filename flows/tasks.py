@@ -3,12 +3,14 @@
 import logging
 import warnings
 from collections.abc import Iterator, Sequence
+from contextlib import AbstractContextManager, nullcontext
 from functools import partial
 from pathlib import Path
 from typing import Any
 
 from prefect import Task, task
 from prefect.cache_policies import NO_CACHE
+from prefect.context import TaskRunContext
 from prefect.futures import as_completed
 from prefect.states import Completed, State
 
@@ -17,7 +19,8 @@ from hearsay.errors import HearsayError, InputError
 log = logging.getLogger("hearsay")
 log.setLevel(logging.INFO)
 
-WORKER_WAIT = 120  # seconds
+CONNECTION_WAIT = 10  # seconds
+WORKER_WAIT = 120
 
 # Prefect's own store pickles results, and its keys miss the modules that a task calls. So a step's result is a file
 # that is named by a hash of its data, settings and code, and `is_cached` shows Prefect when one is reused.
@@ -53,12 +56,16 @@ def fan_out(
     except ImportError as error:
         raise InputError("A scheduler needs the extra `dask`. Install it: pip install 'hearsay[dask]'.") from error
 
-    with DaskTaskRunner(address=scheduler) as runner, warnings.catch_warnings():
+    with (
+        DaskTaskRunner(address=scheduler, client_kwargs={"timeout": CONNECTION_WAIT}) as runner,
+        warnings.catch_warnings(),
+    ):
         warnings.filterwarnings("ignore", "Sending large graph")
         _check_cluster(runner, scheduler)
-        # As a task, what the calls share is sent once, and the scheduler can make it again if its worker dies.
-        held = {name: runner.submit(_hold, {"value": value}) for name, value in shared.items()}
-        futures = {runner.submit(work, held | call): number for number, call in enumerate(calls)}
+        with _without_callers_arguments():
+            # As a task, what the calls share is sent once, and the scheduler can make it again if its worker dies.
+            held = {name: runner.submit(_hold, {"value": value}) for name, value in shared.items()}
+            futures = {runner.submit(work, held | call): number for number, call in enumerate(calls)}
         failures = []
         for future in as_completed(list(futures)):
             try:
@@ -74,6 +81,12 @@ def fan_out(
         ) from failures[0]
     if failures:
         raise failures[0]
+
+
+def _without_callers_arguments() -> AbstractContextManager[object]:
+    """With each call that a task submits, Prefect would send that task's own arguments: here, every post."""
+    caller = TaskRunContext.get()
+    return caller.model_copy(update={"parameters": {}}) if caller else nullcontext()
 
 
 def _check_cluster(runner: Any, scheduler: str) -> None:

@@ -25,8 +25,8 @@ from hearsay.verifier.champion import MANIFEST, Manifest, load_champion, read_ma
 HISTORY = "champions"
 # People read these, so they sit beside the manifest under names that never change.
 ON_TOP = (bundles.CARD, bundles.HELD_OUT)
-# A model's folder, or the draft of one. Nothing else in models/ is ever removed.
-OUR_FOLDER = re.compile(rf"\.?{bundles.FOLDER_PREFIX}[0-9a-f]{{8}}(-\w+)?")
+# A model's folder, or the draft of one. Nothing else in models/ is ever removed, but for a draft of the manifest.
+OUR_FOLDER = re.compile(rf"{bundles.FOLDER_PREFIX}[0-9a-f]{{8}}|\.{bundles.FOLDER_PREFIX}[0-9a-f]{{8}}-\w+")
 
 
 class Outcome(TypedDict):
@@ -124,8 +124,10 @@ def _crown(folder: Folder, bundle: Path, manifest: Manifest, previous: Manifest 
     """The record comes first, so that a server that is down stops the promotion while nothing has changed."""
     tags = {"champion": manifest.title, "run": manifest.run, "replaced": previous.title if previous else "nothing"}
     with tracking.open_run(folder, HISTORY, f"promote {manifest.title}", tags=tags | {"reason": reason}):
-        _install(bundle, manifest, folder.models)
-        _settle(folder)
+        try:
+            _install(bundle, manifest, folder.models)
+        finally:
+            _settle(folder)
 
 
 def _install(bundle: Path, manifest: Manifest, models: Path) -> None:
@@ -144,6 +146,8 @@ def _settle(folder: Folder) -> None:
         for path in _our_folders(folder.models):
             if path.name != own.folder:
                 shutil.rmtree(path)
+        for draft in folder.models.glob(f".*.{MANIFEST}"):
+            draft.unlink()
     champion = own or read_manifest(shipped("models"))
     if champion is None:
         return

@@ -1,0 +1,127 @@
+"""One Prefect server and one whole run serve all these tests, since each costs seconds to start."""
+
+import json
+import shutil
+import socket
+import subprocess
+import sys
+import time
+from types import SimpleNamespace
+
+import polars as pl
+import pytest
+from typer.testing import CliRunner
+
+from hearsay import params, sample
+from hearsay.cli import app
+from hearsay.flows.engine import prefect_api
+from hearsay.folder import Folder
+from hearsay.readers import write_posts
+from hearsay.threads import build_threads
+from hearsay.training import datasets, tracking
+from hearsay.verifier.encoder import Encoder
+
+QUICK_PARAMS = """
+hearsay: 1
+experiment: {model: niletmrg}
+paper:
+  sizes: {lstm_units: 8, dense_layers: 1, dense_units: 8}
+  epochs: 1
+"""
+
+
+@pytest.fixture(scope="session")
+def start():
+    """Starts a command of this environment, such as hearsay or dask, and kills at the end any that still runs."""
+    started = []
+
+    def start(module, *arguments, **options):
+        options = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True} | options
+        started.append(subprocess.Popen([sys.executable, "-m", module, *map(str, arguments)], **options))
+        return started[-1]
+
+    yield start
+    for process in started:
+        process.kill()
+
+
+@pytest.fixture(scope="session")
+def first_run(start, tmp_path_factory):
+    """What `make run` does, in a process of its own and with the default settings."""
+    outer = tmp_path_factory.mktemp("first")
+    process = start("hearsay", "run", "--sample", "--json", cwd=outer)
+    printed, progress = process.communicate()
+    assert process.returncode == 0, progress
+    return SimpleNamespace(
+        outer=outer, folder=Folder(outer / "runs" / "sample"), result=json.loads(printed), progress=progress
+    )
+
+
+@pytest.fixture(scope="session")
+def prefect_url(tmp_path_factory):
+    with prefect_api(Folder(tmp_path_factory.mktemp("prefect"))) as url:
+        yield url
+
+
+@pytest.fixture(scope="session")
+def hearsay(prefect_url):
+    """Runs a command in this process, which keeps its libraries loaded. An error is raised, not printed."""
+
+    def hearsay(folder, *arguments, env=None):
+        words = ["-C", str(folder.root), *map(str, arguments)]
+        done = CliRunner().invoke(
+            app, words, env={"PREFECT_API_URL": prefect_url, **(env or {})}, catch_exceptions=False
+        )
+        assert done.exit_code == 0, done.output
+        result = json.loads(done.stdout) if "--json" in words else None
+        return SimpleNamespace(result=result, printed=done.stdout, progress=done.stderr)
+
+    return hearsay
+
+
+@pytest.fixture(scope="session")
+def posts():
+    """Three events of the sample, without the links that mark it as synthetic."""
+    whole = sample.posts()
+    return whole.filter(pl.col("event") != whole["event"].max()).with_columns(url=pl.lit(None, pl.String))
+
+
+@pytest.fixture(scope="session")
+def dataset(posts):
+    return datasets.embed(build_threads(posts), Encoder(params.load().encoder))
+
+
+@pytest.fixture(scope="session")
+def new_folder(posts, tmp_path_factory):
+    """Makes a working folder with quick settings, posts.jsonl, and a copy of an empty MLflow store."""
+    template = Folder(tmp_path_factory.mktemp("template"))
+    (template.root / "params.yaml").write_text(QUICK_PARAMS)
+    write_posts(posts, template.root / "posts.jsonl")
+    tracking.check_store(template)
+    return lambda: Folder(shutil.copytree(template.root, tmp_path_factory.mktemp("work"), dirs_exist_ok=True))
+
+
+@pytest.fixture
+def folder(new_folder):
+    return new_folder()
+
+
+@pytest.fixture(scope="session")
+def free_port():
+    def free_port():
+        with socket.create_server(("127.0.0.1", 0)) as taken:
+            return taken.getsockname()[1]
+
+    return free_port
+
+
+@pytest.fixture(scope="session")
+def eventually():
+    def eventually(condition, seconds=180):
+        deadline = time.monotonic() + seconds
+        while not (found := condition()):
+            assert time.monotonic() < deadline, "it never happened"
+            time.sleep(0.05)
+        return found
+
+    return eventually

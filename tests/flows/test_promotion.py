@@ -1,0 +1,220 @@
+"""The challengers here share one exported model, and have held-out predictions whose accuracy each test sets."""
+
+import errno
+import json
+import os
+import signal
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+from itertools import count
+from pathlib import Path
+
+import msgspec
+import polars as pl
+import pytest
+
+from hearsay import params
+from hearsay.errors import InputError
+from hearsay.evaluation.measures import measure
+from hearsay.evaluation.splits import event_name
+from hearsay.folder import shipped
+from hearsay.posts import VERACITIES
+from hearsay.threads import sources
+from hearsay.training import promotion, registry, tracking
+from hearsay.training.experiments import Experiment
+from hearsay.verifier.champion import load_champion, read_manifest
+from hearsay.verifier.scores import Scores
+
+PARAMS = params.load()
+KILLED_AT = """
+import os, signal, sys
+from hearsay.cli import main
+moment = sys.argv.pop()
+def die(event, arguments):
+    if event == "os.rename" and str(arguments[1]).endswith(moment):
+        os.kill(os.getpid(), signal.SIGKILL)
+sys.addaudithook(die)
+main()
+"""
+
+
+@pytest.fixture(autouse=True)
+def nothing_shipped(monkeypatch, tmp_path):
+    monkeypatch.setattr(promotion, "shipped", lambda name: tmp_path / name)
+
+
+@pytest.fixture
+def challenge(first_run, folder, dataset):
+    """Offers a model that has the given shares of veracities and of rumours right."""
+    [exported] = first_run.folder.cache.glob("exports/[!.]*")
+
+    def challenge(veracity, detection=1.0, data=dataset, synthetic=False, settings=PARAMS):
+        place = (pl.int_range(pl.len()) / pl.len()).over("rumour")
+        said = pl.when(place < veracity).then("veracity").otherwise(
+            pl.col("veracity").replace({"true": "false", "false": "unverified", "unverified": "true"})
+        )  # fmt: skip
+        rumour = pl.lit(None) if detection is None else pl.col("rumour") == (place < detection)
+        threads = sources(data.threaded).select(
+            "event",
+            "thread",
+            *(said.eq_missing(name).cast(pl.Float64).alias(name) for name in VERACITIES),
+            rumour=rumour.cast(pl.Float64),
+            story="thread",
+            priority=0.5,
+            verdict=pl.lit("undecided"),
+        )
+        scores = Scores(threads, data.threaded.select("event", "id", "stance"))
+        run = tracking.log_run(folder, "test", f"right on {veracity}")
+        experiment = Experiment(run, "challenger", measure(*scores, data.threaded, intervals=True), scores, synthetic)
+        return promotion.promote_if_better(folder, exported, experiment, data, settings) | {"run": run}
+
+    return challenge
+
+
+def part(dataset, rows, **changes):
+    kept = dataset.threaded.select(rows).to_series().to_numpy()
+    threaded = dataset.threaded.filter(kept).with_columns(**changes)
+    return msgspec.structs.replace(dataset, threaded=threaded, embeddings=dataset.embeddings[kept])
+
+
+def reigning(folder):
+    """The champion's run, once it is shown that models/ is whole and that the registry agrees."""
+    manifest = load_champion(folder, PARAMS).manifest
+    assert {path.name for path in folder.models.iterdir()} == {
+        "manifest.json",
+        "card.md",
+        "held-out.csv",
+        manifest.folder,
+    }
+    registered = registry.alias_of(folder, manifest)
+    assert registered.tags["version"] == manifest.version
+    for name in ("card.md", "held-out.csv"):
+        kept = Path(registered.source.removeprefix("file://"), name)
+        assert (folder.models / name).read_bytes() == kept.read_bytes()
+    return manifest.run
+
+
+def test_only_a_model_that_is_better_by_the_margin_is_promoted(folder, challenge):
+    first = challenge(0.5)
+    assert first["promoted"]
+    assert not challenge(0.3)["promoted"]
+    narrow = challenge(0.55, settings=params.override(PARAMS, {"promotion.margin": 0.2}))
+    assert "must gain 0.2" in narrow["reason"]
+    assert reigning(folder) == first["run"]
+    better = challenge(0.9)
+    assert reigning(folder) == better["run"]
+
+
+def test_a_guard_may_fall_within_its_interval_and_no_further(challenge):
+    challenge(0.5)
+    assert "detection_macro_f1 falls" in challenge(0.9, detection=0.6)["reason"]
+    assert "does not predict detection" in challenge(0.9, detection=None)["reason"]
+    assert challenge(0.9, detection=0.995)["promoted"]
+
+
+def test_the_champion_is_held_out_on_its_own_events_and_run_on_new_ones(challenge, dataset):
+    rumours = sources(dataset.threaded).drop_nulls("veracity")
+    challenge(0.0, data=part(dataset, event_name == rumours["event"][0]))
+    outcome = challenge(1.0)
+    # The exported model has seen all these posts and is nearly always right. Its held-out predictions never are.
+    champion_f1 = float(outcome["reason"].partition("champion's ")[2].split()[0])
+    assert 0.4 < champion_f1 < 0.75
+    assert f"on {len(rumours)} labels" in outcome["reason"]
+
+
+@pytest.mark.parametrize("change", [{"event": pl.col("event") + " again"}, {"time": pl.col("time").dt.offset_by("9d")}])
+def test_with_no_fair_comparison_the_champion_stays(folder, challenge, dataset, change):
+    """Its own threads under a new event's name, or new threads of its own events."""
+    first = challenge(0.2)
+    assert "no fair comparison" in challenge(1.0, data=part(dataset, pl.col("id").is_not_null(), **change))["reason"]
+    assert reigning(folder) == first["run"]
+
+
+def test_promote_overrides_and_rolls_back_and_is_recorded(folder, challenge, hearsay):
+    good, bad = challenge(0.9), challenge(0.1)
+    assert (
+        "Promoted: chosen by hand: a drill" in hearsay(folder, "promote", bad["run"][:8], "--reason", "a drill").printed
+    )
+    assert reigning(folder) == bad["run"]
+    hearsay(folder, "promote", "right on 0.9")
+    assert reigning(folder) == good["run"]
+    [record] = tracking.finished_runs(folder, "champions", "reason", "chosen by hand: a drill")
+    assert record.data.tags["run"] == bad["run"]
+
+
+def test_the_shipped_champion_is_a_run_to_roll_back_to(folder, challenge, monkeypatch):
+    monkeypatch.setattr(promotion, "shipped", shipped)
+    released = read_manifest(shipped("models"))
+    assert challenge(1.0, settings=params.override(PARAMS, {"promotion.guards": []}))["promoted"]
+    promotion.promote_by_hand(folder, f"adopt {released.title}", "", PARAMS)
+    assert reigning(folder) == released.run
+
+
+def test_a_synthetic_model_never_replaces_the_shipped_one(folder, challenge, monkeypatch):
+    monkeypatch.setattr(promotion, "shipped", lambda name: folder.root / name)
+    first, fiction = challenge(0.1), challenge(1.0, synthetic=True)
+    with pytest.raises(InputError, match="cannot replace the shipped model"):
+        promotion.promote_by_hand(folder, fiction["run"], "", PARAMS)
+    assert reigning(folder) == first["run"]
+
+
+@pytest.mark.parametrize(
+    ("change", "message"),
+    [
+        ({"encoder": "other-encoder"}, "other-encoder"),
+        ({"hearsay": 2}, "format 2"),
+        ({"folder": "../src"}, "not made by"),
+    ],
+)
+def test_a_model_that_cannot_be_used_is_refused_by_name(folder, challenge, change, message):
+    first, other = challenge(0.9), challenge(0.1)
+    [stored] = folder.runs.glob(f"artifacts/{other['run']}/**/manifest.json")
+    stored.write_text(json.dumps(json.loads(stored.read_text()) | change))
+    with pytest.raises(InputError, match=message):
+        promotion.promote_by_hand(folder, other["run"], "", PARAMS)
+    assert reigning(folder) == first["run"]
+
+
+def test_another_projects_models_are_not_overwritten(folder, challenge):
+    folder.models.mkdir()
+    (theirs := folder.models / "manifest.json").write_text('{"layers": 3}')
+    with pytest.raises(InputError, match="is not hearsay's"):
+        challenge(0.9)
+    assert [path.read_text() for path in theirs.parent.iterdir()] == ['{"layers": 3}']
+
+
+def test_promotions_at_once_end_with_the_best(folder, challenge):
+    with ThreadPoolExecutor(4) as pool:
+        outcomes = list(pool.map(challenge, [0.3, 0.9, 0.5, 0.7]))
+    assert reigning(folder) == outcomes[1]["run"]
+
+
+def test_a_disk_that_fills_at_any_write_leaves_the_old_champion(folder, challenge, monkeypatch):
+    old, new = challenge(0.9), challenge(0.1)
+    for room in count():
+        writes = count()
+
+        def fsync(_descriptor, room=room, writes=writes):
+            if next(writes) == room:
+                raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
+
+        monkeypatch.setattr(os, "fsync", fsync)
+        try:
+            promotion.promote_by_hand(folder, new["run"], "", PARAMS)
+            break
+        except OSError:
+            assert reigning(folder) == old["run"]
+    assert room > 5
+    assert reigning(folder) == new["run"]
+
+
+@pytest.mark.parametrize(("moment", "committed"), [("manifest.json", False), ("held-out.csv", True)])
+def test_a_kill_leaves_a_whole_champion_and_the_next_run_tidies_up(folder, challenge, moment, committed):
+    old, new = challenge(0.9), challenge(0.1)
+    command = [sys.executable, "-c", KILLED_AT, "promote", new["run"], str(folder.models / moment)]
+    assert subprocess.run(command, cwd=folder.root).returncode == -signal.SIGKILL
+    survivor = (new if committed else old)["run"]
+    assert load_champion(folder, PARAMS).manifest.run == survivor
+    promotion.settle(folder)
+    assert reigning(folder) == survivor

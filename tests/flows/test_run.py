@@ -1,0 +1,170 @@
+import csv
+import json
+import sqlite3
+from pathlib import Path
+
+import mlflow.onnx
+import polars as pl
+import psutil
+import pytest
+from sklearn.metrics import f1_score
+
+from hearsay import sample
+from hearsay.errors import InputError
+from hearsay.folder import Folder
+from hearsay.readers import write_posts
+from hearsay.training import tracking
+from hearsay.verifier.champion import find_champion
+
+EVENTS = sorted(sample.posts()["event"].unique())
+
+
+def test_the_sample_ends_in_a_report_and_stays_in_its_own_folder(first_run):
+    analysis = json.loads(Path(first_run.result["analysis"]).read_text())
+    assert analysis["moments"] and analysis["stories"]
+    assert analysis["model"] == first_run.result["promotion"]["champion"]
+    assert "<svg" in Path(first_run.result["report"]).read_text()
+    assert [path.relative_to(first_run.outer) for path in first_run.outer.glob("*/*")] == [Path("runs/sample")]
+    assert "hearsay ui -C runs/sample" in first_run.progress
+    assert "Traceback" not in first_run.progress
+
+
+def test_mlflow_has_the_experiment_and_a_child_for_each_event(first_run):
+    run = tracking.find_run(first_run.folder, first_run.result["run"])
+    children = tracking.finished_runs(
+        first_run.folder, _experiment_name(first_run.folder, run), "mlflow.parentRunId", run.info.run_id
+    )
+    assert sorted(child.data.params["fold"] for child in children) == EVENTS
+    assert all("synthetic" in each.info.run_name for each in [run, *children])
+    assert {"data", "scored", "code", "prefect_run", "promotion"} <= run.data.tags.keys()
+    for name in (
+        "veracity_macro_f1_low",
+        "detection_accuracy",
+        f"stance_f1_deny/{EVENTS[0]}",
+        "lone_check_first",
+        "seconds",
+    ):
+        assert name in run.data.metrics
+    with tracking.connect(first_run.folder) as client:
+        stored = {artifact.path for artifact in client.list_artifacts(run.info.run_id)}
+    assert {"confusion.png", "learning-curves.png", "predictions", "validation.json", "model"} <= stored
+
+
+def test_the_logged_figure_is_that_of_the_logged_predictions(first_run):
+    run = tracking.find_run(first_run.folder, first_run.result["run"])
+    with tracking.connect(first_run.folder) as client:
+        predicted = pl.read_parquet(client.download_artifacts(run.info.run_id, "predictions/threads.parquet"))
+    rumours = (
+        sample.posts().drop_nulls("veracity").join(predicted, left_on=["event", "id"], right_on=["event", "thread"])
+    )
+    guesses = [max(("true", "false", "unverified"), key=row.get) for row in rumours.to_dicts()]
+    assert run.data.metrics["veracity_macro_f1"] == pytest.approx(
+        f1_score(rumours["veracity"], guesses, average="macro")
+    )
+
+
+def test_the_registry_gives_the_champion_as_an_onnx_model(first_run):
+    models, manifest = find_champion(first_run.folder)
+    with tracking.connect(first_run.folder) as client:
+        source = client.get_model_version_by_alias("hearsay-verifier", "champion").source
+    assert (
+        mlflow.onnx.load_model(source).SerializeToString() == (models / manifest.folder / "verifier.onnx").read_bytes()
+    )
+    header = (models / "held-out.csv").read_text().splitlines()[0]
+    assert header == "thread,event,story,rumour,true,false,unverified,priority,verdict"
+
+
+def test_prefect_recorded_every_task_and_link_before_the_process_ended(first_run):
+    with sqlite3.connect(first_run.folder.runs / "prefect" / "prefect.db") as store:
+        tasks = store.execute("select name, state_type from task_run").fetchall()
+        links = dict(store.execute("select key, data from artifact"))
+    assert {state for _, state in tasks} == {"COMPLETED"}
+    assert sum("held out" in name for name, _ in tasks) == len(EVENTS)
+    assert any(name.startswith("analyse and report") for name, _ in tasks)
+    assert first_run.result["run"] in links["mlflow-run"]
+    assert first_run.result["report"] in links["report"]
+    assert "expect_compound_columns_to_be_unique" in links["validation"]
+
+
+def test_a_second_run_trains_nothing_and_embeds_nothing(first_run, hearsay, monkeypatch):
+    monkeypatch.setattr("hearsay.training.models.import_module", None)
+    monkeypatch.setattr("hearsay.verifier.encoder._Network", None)
+    again = hearsay(Folder(first_run.outer), "run", "--sample", "--json")
+    assert "Analyse: cached" in again.progress
+    assert not again.result["promotion"]["promoted"]
+    for key in ("run", "metrics", "report"):
+        assert again.result[key] == first_run.result[key]
+
+
+def test_a_setting_of_the_summaries_redoes_only_the_analysis(first_run, hearsay, monkeypatch):
+    monkeypatch.setattr("hearsay.training.models.import_module", None)
+    changed = hearsay(Folder(first_run.outer), "run", "--sample", "--json", "-S", "moments.top=2").result
+    assert changed["run"] == first_run.result["run"]
+    moments = json.loads(Path(changed["analysis"]).read_text())["moments"]
+    assert max(len(moment["summary"]) for moment in moments) == 2
+
+
+def test_an_event_with_no_labels_is_analysed_until_a_filled_in_sheet_makes_it_a_fold(folder, hearsay):
+    new = sample.posts().filter(event=EVENTS[-1]).drop("url", "rumour", "veracity", "stance", "story")
+    new.write_csv(folder.root / "new.csv")
+    files = [folder.root / "posts.jsonl", folder.root / "new.csv"]
+    result = hearsay(folder, "run", *files, "--model", "mtl3", "--json").result
+    assert not result["synthetic"]
+    assert [name for name in result["metrics"] if name.startswith("veracity_accuracy/")] == [
+        f"veracity_accuracy/{event}" for event in EVENTS[:-1]
+    ]
+    assert EVENTS[-1] in {story["event"] for story in json.loads(Path(result["analysis"]).read_text())["stories"]}
+
+    with Path(result["report"]).with_name("stories.csv").open(encoding="utf-8-sig") as sheet:
+        row = next(row for row in csv.DictReader(sheet) if row["event"] == EVENTS[-1])
+    pl.DataFrame([row | {"veracity": "false"}]).write_csv(folder.root / "labels.csv")
+    labelled = hearsay(folder, "train", *files, "--labels", folder.root / "labels.csv", "--json").result
+    assert f"veracity_accuracy/{EVENTS[-1]}" in labelled["metrics"]
+
+
+def test_a_failed_expectation_stops_the_flow_and_leaves_the_champion(first_run, hearsay, posts, tmp_path):
+    culprit = posts["id"][7]
+    future = pl.when(id=culprit).then(pl.col("time").dt.offset_by("80y")).otherwise("time")
+    write_posts(posts.with_columns(time=future), tmp_path / "bad.jsonl")
+    before = [find_champion(first_run.folder), sorted(first_run.folder.cache.glob("folds/*"))]
+    with pytest.raises(InputError, match=rf"(?s)every time is between.*values_to_be_between.*id {culprit}"):
+        hearsay(first_run.folder, "run", tmp_path / "bad.jsonl")
+    assert [find_champion(first_run.folder), sorted(first_run.folder.cache.glob("folds/*"))] == before
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (["run"], "Run `hearsay fetch`"),
+        (["run", "--sample", "posts.jsonl"], "takes no files"),
+        (["run", "--sample", "--model", "majority"], "cannot be served"),
+        (["run", "--sample", "-S", "promotion.measure=f1"], "names the measure 'f1'"),
+        (["train", "--sample", "-S", "experiment.sead=1"], "experiment.sead.*Did you mean experiment.seed"),
+        (["train", "--sample", "-S", "experiment.seed"], "NAME=VALUE"),
+        (["train", "--sample", "--model", "bert"], "no model 'bert'"),
+        (["train", "--sample", "--protocol", "random"], "no protocol 'random'"),
+        (["train", "absent.csv"], "absent.csv"),
+    ],
+)
+def test_a_mistake_is_named(hearsay, tmp_path, arguments, message):
+    with pytest.raises(InputError, match=message):
+        hearsay(Folder(tmp_path), *arguments)
+
+
+def test_a_killed_run_leaves_no_server_and_resumes_from_its_finished_folds(folder, start, hearsay, eventually):
+    command = ["train", folder.root / "posts.jsonl", "--model", "mtl3"]
+    process = start("hearsay", *command, cwd=folder.root)
+    eventually(lambda: list(folder.cache.glob("folds/[!.]*")) or process.poll() is not None)
+    [server] = psutil.Process(process.pid).children()
+    process.kill()
+    process.wait()
+    finished = len(list(folder.cache.glob("folds/[!.]*")))
+
+    assert 1 <= finished < 3
+    assert f"{3 - finished} of 3 folds to train" in hearsay(folder, *command).progress
+    eventually(lambda: not server.is_running() or server.status() == psutil.STATUS_ZOMBIE)
+
+
+def _experiment_name(folder, run):
+    with tracking.connect(folder) as client:
+        return client.get_experiment(run.info.experiment_id).name

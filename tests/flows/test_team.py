@@ -1,0 +1,90 @@
+"""Shared servers. `.ci/servers` starts them: Prefect, and MLflow on PostgreSQL."""
+
+import json
+import os
+import subprocess
+import uuid
+from pathlib import Path
+
+import httpx
+import pytest
+from mlflow import MlflowClient
+
+from hearsay.errors import HearsayError
+from hearsay.training import jobs
+from hearsay.verifier.champion import read_manifest
+
+
+@pytest.fixture
+def team():
+    if "HEARSAY_TEST_MLFLOW" not in os.environ:
+        pytest.skip("the team's servers are not running: use `.ci/servers make test`")
+    return {
+        "MLFLOW_TRACKING_URI": os.environ["HEARSAY_TEST_MLFLOW"],
+        "PREFECT_API_URL": os.environ["HEARSAY_TEST_PREFECT"],
+    }
+
+
+def test_a_teammate_compares_and_promotes_a_run_from_another_folder(team, new_folder, hearsay):
+    ours, theirs = new_folder(), new_folder()
+    run = hearsay(ours, "run", ours.root / "posts.jsonl", "--model", "mtl3", "--json", env=team).result["run"]
+    baseline = hearsay(theirs, "train", theirs.root / "posts.jsonl", "--json", env=team).result["run"]
+    assert hearsay(theirs, "compare", baseline[:8], run, "--json", env=team).result["measures"]
+    hearsay(theirs, "promote", run, env=team)
+
+    client = MlflowClient(team["MLFLOW_TRACKING_URI"], team["MLFLOW_TRACKING_URI"])
+    champion = client.get_model_version_by_alias("hearsay-verifier", "champion")
+    assert champion.tags["version"] == read_manifest(theirs.models).version
+    flow_run = httpx.get(f"{team['PREFECT_API_URL']}/flow_runs/{client.get_run(run).data.tags['prefect_run']}")
+    assert flow_run.json()["state_type"] == "COMPLETED"
+    assert not (ours.runs / "artifacts").exists()
+
+
+def test_deployments_are_typed_scheduled_and_run_from_prefects_command_line(team, folder, start, eventually):
+    name, api, env = uuid.uuid4().hex, team["PREFECT_API_URL"], os.environ | team
+    serving = start("hearsay", "deploy", "--name", name, "--cron", "0 3 29 2 *", cwd=folder.root, env=env)
+    eventually(lambda: httpx.get(f"{api}/deployments/name/analyse/{name}").is_success)
+    deployed = {flow: httpx.get(f"{api}/deployments/name/{flow}/{name}").json() for flow in ("run", "train")}
+    assert deployed["run"]["schedules"][0]["schedule"]["cron"] == "0 3 29 2 *"
+    mistyped = httpx.post(
+        f"{api}/deployments/{deployed['train']['id']}/create_flow_run", json={"parameters": {"files": 3}}
+    )
+    assert "files" in mistyped.text and mistyped.is_client_error
+
+    files = f"files={json.dumps([str(folder.root / 'posts.jsonl')])}"
+    trigger = start(
+        "prefect", "deployment", "run", f"train/{name}", "-p", files, "--watch", env=env, stderr=subprocess.STDOUT
+    )
+    printed, _ = trigger.communicate(timeout=300)
+    assert trigger.returncode == 0, printed
+    link = httpx.get(f"{api}/artifacts/mlflow-run/latest").json()["data"]
+    assert f"{team['MLFLOW_TRACKING_URI']}/#/experiments/" in link
+    assert len(list(Path(folder.cache, "folds").iterdir())) == 3
+    serving.terminate()
+    assert "Traceback" not in serving.communicate(timeout=60)[1]
+
+
+@pytest.mark.parametrize(
+    ("variable", "server"), [("MLFLOW_TRACKING_URI", "MLflow"), ("PREFECT_API_URL", "Prefect server")]
+)
+def test_a_server_that_is_down_is_named_without_its_password(folder, hearsay, free_port, variable, server):
+    port = free_port()
+    env = {variable: f"http://ana:secret@127.0.0.1:{port}/api", "MLFLOW_HTTP_REQUEST_MAX_RETRIES": "0"}
+    with pytest.raises(HearsayError, match=f"{server} at http://127.0.0.1:{port}.* does not answer") as error:
+        hearsay(folder, "train", folder.root / "posts.jsonl", env=env)
+    assert "secret" not in str(error.value)
+    assert not folder.cache.exists()
+
+
+def test_folds_outlive_an_mlflow_that_goes_away_during_training(folder, hearsay, free_port, monkeypatch):
+    store = jobs.store
+
+    def store_and_lose_mlflow(path, result):
+        store(path, result)
+        os.environ["MLFLOW_TRACKING_URI"] = f"http://127.0.0.1:{free_port()}"
+
+    with monkeypatch.context() as patched, pytest.raises(HearsayError, match="finished folds are kept"):
+        patched.setattr(jobs, "store", store_and_lose_mlflow)
+        env = {"MLFLOW_TRACKING_URI": None, "MLFLOW_HTTP_REQUEST_MAX_RETRIES": "0"}
+        hearsay(folder, "train", folder.root / "posts.jsonl", env=env)
+    assert "0 of 3 folds to train" in hearsay(folder, "train", folder.root / "posts.jsonl").progress
