@@ -7,7 +7,6 @@ from pathlib import Path
 
 import polars as pl
 
-from benchmarks import streams
 from benchmarks.timing import Cost, Row, best_of, process_cost
 
 MOMENTS = [sys.executable, "-m", "hearsay", "moments", "--json"]
@@ -19,10 +18,10 @@ def measure(quick: bool) -> list[Row]:
     count = 50_000 if quick else 2_000_000
     with tempfile.TemporaryDirectory() as scratch:
         path = Path(scratch, "posts.jsonl")
-        rows = [start_up(streams.write(1_000, path))]
-        rows.append(beside_peer(f"{count:,} generated posts", streams.write(count, path), minutes=1))
+        rows = [start_up(_generate(1_000, path))]
+        rows.append(beside_peer(f"{count:,} generated posts", _generate(count, path), minutes=1))
         rows.append(defaults(f"{count:,} generated posts", path, rows[-1].ours))
-        rows.append(scaled(f"{10 * count:,} generated posts", streams.write(10 * count, path), rows[-2].ours))
+        rows.append(scaled(f"{10 * count:,} generated posts", _generate(10 * count, path), rows[-2].ours))
         if not quick and PHEME.is_file():
             pl.read_ndjson(PHEME, schema=dict.fromkeys(["id", "time", "text"], pl.String)).write_ndjson(path)
             rows.append(beside_peer("PHEME's posts", path, minutes=60))
@@ -56,6 +55,12 @@ def scaled(name: str, path: Path, tenth_seconds: float) -> Row:
     cost = process_cost([*MOMENTS, *PAPER, "--window", "1m", path])
     note = f"the peer is ten runs on a tenth of them; {cost.megabytes:,.0f} MB for {path.stat().st_size >> 20:,} MB"
     return Row(f"`hearsay moments`, every and textrank, {name}", cost.seconds, 10 * tenth_seconds, "0.83x", note)
+
+
+def _generate(count: int, path: Path) -> Path:
+    """In a process of its own, since a child's peak memory is counted from its parent's."""
+    process_cost([sys.executable, "-m", "benchmarks.streams", str(count), path])
+    return path
 
 
 def _run(command: list[str | Path]) -> tuple[Cost, dict[str, list[str]]]:

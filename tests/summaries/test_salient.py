@@ -121,6 +121,7 @@ def test_copies_count_each_post_once(crowd):
 @pytest.mark.parametrize("ranker", RANKERS)
 def test_odd_windows(ranker):
     assert texts_of(summary(["Sirens"], ranker=ranker)) == ["Sirens"]
+    assert summary([None], ranker=ranker) == summary([" "], ranker=ranker) == []
     assert summary([None, "", " \n"], ranker=ranker) == []
     assert texts_of(summary(["🙏", "http://t.co/1", DINNER], ranker=ranker))[0] == DINNER
     assert len(summary(["🙏", "http://t.co/1"], ranker=ranker)) == 2

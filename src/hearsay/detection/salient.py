@@ -29,6 +29,9 @@ def rank(posts: pl.DataFrame, top: int, params: Summaries, shown: list[str]) -> 
 
 
 def rank_with(model: Model, posts: pl.DataFrame, top: int, params: Salient, shown: list[str]) -> list[SummaryLine]:
+    if len(posts) == 1 and (text := posts["text"][0] or "").strip():  # most windows of a sparse stream
+        kind = model.kinds(describe(posts["text"])).argmax()
+        return [{"id": posts["id"][0], "text": text, "copies": 1, "kind": KINDS[kind]}]
     said = wordings(posts)
     own = len(said.rows)
     if not own:

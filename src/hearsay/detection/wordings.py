@@ -66,5 +66,7 @@ def wordings(posts: pl.DataFrame) -> Wordings:
 
 
 def _reactions(table: pl.DataFrame) -> NDArray[np.uint32]:
+    if not table["answers"].count():
+        return np.zeros(len(table), np.uint32)
     counts = table["answers"].drop_nulls().value_counts()
     return table["id"].replace_strict(counts["answers"], counts["count"], default=0).to_numpy()

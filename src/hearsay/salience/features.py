@@ -40,7 +40,7 @@ def cues() -> dict[str, list[str]]:
     )
     return {
         group: [
-            pattern.replace("_", " ")
+            pl.escape_regex(pattern.replace("_", " "))
             for pattern in [f" {word} ".replace("* ", "") for word in lists["words"].split()] + lists["parts"].split()
         ]
         for group, lists in written.items()
@@ -59,7 +59,8 @@ def describe(texts: pl.Series) -> pl.DataFrame:
 
 @cache
 def _traits() -> list[pl.Expr]:
-    groups = {group: pl.col("bare").str.contains_any(patterns) for group, patterns in cues().items()}
+    # Polars keeps a compiled pattern, where `contains_any` would build its automaton for every window.
+    groups = {group: pl.col("bare").str.contains("|".join(patterns)) for group, patterns in cues().items()}
     return [trait.cast(pl.Float32).alias(name) for name, trait in (groups | _FORM).items()]
 
 

@@ -63,8 +63,9 @@ class Model:
                 sums[row, start : start + len(lengths)] = totals / np.sqrt(lengths)
         # Not a matrix product, whose rounding would depend on the other posts.
         outputs = sums * self.run_scales[wanted, None] + self.biases[wanted, None]
-        for name, weights in zip(self.traits.tolist(), self.trait_weights[wanted].T, strict=True):
-            outputs += weights[:, None] * described[name].to_numpy()
+        traits = described[self.traits.tolist()].to_numpy().T
+        for trait, weights in zip(traits, self.trait_weights[wanted].T, strict=True):
+            outputs += weights[:, None] * trait
         return outputs
 
 

@@ -9,16 +9,15 @@ from sklearn.metrics import f1_score
 
 from hearsay.detection import salient
 from hearsay.detection.summaries import summarise
-from hearsay.errors import InputError
 from hearsay.evaluation.splits import PHEME_5
 from hearsay.evaluation.summaries import PLACES, Summariser, story_coverage, useful_places
 from hearsay.folder import Folder
 from hearsay.params import Params
 from hearsay.posts import KINDS
-from hearsay.readers import read
 from hearsay.result import SummaryLine
 from hearsay.salience.features import describe
 from hearsay.salience.model import Model
+from hearsay.training.moment_tables import fetched
 from hearsay.training.provenance import table_hash
 from hearsay.training.salience import fit
 from hearsay.training.tracking import log_run
@@ -32,7 +31,7 @@ RETUNED = "salient, constants chosen on the other events"
 
 def reproduce(folder: Folder, params: Params) -> dict[str, Any]:
     """Measure the rankers on the fetched data sets, and log one run. Returns `run`, `metrics` and `markdown`."""
-    posts = pl.concat([_fetched(folder, "crisislex"), _fetched(folder, "pheme")])
+    posts = pl.concat([fetched(folder, "crisislex"), fetched(folder, "pheme")])
     windows, kind_macro_f1 = evaluate(posts, params)
     overall = windows.group_by("measure", "ranker", maintain_order=True).agg(pl.col("share").mean())
     by_event = windows.group_by("measure", "ranker", "event", maintain_order=True).agg(pl.col("share").mean())
@@ -108,10 +107,3 @@ def _figure(windows: pl.DataFrame, ranker: str, measure: Measure) -> str:
 def _at_random(window: pl.DataFrame, shown: list[str]) -> list[SummaryLine]:
     drawn = window.sample(min(PLACES, len(window)), seed=0)
     return [{"id": id_, "text": text, "copies": 1} for id_, text in drawn.select("id", "text").rows()]
-
-
-def _fetched(folder: Folder, name: str) -> pl.DataFrame:
-    path = folder.data / f"{name}.jsonl"
-    if not path.is_file():
-        raise InputError(f"{path} is missing. Run `hearsay fetch` first.")
-    return read(path).posts
