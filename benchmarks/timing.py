@@ -2,9 +2,18 @@
 
 import os
 import subprocess
+import sys
 import time
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
+
+# A child's peak memory starts at its parent's, so the parent must be a small process.
+LAUNCHER = """
+import resource, subprocess, sys, time
+start = time.perf_counter()
+subprocess.run(sys.argv[1:], stdout=subprocess.DEVNULL, check=True)
+print(time.perf_counter() - start, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
+"""
 
 
 class Row(NamedTuple):
@@ -34,10 +43,6 @@ def best_of(work: Callable[[], object], repeats: int = 3) -> float:
 
 def process_cost(command: Sequence[str | os.PathLike[str]]) -> Cost:
     """The time and peak memory of a whole process."""
-    start = time.perf_counter()
-    process = subprocess.Popen(command, stdout=subprocess.DEVNULL)
-    _, status, usage = os.wait4(process.pid, 0)
-    process.returncode = os.waitstatus_to_exitcode(status)
-    if process.returncode:
-        raise subprocess.CalledProcessError(process.returncode, command)
-    return Cost(time.perf_counter() - start, usage.ru_maxrss / 1024)
+    printed = subprocess.run([sys.executable, "-S", "-c", LAUNCHER, *command], stdout=subprocess.PIPE, check=True)
+    seconds, kilobytes = map(float, printed.stdout.split())
+    return Cost(seconds, kilobytes / 1024)
