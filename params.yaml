@@ -117,7 +117,8 @@ paper:
 # `hearsay tune` and `hearsay reproduce`.
 reproduction:
   seeds: 3
-  rumoureval_sizes: {lstm_layers: 1, lstm_units: 200, dense_layers: 2, dense_units: 300, l2: 1.0e-4}
+  # The best of `hearsay tune --model mtl2-stance --protocol rumoureval`.
+  rumoureval_sizes: {lstm_layers: 2, lstm_units: 100, dense_layers: 3, dense_units: 500, l2: 1.0e-4}
   trials: 30
   trial_epochs: 4  # at most
   trials_at_once: 5  # TPE proposes this many before it sees their results, with or without Dask
