@@ -87,6 +87,6 @@ LONG = ["น้", "पुल", "evacuation", "evacuations", "достоприм�
 )
 def test_hashed_bags_match_the_words(texts):
     expected = [set(found) - stop_words() for found in apply(words, *texts)]
-    bags = bags_of_words(texts)
+    bags = bags_of_words(pl.Series(texts))
     for post, bag in enumerate(expected):
         assert bags.shared_with(post).tolist() == [len(bag & other) for other in expected]

@@ -17,7 +17,7 @@ PARAMS = load()
 
 
 def scores(texts, params=PARAMS):
-    return post_scores(bags_of_words(texts), np.ones(len(texts), np.intp), params.summaries.textrank)
+    return post_scores(bags_of_words(pl.Series(texts)), np.ones(len(texts), np.intp), params.summaries.textrank)
 
 
 def test_scores_of_a_path_worked_out_by_hand():

@@ -1,14 +1,16 @@
 """Which posts hold which words, stop words aside: the sparse matrix that both rankers start from."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
 import numpy as np
+import polars as pl
 from numpy.typing import NDArray
 
 from hearsay.detection.hashed_words import Hashes, Indices, hashed_words
+
+_POSTS_AT_ONCE = 2000  # keeps the buffers in the processor's cache
 
 
 @dataclass(frozen=True)
@@ -38,12 +40,16 @@ def stop_words() -> frozenset[str]:
     return frozenset(Path(__file__).with_name("stop_words.txt").read_text(encoding="utf-8").split())
 
 
-def bags_of_words(texts: Sequence[str]) -> Bags:
-    hashes, posts = hashed_words(texts)
+def bags_of_words(texts: pl.Series) -> Bags:
     # One sort groups the words and finds the repeats: the post takes the place of the hash's low bits.
     bits = len(texts).bit_length()
     low_bits = np.uint64((1 << bits) - 1)
-    pairs = np.sort(hashes & ~low_bits | posts.astype(np.uint64))
+    parts = []
+    for start in range(0, len(texts), _POSTS_AT_ONCE):
+        hashes, posts = hashed_words(texts.slice(start, _POSTS_AT_ONCE))
+        parts.append(hashes & ~low_bits | (posts + start).astype(np.uint64))
+    pairs = np.concatenate(parts)
+    pairs.sort()
     stops = _stop_hashes() & ~low_bits
     bounds = np.searchsorted(pairs, np.column_stack([stops, stops | low_bits]).ravel())
     between_stops = np.repeat(np.arange(len(bounds) + 1) % 2 == 0, np.diff(bounds, prepend=0, append=len(pairs)))
@@ -55,7 +61,7 @@ def bags_of_words(texts: Sequence[str]) -> Bags:
 
 @cache
 def _stop_hashes() -> Hashes:
-    return np.sort(hashed_words([" ".join(stop_words())])[0])
+    return np.sort(hashed_words(pl.Series([" ".join(stop_words())]))[0])
 
 
 def _changes(values: Hashes) -> NDArray[np.bool_]:

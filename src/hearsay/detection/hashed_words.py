@@ -4,8 +4,6 @@ This is `hearsay.text.words` at a fifth of the cost, most of which lies in makin
 It differs in one way: a link or a mention takes with it everything up to the next space.
 """
 
-from collections.abc import Sequence
-
 import numpy as np
 import polars as pl
 from numpy.typing import NDArray
@@ -27,15 +25,12 @@ _ODD = np.uint64(0x9E3779B97F4A7C15)
 _LONGEST = 128  # past this many bytes, only a word's length counts
 
 
-def hashed_words(texts: Sequence[str]) -> tuple[Hashes, Indices]:
-    """The hash of every word, and the position of its text."""
-    encoded = [text.lower().encode() for text in texts]
-    written, folded, ends, unspaced = _join(encoded)
+def hashed_words(texts: pl.Series) -> tuple[Hashes, Indices]:
+    """The hash of every word, and the position of its text. No text is null."""
+    written, folded, ends, unspaced = _join(texts)
     if len(unspaced):
-        rewritten = pl.select(copy_key(pl.lit(pl.Series([texts[row] for row in unspaced])))).to_series()
-        for row, text in zip(unspaced, rewritten, strict=True):
-            encoded[row] = text.encode()
-        written, folded, ends, _ = _join(encoded)
+        rewritten = pl.select(copy_key(pl.lit(texts.gather(unspaced)))).to_series()
+        written, folded, ends, _ = _join(texts.clone().scatter(unspaced, rewritten))
 
     inside = folded != _SPACE
     edges = np.flatnonzero(inside[1:] != inside[:-1]) + 1
@@ -49,8 +44,9 @@ def hashed_words(texts: Sequence[str]) -> tuple[Hashes, Indices]:
     return _hash(eights, openings[kept], starts, stops - starts), np.repeat(np.arange(len(texts)), counts)
 
 
-def _join(encoded: list[bytes]) -> tuple[bytes, NDArray[np.uint8], Indices, list[int]]:
-    """The texts between spaces; the same with a space for each separator; where each ends; and which are unspaced."""
+def _join(texts: pl.Series) -> tuple[bytes, NDArray[np.uint8], Indices, Indices]:
+    """The texts in lower case; the same with a space for each separator; where each ends; and which are unspaced."""
+    encoded = texts.str.to_lowercase().cast(pl.Binary).to_list()
     written = b" ".join([b" ", *encoded, b" " * 8])
     ends = np.cumsum(np.fromiter(map(len, encoded), np.intp, len(encoded)) + 1) + 1
     folded = np.frombuffer(bytearray(written).translate(_ASCII_FOLDED), np.uint8)
@@ -60,7 +56,7 @@ def _join(encoded: list[bytes]) -> tuple[bytes, NDArray[np.uint8], Indices, list
     roles = _roles(characters)[np.cumsum(wide_bytes >= 0xC0) - 1]  # in UTF-8, such a byte starts a character
     folded[wide[roles == _SEPARATOR]] = _SPACE
     unspaced = np.flatnonzero(np.bincount(np.searchsorted(ends, wide[roles == _UNSPACED])))
-    return written, folded, ends, unspaced.tolist()
+    return written, folded, ends, unspaced
 
 
 def _roles(characters: NDArray[np.uint32]) -> NDArray[np.uint8]:

@@ -38,7 +38,7 @@ def rank_with(model: Model, posts: pl.DataFrame, top: int, params: Salient, show
         return []
     texts = pl.concat([posts["text"].gather(said.rows), pl.Series(shown, dtype=pl.String)])
     described = describe(texts)
-    sayings = Sayings(bags_of_words(texts.to_list()), described["denial"].to_numpy() > 0, params.alike)
+    sayings = Sayings(bags_of_words(texts), described["denial"].to_numpy() > 0, params.alike)
     claims = find_claims(sayings, said.copies, params.common)
     # Nearly every post that starts a collected conversation is informative, so there a claim to check counts for more.
     leaning = params.rumour * said.copies[said.is_reply].sum() / said.copies.sum()

@@ -4,7 +4,7 @@ A post with p distinct words adds 1/(p-1) to the edge between each two of them. 
 its PageRank, a post's score is the sum of its words' scores, and the summary is the top K posts.
 """
 
-from collections import Counter
+from itertools import islice
 
 import numpy as np
 import polars as pl
@@ -19,19 +19,14 @@ _MOST_STEPS = 1000
 
 def rank(posts: pl.DataFrame, top: int, params: Summaries, shown: list[str]) -> list[SummaryLine]:
     """The best posts, earliest first among equals. As in the paper, copies each take a place and `shown` is unused."""
-    texts = posts["text"].to_list()
-    repeats = Counter(texts)
-    distinct = [text for text in repeats if text and not text.isspace()]
-    if not distinct:
-        return []
-    weights = np.fromiter(map(repeats.__getitem__, distinct), np.intp, len(distinct))
+    ids, texts = posts["id"], posts["text"]
+    texts = texts.fill_null("") if texts.has_nulls() else texts
+    _, firsts, copy_of, repeats = np.unique_all(texts.hash().to_numpy())
     # Rounding makes equal sums equal in whatever order they were added.
-    scores = post_scores(bags_of_words(distinct), weights, params.textrank).round(12)
-    lowest = np.sort(scores)[-top:][0]
-    leaders = {distinct[text]: scores[text] for text in np.flatnonzero(scores >= lowest).tolist()}
-    best = sorted((row for row, text in enumerate(texts) if text in leaders), key=lambda row: -leaders[texts[row]])
-    ids = posts["id"]
-    return [{"id": ids[row], "text": texts[row], "copies": 1} for row in best[:top]]
+    scores = post_scores(bags_of_words(texts.gather(firsts)), repeats, params.textrank).round(12)[copy_of]
+    leaders = np.flatnonzero(scores >= np.sort(scores)[-top:][0])
+    best = (row for row in leaders[np.argsort(-scores[leaders], kind="stable")].tolist() if texts[row].strip())
+    return [{"id": ids[row], "text": texts[row], "copies": 1} for row in islice(best, top)]
 
 
 def post_scores(bags: Bags, repeats: NDArray[np.intp], params: TextRank) -> NDArray[np.float64]:
