@@ -37,7 +37,7 @@ def reproduce(
     wanted = reproduction.chosen(protocols or [], models or [])
     tracking.check_store(home)
 
-    parts = {}
+    parts: dict[str, Any] = {}
     if paper in (None, "han"):
         parts |= {"moments": _moments(home, params), "summaries": _summaries(home, params)}
     if paper in (None, "kochkina"):

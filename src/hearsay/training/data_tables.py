@@ -38,9 +38,11 @@ def table_5(pheme: pl.DataFrame, rumoureval: pl.DataFrame) -> Table:
     pheme = pheme.drop("stance").join(rumoureval.select("id", "stance"), on="id", how="left", maintain_order="left")
     rows = {}
     for event, printed in paper.TABLE_5.items():
-        posts, ours = pheme.filter(event=event), {}
-        for task, column in LABEL_COLUMNS.items():
-            ours |= {f"{name} {task}": figure for name, figure in _properties(posts, column).items()}
+        ours = {
+            f"{name} {task}": figure
+            for task, column in LABEL_COLUMNS.items()
+            for name, figure in _properties(pheme.filter(event=event), column).items()
+        }
         rows[event] = _beside(ours, paper.TABLE_5_COLUMNS, printed)
     return Table("Table 5. Properties of the labels: stance (S), veracity (V) and detection (D)", rows, decimals=2)
 

@@ -80,7 +80,9 @@ def figure_4(results: Results) -> bytes:
     for number, model in enumerate(networks):
         cells = [_mean(results[model], f"veracity_macro_f1/{event}") for event in paper.TABLE_4]
         places = events - 0.4 + (number + 0.5) * width
-        axes.bar(places, [cell.ours for cell in cells], width, yerr=[cell.spread or 0 for cell in cells], label=model)
+        axes.bar(
+            places, [cell.ours or 0 for cell in cells], width, yerr=[cell.spread or 0 for cell in cells], label=model
+        )
         if model == "mtl3":
             printed = [figures[0] for figures in paper.TABLE_4.values()]
             axes.plot(places, printed, "D", color="black", markerfacecolor="white", label="mtl3 in the paper")

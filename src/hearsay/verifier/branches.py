@@ -25,7 +25,7 @@ class Settings(msgspec.Struct, frozen=True, kw_only=True):
     """verifier.json. verifier.onnx is one step: a post's vector and its parent's state in, its state and heads out."""
 
     kind: str = "branches"
-    format: int = FORMAT
+    hearsay: int = FORMAT
     heads: tuple[str, ...]
     state_width: int
 
@@ -59,7 +59,7 @@ class ExportedNetwork:
 
 def load(exported: Path) -> ExportedNetwork:
     settings = msgspec.json.decode((exported / "verifier.json").read_bytes(), type=Settings)
-    check_format(settings.format, f"The model in {exported}")
+    check_format(settings.hearsay, f"The model in {exported}")
     session = onnxruntime.InferenceSession(exported / "verifier.onnx", providers=["CPUExecutionProvider"])
     return ExportedNetwork(session, settings)
 
