@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from hearsay.params.verifier import Verdicts
-from hearsay.training.calibration import calibrate
+from hearsay.training.calibration import allow_verdicts, calibrate
 from hearsay.training.story_labels import UNKNOWN, Labels
 from hearsay.verifier.verdicts import NEVER, UNDECIDED
 
@@ -20,13 +20,19 @@ def world(seed, veracity_signal, size=6000, events=6):
     return 3 * rumour_logits, 3 * veracity_signal * veracity_logits, labels
 
 
+def learnt(rumour_logits, veracity_logits, labels):
+    curves = calibrate(rumour_logits, veracity_logits, labels)
+    return allow_verdicts(curves, curves.chances(rumour_logits, veracity_logits), labels, RULE)
+
+
 def test_overconfidence_is_undone():
-    calibration = calibrate(*world(0, 1), RULE)
-    assert (calibration.rumour_scale, calibration.veracity_scale) == pytest.approx((1 / 3, 1 / 3), abs=0.04)
+    calibration = learnt(*world(0, 1))
+    chances = calibration.chances(np.log([27.0]), 3 * np.log([[0.6, 0.3, 0.1]]))
+    assert chances[0] == pytest.approx([0.75, 0.6, 0.3, 0.1], abs=0.03)
 
 
 def test_each_verdict_holds_on_fresh_threads():
-    calibration = calibrate(*world(0, 2), RULE)
+    calibration = learnt(*world(0, 2))
     rumour_logits, veracity_logits, labels = world(1, 2)
     verdicts = calibration.verdicts(calibration.chances(rumour_logits, veracity_logits))
     counted = (verdicts != UNDECIDED) & (labels.rumour | (verdicts != 1))
@@ -35,13 +41,13 @@ def test_each_verdict_holds_on_fresh_threads():
 
 
 def test_a_verdict_that_cannot_reach_the_precision_is_never_given():
-    not_rumour, *others = calibrate(*world(0, 0.1), RULE).thresholds
+    not_rumour, *others = learnt(*world(0, 0.1)).thresholds
     assert not_rumour < 1
     assert others == [NEVER] * 3
 
 
 def test_too_few_events_or_stories_earn_no_verdict():
-    assert set(calibrate(*world(0, 2, events=2), RULE).thresholds) == {NEVER}
+    assert set(learnt(*world(0, 2, events=2)).thresholds) == {NEVER}
     rumour_logits, veracity_logits, labels = world(0, 2)
     few = labels._replace(story=labels.story % 12)
-    assert set(calibrate(rumour_logits, veracity_logits, few, RULE).thresholds) == {NEVER}
+    assert set(learnt(rumour_logits, veracity_logits, few).thresholds) == {NEVER}

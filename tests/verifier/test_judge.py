@@ -51,7 +51,7 @@ def test_evidence_shows_denials_first_and_each_wording_once(described):
         ("2", "query"),
         ("1", "support"),
     ]
-    assert story["reason"].endswith("1 of 5 deny it, 1 question it.")
+    assert story["reason"].endswith("5, with 1 read as denying it and 1 as questioning it.")
     assert len(thread["stance"]) == 7
 
 

@@ -1,60 +1,70 @@
 """Calibration and the thresholds of verdicts, from predictions on training events that a member did not see."""
 
+from collections.abc import Callable
+from typing import Any
+
 import numpy as np
-from scipy.optimize import minimize, minimize_scalar
+from msgspec.structs import replace
+from scipy.optimize import minimize
 
 from hearsay.params.verifier import Verdicts
-from hearsay.training.story_labels import UNKNOWN, Labels
-from hearsay.verifier.verdicts import NEVER, Calibration, sigmoid, softmax, support
+from hearsay.training.story_labels import UNKNOWN, Labels, evened
+from hearsay.verifier.verdicts import NEVER, Calibration, Chances, sigmoid, support, tempered
 
 _FEWEST = 20  # threads from which a scale is fitted
 _STANDARD_ERRORS = 1.28  # one-sided 90%
 _THRESHOLDS = np.arange(0.30, 1, 0.01).round(2)
 
+Pair = tuple[float, float]
 
-def calibrate(rumour_logits: np.ndarray, veracity_logits: np.ndarray, labels: Labels, rule: Verdicts) -> Calibration:
-    """For the threads of one situation."""
+
+def calibrate(rumour_logits: np.ndarray, veracity_logits: np.ndarray, labels: Labels) -> Calibration:
+    """Curves from logits to chances, with no verdict allowed yet."""
     known = labels.veracity != UNKNOWN
-    scale, shift = _platt(rumour_logits, labels.rumour)
-    sharpness = _sharpness(veracity_logits[known], labels.veracity[known])
-    strengths = support(Calibration(scale, shift, sharpness).chances(rumour_logits, veracity_logits))
+    return Calibration(*_platt(rumour_logits, labels), *_temper(veracity_logits[known], labels.veracity[known]))
+
+
+def allow_verdicts(calibration: Calibration, chances: Chances, labels: Labels, rule: Verdicts) -> Calibration:
+    """With a threshold for each verdict that meets the rule on these threads."""
+    known = labels.veracity != UNKNOWN
     # A rumour of unknown veracity can only show `not_rumour` to be wrong. `likely_true` on a non-rumour is no error.
     counted = (np.ones_like(known), known, known | ~labels.rumour, known | ~labels.rumour)
     right = (~labels.rumour, *(labels.veracity == place for place in range(3)))
     found = [
         _threshold(strength[rows], is_right[rows], labels.at(rows), rule)
-        for strength, rows, is_right in zip(strengths.T, counted, right, strict=True)
+        for strength, rows, is_right in zip(support(chances).T, counted, right, strict=True)
     ]
     thresholds, precisions = zip(*found, strict=True)
-    return Calibration(scale, shift, sharpness, thresholds, precisions)
+    return replace(calibration, thresholds=thresholds, precisions=precisions)
 
 
-def _platt(logits: np.ndarray, happened: np.ndarray) -> tuple[float, float]:
+def _platt(logits: np.ndarray, labels: Labels) -> Pair:
+    """A scale and a shift. The next event is no likelier to resemble a large one, so those count for less."""
     if len(logits) < _FEWEST:
         return 1, 0
-
-    def loss(line: np.ndarray) -> float:
-        # The penalty keeps the line finite where the classes are apart.
-        return _log_loss(sigmoid(line[0] * logits + line[1]), happened) + ((line - (1, 0)) ** 2).sum()
-
-    scale, shift = minimize(loss, (1, 0), method="Nelder-Mead", bounds=((0.05, None), (None, None))).x
-    return round(float(scale), 3), round(float(shift), 3)
+    return _fit(lambda scale, shift: sigmoid(scale * logits + shift), labels.rumour, evened(labels.event, 0.5), (-5, 5))
 
 
-def _sharpness(logits: np.ndarray, veracity: np.ndarray) -> float:
-    """The scale at which the likeliest class is right as often as it says. It never changes which class that is."""
+def _temper(logits: np.ndarray, veracity: np.ndarray) -> Pair:
+    """The scale and damping at which the likeliest class is right as often as it says."""
     if len(logits) < _FEWEST:
-        return 1
-    right = logits.argmax(1) == veracity
-    best = minimize_scalar(lambda scale: _log_loss(softmax(scale * logits).max(1), right), bounds=(0.05, 5))
-    return round(float(best.x), 3)
+        return 1, 0
+    return _fit(lambda *curve: tempered(logits, *curve).max(1), logits.argmax(1) == veracity, 1, (0, 5))
 
 
-def _log_loss(chances: np.ndarray, happened: np.ndarray) -> float:
-    return float(-np.log(np.where(happened, chances, 1 - chances).clip(1e-12)).sum())
+def _fit(chances: Callable[[float, float], np.ndarray], happened: np.ndarray, weights: Any, bounds: Pair) -> Pair:
+    """A scale, and a second number within `bounds`. A slight penalty keeps them modest where there are no errors."""
+
+    def loss(pair: np.ndarray) -> float:
+        given = chances(*pair)
+        surprise = -np.log(np.where(happened, given, 1 - given).clip(1e-12))
+        return (weights * surprise).sum() + 0.02 * ((pair - (1, 0)) ** 2).sum()
+
+    scale, second = minimize(loss, (1, 0), method="L-BFGS-B", bounds=((0.05, 50), bounds)).x
+    return round(float(scale), 3), round(float(second), 3)
 
 
-def _threshold(strength: np.ndarray, right: np.ndarray, labels: Labels, rule: Verdicts) -> tuple[float, float]:
+def _threshold(strength: np.ndarray, right: np.ndarray, labels: Labels, rule: Verdicts) -> Pair:
     """The lowest threshold above which a verdict meets the rule, and how often it is right there."""
     for threshold in _THRESHOLDS:
         given = strength >= threshold

@@ -98,9 +98,10 @@ def _coverage(figures: Figures) -> str:
     if "verdict_share_of_rumours" not in figures:
         return ""
     return (
-        f"`not_rumour` goes to {figures.get('verdict_share_of_non_rumours', 0):.0%} of the non-rumours. Another verdict "
-        f"goes to {figures['verdict_share_of_rumours']:.0%} of the rumours,\nfrom {figures['verdict_stories']:.0f} "
-        f"stories in {figures['verdict_events']:.0f} events. All other threads are `undecided`."
+        f"`not_rumour` goes to {figures.get('verdict_share_of_non_rumours', 0):.0%} of the non-rumours. Another "
+        f"verdict goes to {figures['verdict_share_of_rumours']:.0%} of the rumours,\n"
+        f"from {figures['verdict_stories']:.0f} stories in {figures['verdict_events']:.0f} events. "
+        "All other threads are `undecided`."
     )
 
 

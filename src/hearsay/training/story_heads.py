@@ -14,14 +14,19 @@ from keras import layers, ops
 
 from hearsay.params.verifier import Network
 from hearsay.posts import STANCES
-from hearsay.verifier.signals import DETECTION_POOLS, POOLED, SIGNALS, group_of
+from hearsay.verifier.cues import CUES
+from hearsay.verifier.signals import BEHAVIOUR, SIGNALS, group_of
 from hearsay.verifier.story_model import WIDTHS
 
 Tensors = dict[str, Any]
 
 _CLIP = 3  # standard deviations: input unlike the training data must not give extreme answers
 # Under one L2 penalty, an input's scale sets how much it may count.
-_VECTOR_SCALE, _MEANING_SCALE, _BEHAVIOUR_SCALE = 2.0, 1.8, 0.15
+_MEANING_SCALE, _BEHAVIOUR_SCALE = 1.1, 0.15
+# Outright denials are too rare in the labels to be learnt under the penalty, so training starts from this belief.
+_STANCE_PRIOR = np.zeros((WIDTHS["post"], len(STANCES)), np.float32)
+_STANCE_PRIOR[CUES.index("refuting"), STANCES.index("deny")] = 2
+_DIRECTIONS = np.array([[signal.direction] for signal in SIGNALS], np.float32)
 
 
 class Heads(keras.Model):
@@ -37,20 +42,20 @@ class Heads(keras.Model):
             WIDTHS["behaviour"], members * settings.hidden, activation="relu", kernel_initializer=start
         )
         self.of_hidden = self.add_weight(shape=(members, settings.hidden, 2), initializer="zeros")
-        # The log odds of false and of unverified against true, which more doubt can only raise.
-        self.veracity = _dense(WIDTHS["signals"], members * 2, kernel_constraint=keras.constraints.NonNeg())
+        # The log odds of false and of unverified against true.
+        self.veracity = _dense(WIDTHS["signals"], members * 2, kernel_constraint=_in_their_directions)
         self.centres = {name: np.zeros(WIDTHS[name], np.float32) for name in ("behaviour", "signals")}
         self.scales = {name: np.ones(WIDTHS[name], np.float32) for name in ("behaviour", "signals")}
         self.built = True
 
     def adapt(self, inputs: Tensors) -> None:
-        """Standardise by these rows, point every signal towards doubt, and switch off the groups in `without`."""
-        columns = {"behaviour": POOLED * len(DETECTION_POOLS), "signals": [signal.column for signal in SIGNALS]}
+        """Standardise by these rows, and switch off the groups in `without`."""
+        columns = {"behaviour": [column for _, column in BEHAVIOUR], "signals": [signal.column for signal in SIGNALS]}
         for name, names in columns.items():
-            spread = inputs[name].std(0)
+            known = np.ma.masked_invalid(inputs[name])
+            centre, spread = (figure.filled(0).astype(np.float32) for figure in (known.mean(0), known.std(0)))
             used = (spread > 1e-4) & [group_of(column) not in self.settings.without for column in names]
-            self.centres[name], self.scales[name] = inputs[name].mean(0), used / spread.clip(1e-4)
-        self.scales["signals"] *= [1 if signal.doubtful else -1 for signal in SIGNALS]
+            self.centres[name], self.scales[name] = centre, used / spread.clip(1e-4)
 
     def scaled(self, inputs: Tensors) -> Tensors:
         standard = {
@@ -60,11 +65,12 @@ class Heads(keras.Model):
         return {
             "meaning": inputs["meaning"] * (0.0 if "meaning" in self.settings.without else _MEANING_SCALE),
             "behaviour": standard["behaviour"] * _BEHAVIOUR_SCALE,
-            "signals": standard["signals"],
+            "signals": ops.where(ops.isnan(inputs["signals"]), 0.0, standard["signals"]),
         }
 
     def stance_logits(self, inputs: Tensors) -> Any:
-        return self.stance(ops.concatenate([inputs["vector"] * _VECTOR_SCALE, inputs["post"]], axis=1))
+        learnt = self.stance(ops.concatenate([inputs["vector"], inputs["post"]], axis=1))
+        return learnt + ops.matmul(inputs["post"], _STANCE_PRIOR)
 
     def detection_logits(self, scaled: Tensors) -> Any:
         """[row, member, output]"""
@@ -85,6 +91,7 @@ class Heads(keras.Model):
             "rumour": detection[:, :1],
             "worth": detection[:, 1:],
             "veracity": ops.mean(self.veracity_logits(scaled), axis=1),
+            "unusual": scaled["signals"],
             "doubt": scaled["signals"] * ops.mean(self.veracity.kernel, axis=1),
         }
 
@@ -104,6 +111,10 @@ def descend(losses: Callable[[], Tensors], weights: list[Any], settings: Network
         return figures
 
     return [{name: float(value) for name, value in step().items()} for _ in range(settings.steps)]
+
+
+def _in_their_directions(kernel: Any) -> Any:
+    return ops.where(kernel * _DIRECTIONS < 0, 0.0, kernel)
 
 
 def _dense(width: int, units: int, **settings: Any) -> layers.Dense:

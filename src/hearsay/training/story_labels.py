@@ -57,10 +57,10 @@ def detection_targets(labels: Labels) -> tuple[Floats, Floats]:
 
 
 def veracity_weights(labels: Labels) -> Floats:
-    """A story counts for little more than one thread, and the classes count alike."""
+    """All stories count alike, and so do the classes."""
     known = labels.veracity != UNKNOWN
     veracity, story = labels.veracity[known], labels.story[known]
-    by_story = np.bincount(story)[story] ** -0.75
+    by_story = 1 / np.bincount(story)[story]
     weights = np.zeros(len(known), np.float32)
     weights[known] = by_story / np.bincount(veracity, by_story)[veracity] * by_story.sum() / len(VERACITIES)
     return weights

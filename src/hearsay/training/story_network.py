@@ -1,5 +1,6 @@
 """Training the default model, `stories`: stance first, then detection and veracity on what it says of every reply."""
 
+from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple
@@ -13,9 +14,9 @@ from keras import ops
 from hearsay.errors import InputError
 from hearsay.folder import write_atomically
 from hearsay.params import Params
-from hearsay.params.verifier import Network, Verifier
+from hearsay.params.verifier import Network, Verdicts, Verifier
 from hearsay.posts import STANCES, VERACITIES
-from hearsay.training.calibration import calibrate
+from hearsay.training.calibration import allow_verdicts, calibrate
 from hearsay.training.story_heads import Heads, Tensors, descend
 from hearsay.training.story_labels import (
     UNKNOWN,
@@ -33,9 +34,10 @@ from hearsay.verifier.scores import Embeddings, Trained
 from hearsay.verifier.signals import SITUATIONS, Pooled, pool
 from hearsay.verifier.story_model import WIDTHS, Settings, StoryModel
 from hearsay.verifier.tellings import Tellings
+from hearsay.verifier.verdicts import Calibration
 
-_STANCE_BALANCE = 0.6
-_WHOLE_SHARE = 0.7  # of a thread's weight; the rest goes to a view of it with something hidden
+_STANCE_BALANCE = 0.7  # how far the rarer stances are weighted up to the others
+_WHOLE_SHARE = 0.8  # of a thread's weight; the rest goes to a view of it with something hidden
 _EVENT_FREEDOM = 9  # how much less than a signal's weight an event's offset is penalised
 
 
@@ -84,7 +86,8 @@ def learn(lessons: Lessons, verifier: Verifier, seed: int) -> Trained:
         heads=tuple(name for name in taught if taught[name]),
         grouping=verifier.grouping,
         usual=tuple(lessons.usual.tolist()),
-        calibrations=tuple(_calibrations(heads, lessons, verifier, taught["detection"])),
+        # With no non-rumours to be wrong about, no verdict can be checked.
+        calibrations=tuple(_calibrations(heads, lessons, verifier.verdicts if taught["detection"] else None)),
     )
     predictor = StoryModel(lambda inputs: keras.tree.map_structure(np.asarray, heads(inputs)), settings)
     return Trained(predictor, history, partial(_export, heads, settings))
@@ -168,22 +171,26 @@ def _penalty(heads: Heads, offsets: keras.Variable, settings: Network) -> Tensor
     return settings.penalties.detection * sum(map(_squares, detection)) + settings.penalties.veracity * veracity
 
 
-def _calibrations(heads: Heads, lessons: Lessons, verifier: Verifier, detects: bool) -> list:
-    """Each thread is scored, in every view, by the member that did not train on its event."""
-    labels, rows = lessons.labels, np.arange(len(lessons.labels.story))
-    rumour, veracity = [], []
-    for view in lessons.views:
-        scaled = heads.scaled(view.inputs)
-        rumour.append(np.asarray(heads.detection_logits(scaled))[rows, labels.split, 0])
-        veracity.append(np.asarray(heads.veracity_logits(scaled))[rows, labels.split])
-    situations = np.concatenate([view.situation for view in lessons.views])
-    every = labels.at(np.tile(rows, SITUATIONS))
-    # Without non-rumours to learn from, no verdict can be checked against them.
-    rule = verifier.verdicts if detects else msgspec.structs.replace(verifier.verdicts, precision=1.1)
-    return [
-        calibrate(np.concatenate(rumour)[chosen], np.concatenate(veracity)[chosen], every.at(chosen), rule)
-        for chosen in (situations == situation for situation in range(SITUATIONS))
+def _calibrations(heads: Heads, lessons: Lessons, rule: Verdicts | None) -> Iterator[Calibration]:
+    """By situation. Each thread is scored, in every view, by the member that did not train on its event."""
+    rows, split = np.arange(len(lessons.labels.split)), lessons.labels.split
+    by_view = [
+        (
+            np.asarray(heads.detection_logits(scaled))[rows, split, 0],
+            np.asarray(heads.veracity_logits(scaled))[rows, split],
+        )
+        for scaled in (heads.scaled(view.inputs) for view in lessons.views)
     ]
+    rumour, veracity = map(np.concatenate, zip(*by_view, strict=True))
+    labels = lessons.labels.at(np.tile(rows, SITUATIONS))
+    situations = np.concatenate([view.situation for view in lessons.views])
+    # Situations that differ in replies or authors share their curves, so that one more reply cannot make chances jump.
+    for alike in np.split(np.arange(SITUATIONS), 2):
+        chosen = np.isin(situations, alike)
+        curves = calibrate(rumour[chosen], veracity[chosen], labels.at(chosen))
+        for own in (situations == situation for situation in alike):
+            chances = curves.chances(rumour[own], veracity[own])
+            yield allow_verdicts(curves, chances, labels.at(own), rule) if rule else curves
 
 
 def _export(heads: Heads, settings: Settings, directory: Path) -> None:

@@ -80,7 +80,8 @@ def top_of_crises(posts: pl.DataFrame, champion: Champion, params: Params) -> Va
         "donations": pl.col("kind") == "donations",
     }
     threaded = build_threads(unlabelled(posts))
-    threaded = threaded.filter(pl.lit(unjudgeable(threaded)).is_null().mean().over("event") > 0.5)
+    threaded = threaded.with_columns(unjudgeable(threaded))
+    threaded = threaded.filter(pl.col("unjudgeable").is_null().mean().over("event") > 0.5)
     threads = judge(threaded, champion.encoder.embed(threaded["text"]), champion.predictor, params).threads
     labels = posts.select(*KEY, **noise).fill_null(False)
     ranked = (

@@ -8,6 +8,9 @@ from numpy.typing import NDArray
 
 from hearsay.text import LINK, copy_key, plain
 
+_REFUTING = """been_denied bogus debunked fabricated fake false hoax inaccurate incorrect made_up misinformation
+    never_happened no_evidence nonsense not_correct not_happen not_real not_true photoshop photoshopped stop_spreading
+    t_happen t_real t_true untrue"""
 # Words, and pairs of words joined by "_". The "t" is what is left of "n't".
 LEXICON = {
     "hedge": """alleged allegedly apparently appear appeared appears believed claim claimed claiming claims could
@@ -19,9 +22,9 @@ LEXICON = {
     "authority": """agency authorities chief commissioner government mayor minister ministry official officials police
         president prosecutor spokesman spokesperson spokeswoman""",
     "urgency": "alert breaking developing just_in latest live update updated urgent",
-    "correcting": """bogus bs bullshit clarification correction debunked denied denies deny disinformation fabricated
-        fake false hoax inaccurate incorrect liar liars lie lied lies lying made_up misinformation misleading nonsense
-        not_correct not_real not_true photoshop photoshopped propaganda retract retracted t_true untrue wrong""",
+    "refuting": _REFUTING,
+    "correcting": f"""{_REFUTING} bs bullshit clarification correction denied denies deny disinformation liar liars lie
+        lied lies lying misleading propaganda retract retracted wrong""",
     "negating": "cannot didnt doesnt dont isnt neither never no nobody none nope nor not nothing t wasnt",
     "contrast": "actually although but despite however instead though yet",
     "sourcing": """any_confirmation citation confirmation credible evidence is_that is_this it_true link proof prove
@@ -30,7 +33,8 @@ LEXICON = {
     "agreeing": "agree agreed correct exactly indeed yeah yep yes",
     "sympathy": """awful condolences god heart hearts heartbreaking hope horrible love omg peace pray prayer prayers
         praying rip sad safe solidarity terrible thank thanks thoughts tragedy tragic tribute""",
-    "appeal": "donate donated donating donation donations fund fundraiser help please pls relief volunteer volunteers",
+    "appeal": """charity donate donated donating donation donations fund fundraiser fundraising please_help pls_help
+        relief to_help volunteer volunteers""",
     "insult": "ass damn disgusting dumb fuck fucking hell idiot idiots moron shame shit smh stupid wtf",
     "joking": "haha hahaha joke lmao lol",
     "first_person": "i im me my our us we",
@@ -43,7 +47,10 @@ CUES = (*LEXICON, *_MARKS, "link", "length")
 OPENING_WORDS = 40
 _OPENING_CHARACTERS = 280
 
-_CUE_OF = {entry: place for place, entries in enumerate(LEXICON.values()) for entry in entries.split()}
+_CUES_OF: dict[str, list[int]] = {}
+for _place, _entries in enumerate(LEXICON.values()):
+    for _entry in _entries.split():
+        _CUES_OF.setdefault(_entry, []).append(_place)
 
 
 def read_cues(threaded: pl.DataFrame) -> tuple[NDArray[np.float32], list[str]]:
@@ -57,7 +64,8 @@ def read_cues(threaded: pl.DataFrame) -> tuple[NDArray[np.float32], list[str]]:
     cues[:, len(LEXICON) : -1] = found.to_numpy()
     for row, key in enumerate(keys):
         words = key.split(" ", OPENING_WORDS)[:OPENING_WORDS]
-        for entry in _CUE_OF.keys() & {*words, *map("_".join, pairwise(words))}:
-            cues[row, _CUE_OF[entry]] = 1
+        for entry in _CUES_OF.keys() & {*words, *map("_".join, pairwise(words))}:
+            for place in _CUES_OF[entry]:
+                cues[row, place] = 1
         cues[row, -1] = min(len(words) / 20, 1)
     return cues, keys

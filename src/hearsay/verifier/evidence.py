@@ -1,6 +1,7 @@
 """Scores as the result's stories and threads, with the posts that bear on each story."""
 
 from collections import defaultdict
+from collections.abc import Iterable
 from itertools import pairwise
 from typing import Any
 
@@ -34,8 +35,7 @@ def describe(threaded: pl.DataFrame, scores: Scores) -> tuple[list[Story], list[
         time=iso(pl.col("time")),
         copy=copy_key(pl.col("text")),
     ).to_dict(as_series=False)
-    said = {(event, post): stance for event, post, stance in scores.stances.select("event", "id", "stance").rows()}
-    posts["stance"] = [said.get(key) for key in zip(posts["event"], posts["id"], strict=True)]
+    posts["stance"], posts["confidence"] = _stances(scores.stances, zip(posts["event"], posts["id"], strict=True))
 
     spans = pairwise([*source_rows(threaded).tolist(), len(threaded)])
     judged = scores.threads.to_dicts()
@@ -49,6 +49,13 @@ def describe(threaded: pl.DataFrame, scores: Scores) -> tuple[list[Story], list[
     for thread in judged:
         stories[thread["event"], thread["story"]].append(thread)
     return [_story(threads, posts) for threads in stories.values()], [_thread(thread, posts) for thread in judged]
+
+
+def _stances(stances: pl.DataFrame, keys: Iterable[tuple[str | None, str]]) -> tuple[list[Any], list[float]]:
+    """Each post's stance, and the model's confidence in it where it gives one."""
+    said = {(event, post): rest for event, post, *rest in stances.rows()}
+    rows = [(*said.get(key, [None]), 0) for key in keys]
+    return [row[0] for row in rows], [row[1] for row in rows]
 
 
 def _thread(thread: dict[str, Any], posts: Columns) -> Thread:
@@ -99,15 +106,17 @@ def _tally(threads: list[dict[str, Any]], posts: Columns) -> str:
     replies = {posts["copy"][row]: posts["stance"][row] for thread in threads for row in thread["rows"][1:]}
     stances = [stance for stance in replies.values() if stance]
     denials, questions = stances.count("deny"), stances.count("query")
+    if not denials + questions:
+        return ""
     return (
-        f" Replies: {denials:,} of {len(stances):,} deny it, {questions:,} question it." if denials + questions else ""
+        f" Distinct replies: {len(stances):,}, with {denials:,} read as denying it and {questions:,} as questioning it."
     )
 
 
 def _evidence(threads: list[dict[str, Any]], posts: Columns) -> list[Evidence]:
-    """Each wording once. The most reposted come first, then direct answers to the highest threads."""
+    """Each wording once. Direct answers come first, the clearest before the others."""
     rows = [row for thread in threads for row in thread["rows"] if posts["stance"][row] in SHOWN_STANCES]
-    rows.sort(key=lambda row: (-posts["reposts"][row], posts["depth"][row] != 1))
+    rows.sort(key=lambda row: (posts["depth"][row] != 1, -posts["confidence"][row], -posts["reposts"][row]))
     shown: dict[str, list[int]] = {stance: [] for stance in SHOWN_STANCES}
     seen = {posts["copy"][threads[0]["rows"][0]]}  # a claim is no evidence for itself
     for row in rows:

@@ -18,6 +18,7 @@ class Scores(NamedTuple):
 
     The predicted veracity is the likeliest, and a thread is predicted to be a rumour from 0.5. A model with no
     detection head leaves `rumour` null, and one with no stance head leaves `stances` empty.
+    After the columns of STANCE_SCHEMA, `stances` may have a `confidence`, which orders the evidence.
     """
 
     threads: pl.DataFrame

@@ -7,47 +7,58 @@ from scipy import sparse
 
 from hearsay.params.verifier import SignalGroup
 from hearsay.posts import STANCES
+from hearsay.verifier.cues import CUES
 from hearsay.verifier.layout import Floats, Indices
 from hearsay.verifier.reading import COLUMNS, OF_REPLIES, Totals
 from hearsay.verifier.tellings import Tellings
 
+FOR, EITHER, AGAINST = -1, 0, 1
+
 
 class Signal(NamedTuple):
-    """One input of the veracity head. Training sets how much it counts, and cannot turn its direction."""
+    """One input of the veracity head. Training sets how much it counts, and cannot turn a direction that is given."""
 
     pool: str
     column: str
-    doubtful: bool  # whether more of it speaks against the claim
-    more: str  # in plain words, when there is more of it than usual
-    less: str
-
-
-def _signal(pool: str, column: str, doubtful: bool, subject: str) -> Signal:
-    return Signal(pool, column, doubtful, f"{subject} more than usual", f"{subject} less than usual")
+    direction: int  # what more of it says of the claim
+    words: str  # with a place for "more" or "fewer"
 
 
 SIGNALS = (
-    _signal("near", "reply_deny", True, "Replies deny it"),
-    _signal("wide", "reply_deny", True, "Replies deny related claims"),
-    _signal("near", "reply_query", True, "Replies question it"),
-    _signal("near", "reply_support", False, "Replies support it"),
-    _signal("near", "reply_correcting", True, "Replies call it fake or wrong"),
-    _signal("near", "reply_negating", True, "Replies use words such as 'not' and 'never'"),
-    _signal("near", "reply_hedge", True, "Replies hedge"),
-    _signal("near", "reply_sourcing", True, "Replies ask about its source"),
-    _signal("near", "source_hedge", True, "Posts that make the claim hedge"),
-    _signal("near", "source_correcting", True, "Posts about the claim correct it"),
-    _signal("later", "source_correcting", True, "Later posts on the subject issue corrections"),
-    _signal("near", "source_negating", True, "Posts about the claim use words such as 'not' and 'never'"),
-    _signal("near", "source_question", True, "The claim is put as a question"),
-    _signal("near", "source_confirming", False, "Posts about the claim speak of confirmation"),
-    _signal("near", "source_verified", False, "It comes from verified accounts"),
-    _signal("near", "source_followers", False, "It comes from widely followed accounts"),
-    _signal("near", "tellings", False, "Others tell it in their own words"),
-    _signal("near", "verified_tellings", False, "Verified accounts tell it in their own words"),
+    Signal("near", "reply_deny", AGAINST, "{} replies than usual deny it"),
+    Signal("wide", "reply_deny", AGAINST, "{} replies than usual deny related claims"),
+    Signal("near", "reply_query", AGAINST, "{} replies than usual question it"),
+    Signal("near", "reply_support", FOR, "{} replies than usual support it"),
+    Signal("near", "reply_correcting", AGAINST, "{} replies than usual call it fake or wrong"),
+    Signal("near", "reply_negating", AGAINST, "{} replies than usual say 'no', 'not' or 'never'"),
+    Signal("near", "reply_hedge", AGAINST, "{} replies than usual hedge"),
+    Signal("near", "reply_sourcing", AGAINST, "{} replies than usual bring up sources or proof"),
+    Signal("near", "reply_sympathy", FOR, "{} replies than usual express sympathy"),
+    Signal("near", "reply_length", EITHER, "its replies have {} words than usual"),
+    Signal("near", "reply_verified", EITHER, "{} replies than usual are from verified accounts"),
+    Signal("near", "reply_followers", EITHER, "those who reply have {} followers than usual"),
+    Signal("near", "source_hedge", AGAINST, "{} of its posts than usual hedge"),
+    Signal("near", "source_correcting", AGAINST, "{} of its posts than usual are corrections"),
+    Signal("later", "source_correcting", AGAINST, "{} later posts than usual are corrections"),
+    Signal("near", "source_negating", AGAINST, "{} of its posts than usual say 'no', 'not' or 'never'"),
+    Signal("near", "source_question", AGAINST, "{} of its posts than usual put it as a question"),
+    Signal("near", "source_confirming", FOR, "{} of its posts than usual speak of confirmation"),
+    Signal("near", "source_verified", FOR, "{} of its posts than usual are from verified accounts"),
+    Signal("near", "source_followers", FOR, "those who post it have {} followers than usual"),
+    Signal("near", "tellings", FOR, "{} posts than usual tell it in their own words"),
+    Signal("near", "verified_tellings", FOR, "{} verified accounts than usual tell it"),
+    Signal("course", "uptake", FOR, "{} later posts than usual take it up"),
+    Signal("course", "lasting", EITHER, "{} posts than usual dwell on it an hour later"),
 )
-POOLED = (*COLUMNS, "tellings", "replies", "verified_tellings")
-DETECTION_POOLS = ("own", "wide", "hour")
+# The detection head's pools and columns. Accounts, and most of what replies say, made it worse on unseen events.
+BEHAVIOUR = (
+    *(
+        (pool, column)
+        for pool in ("own", "wide", "hour")
+        for column in (*(f"source_{cue}" for cue in CUES), "tellings")
+    ),
+    *(("wide", f"reply_{name}") for name in (*STANCES[:-1], "correcting", "sourcing", "hedge")),
+)
 # Verdicts and calibration are learnt apart for each mix of these, whose bits make a telling's *situation*.
 KNOWN = ("replies", "authors", "company")
 SITUATIONS = 2 ** len(KNOWN)
@@ -58,11 +69,11 @@ _FEWEST_REPLIES, _FEWEST_TELLINGS = 2, 10
 # Means are drawn towards the usual as if by this many ordinary posts, and are the usual where nothing is known.
 _PRIOR = np.where(OF_REPLIES, 5, 0.1).astype(np.float32)
 _SOURCES, _REPLIES, _VERIFIED = (COLUMNS.index(name) for name in ("source_length", "reply_length", "source_verified"))
-_PLACES = [(signal.pool, POOLED.index(signal.column)) for signal in SIGNALS]
+_NEED_COMPANY = np.array([signal.column not in COLUMNS for signal in SIGNALS])
 
 
 class Pooled(NamedTuple):
-    inputs: dict[str, Floats]
+    inputs: dict[str, Floats]  # a signal that cannot be known is NaN
     situation: Indices
 
 
@@ -71,31 +82,32 @@ def pool(totals: Totals, tellings: Tellings, usual: Floats) -> Pooled:
     own = np.column_stack([totals.sums - usual * totals.weights, totals.weights])
     graph = tellings.graph
     near, wide = (((graph.data - start) / (full - start)).clip(0, 1) for start, full in (_NEAR, _WIDE))
-    is_later = tellings.seconds[graph.indices] > np.repeat(tellings.seconds, np.diff(graph.indptr))
-    near, wide, later = (
-        sparse.csr_array((data, graph.indices, graph.indptr), graph.shape) for data in (near, wide, wide * is_later)
-    )
-    nearby = near @ own
+    delay = tellings.seconds[graph.indices] - np.repeat(tellings.seconds, np.diff(graph.indptr))
+    nearby = _over(graph, near, own)
     pools = {
         "own": _means(own, usual, _PRIOR),
         "near": _means(nearby, usual, _PRIOR),
-        "wide": _means(wide @ own, usual, _PRIOR),
-        "later": _means(later @ own, usual, _PRIOR + 2),
+        "wide": _means(_over(graph, wide, own), usual, _PRIOR),
+        "later": _means(_over(graph, wide * (delay > 0), own), usual, _PRIOR + 2),
         "hour": _means(_within_the_hour(own, tellings), usual, _PRIOR),
+        "course": _course(graph, wide, delay),
     }
-    signals = np.column_stack([pools[name][:, place] for name, place in _PLACES])
+    signals = np.column_stack([pools[signal.pool][signal.column] for signal in SIGNALS])
+    signals = _over(graph, near, signals) / _by_row(graph, near)[:, None]  # tellings of one claim share its veracity
+    # Where little else was collected, it means nothing that nobody else tells a story.
+    company = np.bincount(tellings.event, tellings.readable)[tellings.event] >= _FEWEST_TELLINGS
+    signals[~company[:, None] & _NEED_COMPANY] = np.nan
     inputs = {
-        "meaning": tellings.meaning + _averaged(wide, tellings.meaning),
-        "behaviour": np.column_stack([pools[name] for name in DETECTION_POOLS]),
-        "signals": _averaged(near, signals),  # tellings of one claim share its veracity
+        "meaning": tellings.meaning + _over(graph, wide, tellings.meaning) / _by_row(graph, wide)[:, None],
+        "behaviour": np.column_stack([pools[name][column] for name, column in BEHAVIOUR]),
+        "signals": signals,
     }
     weights = nearby[:, len(COLUMNS) :]
-    company = np.bincount(tellings.event, tellings.readable)[tellings.event] >= _FEWEST_TELLINGS
     return Pooled(inputs, (weights[:, _REPLIES] >= _FEWEST_REPLIES) + 2 * (weights[:, _VERIFIED] > 0) + 4 * company)
 
 
 def group_of(column: str) -> SignalGroup:
-    """The group that an ablation takes one of POOLED out with."""
+    """The group that an ablation takes a column out with."""
     if column.endswith(STANCES):
         return "stance"
     if "verified" in column or "followers" in column:
@@ -103,18 +115,32 @@ def group_of(column: str) -> SignalGroup:
     return "wording" if column in COLUMNS else "corroboration"
 
 
-def _means(sums: Floats, usual: Floats, prior: Floats) -> Floats:
-    """POOLED, from sums about the usual and their weights, side by side."""
+def _means(sums: Floats, usual: Floats, prior: Floats) -> dict[str, Floats]:
+    """From sums about the usual and their weights, side by side."""
     excess, weights = sums[:, : len(COLUMNS)], sums[:, len(COLUMNS) :]
     tellings = weights[:, _SOURCES]
     # An account of unknown kind counts as the usual share of a verified one.
     verified = (excess[:, _VERIFIED] + usual[_VERIFIED] * tellings).clip(0)
-    counts = np.column_stack([tellings, weights[:, _REPLIES] / np.maximum(tellings, 1), verified])
-    return np.column_stack([excess / (weights + prior), np.log1p(counts)])
+    means = dict(zip(COLUMNS, (excess / (weights + prior)).T, strict=True))
+    return means | {"tellings": np.log1p(tellings), "verified_tellings": np.log1p(verified)}
 
 
-def _averaged(weights: sparse.csr_array, values: Floats) -> Floats:
-    return weights @ values / np.add.reduceat(weights.data, weights.indptr[:-1])[:, None]
+def _course(graph: sparse.csr_array, weights: Floats, delay: np.ndarray) -> dict[str, Floats]:
+    """Whether talk of the subject moves towards a telling or away from it, and whether it goes on."""
+    after, before = (
+        _by_row(graph, side * graph.data) / (_by_row(graph, side) + 1)
+        for side in (weights * (delay > 0), weights * (delay <= 0))
+    )
+    return {"uptake": after - before, "lasting": np.log1p(_by_row(graph, weights * (delay > _HOUR)))}
+
+
+def _over(graph: sparse.csr_array, weights: Floats, values: Floats) -> Floats:
+    """Each telling's sum of its neighbours' values, given a weight for each link."""
+    return sparse.csr_array((weights, graph.indices, graph.indptr), graph.shape) @ values
+
+
+def _by_row(graph: sparse.csr_array, weights: Floats) -> Floats:
+    return np.add.reduceat(weights, graph.indptr[:-1])
 
 
 def _within_the_hour(values: Floats, tellings: Tellings) -> Floats:

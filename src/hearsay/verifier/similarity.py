@@ -1,5 +1,6 @@
 """How alike two claims are: a dot product of their wording and meaning, faded by the time between them."""
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -13,6 +14,7 @@ from hearsay.verifier.layout import Floats, Indices
 from hearsay.verifier.scores import Embeddings
 
 BLOCK = 2500  # the most claims that are compared pair by pair
+_LINES = 256
 STEM = 5  # letters that are kept of a word
 SMALL_EVENT = 20  # threads; below this an event's own mean and word counts are trusted less than half
 _SPELT = ("two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve")
@@ -29,10 +31,14 @@ class Claims(NamedTuple):
     def mixed(self, weights: sparse.csr_array) -> "Claims":
         return Claims(*(weights @ part for part in self))
 
-    def similarity(self, rows: Indices, hours: float) -> Floats:
+    def similarities(self, rows: Indices, hours: float) -> Iterator[tuple[Indices, Floats]]:
+        """The table of these claims against each other, a few lines at a time, with the numbers of those lines."""
         wording, meaning, times = (part[rows] for part in self)
-        alike = (wording @ wording.T).toarray() + meaning @ meaning.T
-        return alike * (1 + np.exp(-np.abs(times[:, None] - times) / np.float32(hours))) / 2
+        holders = wording.T.tocsr()
+        for start in range(0, len(rows), _LINES):
+            lines = np.arange(start, min(start + _LINES, len(rows)))
+            alike = (wording[lines] @ holders).toarray() + meaning[lines] @ meaning.T
+            yield lines, alike * (1 + np.exp(-np.abs(times[lines, None] - times) / np.float32(hours))) / 2
 
 
 def read_claims(firsts: pl.DataFrame, vectors: Embeddings, readable: NDArray[np.bool_], grouping: Grouping) -> Claims:

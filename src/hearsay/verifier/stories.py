@@ -47,11 +47,12 @@ def _link(claims: Claims, threshold: float, hours: float) -> Indices:
 
 def _link_blocks(claims: Claims, blocks: list[Indices], threshold: float, hours: float) -> Indices:
     from scipy.cluster.hierarchy import fcluster, linkage  # slow to import, and a lone thread needs neither
-    from scipy.spatial.distance import squareform
 
     stories = np.arange(len(claims.hours))
     for rows in (rows for rows in blocks if len(rows) > 1):
-        tree = linkage(squareform(1 - claims.similarity(rows, hours), checks=False).clip(0), "average")
+        columns = np.arange(len(rows))
+        pairs = [alike[lines[:, None] < columns] for lines, alike in claims.similarities(rows, hours)]
+        tree = linkage((1 - np.concatenate(pairs)).clip(0), "average")
         stories[rows] = rows[fcluster(tree, 1 - threshold, "distance") - 1]
     return np.unique(stories, return_inverse=True)[1]
 

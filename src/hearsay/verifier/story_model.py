@@ -14,10 +14,11 @@ from hearsay.params.verifier import Grouping
 from hearsay.posts import STANCES, VERACITIES
 from hearsay.verifier.encoder import WIDTH
 from hearsay.verifier.judge import THREAD_SCHEMA
-from hearsay.verifier.layout import Floats, Indices
-from hearsay.verifier.reading import POST_WIDTH, Reading, read, total
+from hearsay.verifier.layout import Floats
+from hearsay.verifier.priorities import in_words, prioritise
+from hearsay.verifier.reading import POST_WIDTH, read, total
 from hearsay.verifier.scores import STANCE_SCHEMA, Embeddings, Scores
-from hearsay.verifier.signals import DETECTION_POOLS, POOLED, SIGNALS, pool
+from hearsay.verifier.signals import BEHAVIOUR, SIGNALS, pool
 from hearsay.verifier.verdicts import VERDICTS, Calibration, reason, sigmoid
 
 # The first two have a row for each post and give `stance`. The others have one for each telling.
@@ -25,14 +26,10 @@ WIDTHS = {
     "vector": WIDTH,
     "post": POST_WIDTH,
     "meaning": WIDTH,
-    "behaviour": len(DETECTION_POOLS) * len(POOLED),
+    "behaviour": len(BEHAVIOUR),
     "signals": len(SIGNALS),
 }
 _NO_ROWS = {name: np.zeros((0, width), np.float32) for name, width in WIDTHS.items()}
-_REPEAT = (0.1, 0.4)  # the similarities to a higher story at which a priority starts to fall, and has fallen in full
-_REPEAT_DISCOUNT = 0.7
-_NOTABLE_PULL = 0.04  # in log odds
-_SIGNALS_SHOWN = 4
 
 Network = Callable[[dict[str, Floats]], dict[str, Floats]]
 
@@ -64,12 +61,13 @@ class StoryModel(NamedTuple):
             rows, calibration = situations == situation, settings.calibrations[situation]
             chances[rows] = calibration.chances(outputs["rumour"][rows, 0], outputs["veracity"][rows])
             verdicts[rows] = calibration.verdicts(chances[rows])
+        rumours: list[float | None] = chances[:, 0].tolist()
         if "detection" not in settings.heads:
-            chances[:, 0] = 1
-        priorities, repeats = _prioritise(sigmoid(outputs["worth"][:, 0]), chances, verdicts, reading)
+            chances[:, 0], rumours = 1, [None] * len(chances)
+        priorities, discounts = prioritise(sigmoid(outputs["worth"][:, 0]), chances, reading)
         described = zip(verdicts.tolist(), chances.tolist(), situations.tolist(), strict=True)
         reasons = [reason(verdict, row, at, settings.calibrations[at]) for verdict, row, at in described]
-        signals = [_in_words(*each) for each in zip(chances[:, 0], outputs["doubt"], repeats, strict=True)]
+        signals = list(map(in_words, rumours, outputs["unusual"], outputs["doubt"], discounts))
 
         rows, telling = reading.layout.sources, reading.tellings.of_thread.tolist()
         names = (*VERDICTS, "undecided")
@@ -77,17 +75,22 @@ class StoryModel(NamedTuple):
             "event": threaded["event"].gather(rows),
             "thread": threaded["thread"].gather(rows),
             "story": threaded["cluster"].gather(rows),
-            "rumour": chances[telling, 0] if "detection" in settings.heads else [None] * len(rows),
+            "rumour": [rumours[number] for number in telling],
             **dict(zip(VERACITIES, chances[telling, 1:].T, strict=True)),
             "priority": priorities[telling],
             "verdict": [names[verdicts[number]] for number in telling],
             "reason": [reasons[number] for number in telling],
             "signals": [signals[number] for number in telling],
         }
-        said = {"event": threaded["event"], "id": threaded["id"], "stance": [STANCES[at] for at in stances.argmax(1)]}
+        said = {
+            "event": threaded["event"],
+            "id": threaded["id"],
+            "stance": [STANCES[place] for place in stances.argmax(1).tolist()],
+            "confidence": stances.max(1),
+        }
         return Scores(
             pl.DataFrame(threads, THREAD_SCHEMA),
-            pl.DataFrame(said if "stance" in settings.heads else None, STANCE_SCHEMA),
+            pl.DataFrame(said) if "stance" in settings.heads else STANCE_SCHEMA.to_frame(),
         )
 
 
@@ -108,30 +111,3 @@ def load(exported: Path) -> StoryModel:
         lambda inputs: dict(zip(names, session.run(names, inputs), strict=True)),
         msgspec.json.decode(content, type=Settings),
     )
-
-
-def _prioritise(
-    worth: np.ndarray, chances: np.ndarray, verdicts: Indices, reading: Reading
-) -> tuple[np.ndarray, np.ndarray]:
-    """Each telling's priority, and how far it repeats a higher story: checking that one covers it too."""
-    merit = np.sqrt(worth * chances[:, 0] * (1 - chances[:, 1]))
-    graph, story = reading.tellings.graph, reading.layout.story[reading.layout.thread[reading.tellings.first]]
-    own, other = np.repeat(np.arange(len(merit)), np.diff(graph.indptr)), graph.indices
-    above = (merit[other] > merit[own]) & (story[other] != story[own])
-    closest = np.maximum.reduceat(graph.data * above, graph.indptr[:-1])
-    repeats = np.interp(closest, _REPEAT, (0, 1))
-    return merit * (1 - _REPEAT_DISCOUNT * repeats), repeats
-
-
-def _in_words(rumour: float, doubt: Floats, repeat: float) -> list[str]:
-    """What moved a score. The veracity head is a sum, so `doubt` is each signal's exact part in it."""
-    said = [f"Its wording, and how it and similar posts are received, give it a {rumour:.0%} chance of being a rumour."]
-    if rumour >= 0.25:
-        for place in np.argsort(-np.abs(doubt))[:_SIGNALS_SHOWN].tolist():
-            signal, against = SIGNALS[place], doubt[place] > 0
-            if abs(doubt[place]) >= _NOTABLE_PULL:
-                finding = signal.more if against == signal.doubtful else signal.less
-                said.append(f"{finding}, which makes it {'less' if against else 'more'} likely true.")
-    if repeat >= 0.25:
-        said.append("A similar story ranks higher, which lowers its priority.")
-    return said

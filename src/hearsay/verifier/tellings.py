@@ -15,7 +15,7 @@ from scipy import sparse
 from hearsay.params.verifier import Grouping
 from hearsay.verifier.layout import Floats, Indices, Layout, numbered
 from hearsay.verifier.scores import Embeddings
-from hearsay.verifier.similarity import centred, read_claims, runs
+from hearsay.verifier.similarity import SMALL_EVENT, Claims, centred, read_claims, runs
 
 NEIGHBOURS = 100  # the most that a telling is linked to
 LEAST_SIMILARITY = 0.08
@@ -30,6 +30,7 @@ class Tellings(NamedTuple):
     seconds: NDArray[np.int64]
     readable: NDArray[np.bool_]
     meaning: Floats  # its sentence vector, less its event's mean
+    on_topic: Floats  # its likeness to its event's mean, where the median telling has 1
     graph: sparse.csr_array  # similarities; each is linked to itself, and one that is not readable to no other
 
     def alone(self, embeddings: Embeddings) -> "Tellings":
@@ -52,24 +53,29 @@ def find_tellings(
     first, event = rows[earliest], numbered(events)[earliest]
     readable = np.array([reasons[place] is None for place in earliest])
 
-    meaning, blocks = embeddings[first], []
+    meaning, on_topic, blocks = embeddings[first], np.ones(len(first), np.float32), []
     for start, end in pairwise(np.searchsorted(event, np.arange(event[-1] + 2))):
         if end - start == 1:
             blocks.append(sparse.csr_array(np.ones((1, 1), np.float32)))
             continue
         own, known = first[start:end], readable[start:end]
         meaning[start:end] = centred(embeddings[own], known)
+        if known.sum() >= SMALL_EVENT:
+            likeness = embeddings[own] @ embeddings[own[known]].mean(0)
+            on_topic[start:end] = likeness / max(np.median(likeness[known]), 1e-6)
         claims = read_claims(grouped[own], embeddings[own], known, grouping)
-        blocks += [_strongest(claims.similarity(run, grouping.hours), known[run]) for run in runs(len(own))]
+        blocks += [_links(claims, run, known[run], grouping) for run in runs(len(own))]
     graph = blocks[0] if len(blocks) == 1 else sparse.block_diag(blocks, "csr")
     seconds = grouped["time"].to_numpy()[first].astype("datetime64[s]").astype(np.int64)
-    return Tellings(numbers[np.argsort(rows)], first, event, seconds, readable, meaning, graph)
+    return Tellings(numbers[np.argsort(rows)], first, event, seconds, readable, meaning, on_topic, graph)
 
 
-def _strongest(similarity: Floats, readable: NDArray[np.bool_]) -> sparse.csr_array:
-    similarity *= readable & readable[:, None]
-    np.fill_diagonal(similarity, 1)
-    least = np.float32(LEAST_SIMILARITY)
-    if len(similarity) > NEIGHBOURS:
-        least = np.maximum(least, np.partition(similarity, -NEIGHBOURS - 1)[:, -NEIGHBOURS - 1, None])
-    return sparse.csr_array(np.where(similarity > np.minimum(least, 0.999), similarity, 0))
+def _links(claims: Claims, rows: Indices, readable: NDArray[np.bool_], grouping: Grouping) -> sparse.csr_array:
+    parts = []
+    for lines, similarity in claims.similarities(rows, grouping.hours):
+        similarity *= readable & readable[lines, None]
+        if len(rows) > NEIGHBOURS:
+            similarity *= similarity > np.partition(similarity, -NEIGHBOURS - 1)[:, -NEIGHBOURS - 1, None]
+        similarity[np.arange(len(lines)), lines] = 1
+        parts.append(sparse.csr_array(similarity * (similarity > LEAST_SIMILARITY)))
+    return sparse.vstack(parts, "csr")

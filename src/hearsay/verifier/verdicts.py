@@ -27,13 +27,14 @@ class Calibration(msgspec.Struct, frozen=True):
     rumour_scale: float = 1
     rumour_shift: float = 0
     veracity_scale: float = 1
+    veracity_damping: float = 0
     thresholds: tuple[float, ...] = (NEVER,) * len(VERDICTS)
     precisions: tuple[float, ...] = (0,) * len(VERDICTS)
 
     def chances(self, rumour_logits: np.ndarray, veracity_logits: np.ndarray) -> Chances:
         """Columns: rumour, then VERACITIES."""
         rumour = sigmoid(self.rumour_scale * rumour_logits + self.rumour_shift)
-        return np.column_stack([rumour, softmax(self.veracity_scale * veracity_logits)])
+        return np.column_stack([rumour, tempered(veracity_logits, self.veracity_scale, self.veracity_damping)])
 
     def verdicts(self, chances: Chances) -> NDArray[np.intp]:
         reached = support(chances) >= self.thresholds
@@ -64,6 +65,8 @@ def sigmoid(logits: np.ndarray) -> Chances:
     return (1 + np.tanh(logits.astype(np.float64) / 2)) / 2
 
 
-def softmax(logits: np.ndarray) -> Chances:
-    odds = np.exp(logits - logits.max(-1, keepdims=True), dtype=np.float64)
+def tempered(logits: np.ndarray, scale: float, damping: float) -> Chances:
+    """A softmax that trusts large logits less than in proportion. It never changes which class is likeliest."""
+    spread = logits.std(-1, keepdims=True, dtype=np.float64)
+    odds = np.exp((logits - logits.max(-1, keepdims=True)) * scale / (1 + damping * spread))
     return odds / odds.sum(-1, keepdims=True)
