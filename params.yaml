@@ -47,12 +47,12 @@ summaries:
     common: 0.18  # a claim in this share of a window is always shown
     # A post's worth starts as the log odds that it is informative. The rest are on that scale.
     topical: 0.5  # the most that is added for using the window's own words, or taken for using none
-    rumour: 1.0  # times the window's share of replies, the part that is the log odds of a rumour instead
+    rumour: 0.75  # times the window's share of replies, the part that is the log odds of a rumour instead
     copies: 0.3  # added for each e-fold of copies
     reactions: 0.1  # added for each e-fold of replies and quotes in the window
     reply: 3.0  # taken from a reply
-    redundancy: 5.0  # taken in proportion to the squared cosine with the nearest line above
-    shown: -1.0  # the most that a line of the last summary is worth
+    redundancy: 12.0  # taken for each line above, times the cubed cosine of their words
+    chatter: -1.0  # a post below these log odds comes after every report, new or old
   textrank:
     damping: 0.85
     tolerance: 1.0e-6  # PageRank stops when a word's score moves less than this on average, as in networkx
@@ -97,7 +97,7 @@ verifier:  # docs/verifier.md says how these were chosen
     penalties: {stance: 8, detection: 30, veracity: 100}  # L2, against a loss that is summed over rows
     without: []  # signals to leave out: stance, wording, accounts, corroboration, meaning
   verdicts:  # a verdict is given only where, on training events held out in turn, it was
-    precision: 0.8  # right this often, at the low end of its interval,
+    precision: 0.8  # right this often, less one standard error,
     stories: 15  # on at least this many stories
     events: 3  # in this many events
 

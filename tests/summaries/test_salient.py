@@ -61,8 +61,14 @@ def test_a_repost_without_text_adds_to_its_original():
 
 
 def test_a_denial_is_not_counted_as_a_copy_of_the_claim():
-    lines = summary([DAMAGE, DAMAGE, DAMAGE.replace("has collapsed", "has not collapsed")])
-    assert sorted(line["copies"] for line in lines) == [1, 2]
+    denial = DAMAGE.replace("has collapsed", "has not collapsed")
+    lines = summary([DAMAGE, DAMAGE, CHATTER, denial])
+    assert {line["text"]: line["copies"] for line in lines[:2]} == {DAMAGE: 2, denial: 1}
+
+
+def test_reports_in_the_same_mould_still_come_before_chatter():
+    reports = [f"Police confirm flood closed the road at {place}a {place}b {place}c" for place in "klmnopqr"]
+    assert set(texts_of(summary([CHATTER, DINNER, *reports], top=8))) == set(reports)
 
 
 def test_a_new_report_comes_before_a_popular_old_one_and_that_before_chatter():

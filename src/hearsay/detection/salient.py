@@ -15,8 +15,7 @@ from hearsay.result import SummaryLine
 from hearsay.salience.features import describe
 from hearsay.salience.model import Model, load
 
-# In log odds, far beyond anything that the model or popularity can make up for.
-_LAST = 100.0
+_TIER = 1e4  # in log odds: more than popularity can make up, or redundancy take away
 
 
 class Choice(NamedTuple):
@@ -40,18 +39,7 @@ def rank_with(model: Model, posts: pl.DataFrame, top: int, params: Salient, show
     described = describe(texts)
     sayings = Sayings(bags_of_words(texts), described["denial"].to_numpy() > 0, params.alike)
     claims = find_claims(sayings, said.copies, params.common)
-    # Nearly every post that starts a collected conversation is informative, so there a claim to check counts for more.
-    leaning = params.rumour * said.copies[said.is_reply].sum() / said.copies.sum()
-    informative, rumour = model.log_odds(described, "informative", "rumour")
-    informative += params.topical * sayings.bags.typicality().clip(-1, 1)
-    worth = (
-        np.where(sayings.bags.sizes > 0, (1 - leaning) * informative + leaning * rumour, -_LAST)[:own]
-        + params.copies * np.log(claims.popularity)
-        + params.reactions * np.log1p(said.reactions)
-        - params.reply * said.is_reply
-    )
-    # However popular it is, an old line goes below the new reports. The slope keeps old lines in their order.
-    worth = np.where(_is_old(sayings, own), np.minimum(worth, params.shown + worth / _LAST), worth)
+    worth = _worth(model.log_odds(described, "informative", "rumour")[:, :own], said, sayings, claims, params)
     choices = _choose(worth, said, sayings, claims, top, params.redundancy)
     chosen = [choice.wording for choice in choices]
     kinds = model.kinds(described[chosen]).argmax(axis=1)
@@ -59,6 +47,27 @@ def rank_with(model: Model, posts: pl.DataFrame, top: int, params: Salient, show
         {"id": posts["id"][int(said.rows[wording])], "text": texts[wording], "copies": copies, "kind": KINDS[kind]}
         for (wording, copies), kind in zip(choices, kinds.tolist(), strict=True)
     ]
+
+
+def _worth(
+    log_odds: NDArray[np.float32], said: Wordings, sayings: Sayings, claims: Claims, params: Salient
+) -> NDArray[np.float64]:
+    """In tiers: new reports, old reports, new chatter, old chatter, then posts without a word."""
+    own = len(said.rows)
+    informative, rumour = log_odds
+    has_words = sayings.bags.sizes[:own] > 0
+    is_chatter = informative - params.reply * said.is_reply < params.chatter
+    tier = np.where(has_words, 2 * is_chatter + _is_old(sayings, own), 4)
+    # Nearly every post that starts a collected conversation is informative, so there a claim to check counts for more.
+    leaning = params.rumour * said.copies[said.is_reply].sum() / said.copies.sum()
+    on_topic = informative + params.topical * sayings.bags.typicality()[:own].clip(-1, 1)
+    return (
+        has_words * ((1 - leaning) * on_topic + leaning * rumour)
+        + params.copies * np.log(claims.popularity)
+        + params.reactions * np.log1p(said.reactions)
+        - params.reply * said.is_reply
+        - _TIER * tier
+    )
 
 
 def _is_old(sayings: Sayings, own: int) -> Mask:
@@ -72,7 +81,7 @@ def _is_old(sayings: Sayings, own: int) -> Mask:
 def _choose(
     worth: NDArray[np.float64], said: Wordings, sayings: Sayings, claims: Claims, top: int, redundancy: float
 ) -> list[Choice]:
-    """Maximal marginal relevance (Carbonell & Goldstein 1998), with the last places kept for common claims."""
+    """Line by line, the most worth for the least overlap with the lines above. The last places go to common claims."""
     own = len(worth)
     free, overlap = np.ones(own, np.bool_), np.zeros(own)
     owed = claims.common[:top]
@@ -86,6 +95,6 @@ def _choose(
         speaker = int(fresher[said.wear[fresher].argmin()]) if len(fresher) else best
         choices.append(Choice(speaker, int(said.copies[taken].sum())))
         free &= ~taken
-        overlap = np.maximum(overlap, likeness.cosine[:own] ** 2)
+        overlap += likeness.cosine[:own] ** 3  # cubed, so that sharing only the event's name costs little
         owed = [members for members in owed if not members[best] and (members & free).any()]
     return choices

@@ -22,7 +22,7 @@ class Salient(Section):
     reactions: float
     reply: float
     redundancy: float
-    shown: float
+    chatter: float
 
 
 class Summaries(Section):

@@ -16,24 +16,27 @@ from hearsay.salience.model import FILE, OUTPUTS, Model
 # A run seen in fewer events is one crisis's own vocabulary, or one post's. Neither belongs in the model.
 FEWEST_EVENTS = 3
 MOST_RUNS = 40_000  # from each of the two sets of labels, at 12 bytes each: the file stays under 1 MB
-TRAIT_SCALE = 0.2  # beside the runs of a post, whose vector has a length of about 1.5
 
 
 class _Examples:
-    """Labelled posts as features: the runs that several of their events share, and the traits."""
+    """Labelled posts as features: the runs that several of their events share, and the traits.
 
-    def __init__(self, posts: pl.DataFrame) -> None:
+    The runs of a post make a vector of about length 1.5. The larger a trait is beside that, the freer its weight.
+    """
+
+    def __init__(self, posts: pl.DataFrame, trait_scale: float) -> None:
         described = describe(posts["text"])
         counts = _run_counts(described["body"])
         self.buckets = _shared_runs(counts, posts["event"])
         self.runs, self.traits = counts[:, self.buckets], described.drop("body")
+        self.trait_scale = trait_scale
 
     def regress(self, labels: pl.Series, weights: np.ndarray, *, also_foreign: bool = False) -> np.ndarray:
         """A weight for every bucket, then for each trait, then the bias.
 
         `also_foreign` shows each post again with its traits alone, as one in a language never seen would look.
         """
-        traits = sparse.csr_array(self.traits.to_numpy() * TRAIT_SCALE)
+        traits = sparse.csr_array(self.traits.to_numpy() * self.trait_scale)
         views = [[self.runs, traits], [None, traits]] if also_foreign else [[self.runs, traits]]
         features = sparse.block_array(views, format="csr")
         features.indices, features.indptr = sparse.safely_cast_index_arrays(features, np.int32)
@@ -41,7 +44,7 @@ class _Examples:
         regression.fit(features, np.tile(labels, len(views)), np.tile(weights, len(views)))
         of_runs, of_traits = np.split(regression.coef_[0], [len(self.buckets)])
         return np.concatenate(
-            [np.bincount(self.buckets, of_runs, 1 << BITS), of_traits * TRAIT_SCALE, regression.intercept_]
+            [np.bincount(self.buckets, of_runs, 1 << BITS), of_traits * self.trait_scale, regression.intercept_]
         )
 
 
@@ -58,13 +61,13 @@ def fit(posts: pl.DataFrame) -> Model:
     )
     _check(typed, labels)
     _check(sources, sources.select("rumour"))
-    crises, conversations = _Examples(typed), _Examples(sources)
+    crises, conversations = _Examples(typed, trait_scale=0.2), _Examples(sources, trait_scale=0.5)
     outputs = {"informative": crises.regress(labels["informative"], np.ones(len(labels)))}
     for kind in KINDS:
         balance = labels.select(pl.len() / 4 / pl.len().over(kind)).to_series().to_numpy()
         outputs[kind] = crises.regress(labels[kind], balance, also_foreign=True)
     # A story told in a hundred threads would otherwise teach its wording a hundred times.
-    rarity = pl.when(pl.col("story").is_not_null()).then(3 / pl.len().over("event", "story").sqrt()).otherwise(0.6)
+    rarity = pl.when(pl.col("story").is_not_null()).then(1.5 / pl.len().over("event", "story").sqrt()).otherwise(0.3)
     outputs["rumour"] = conversations.regress(sources["rumour"], sources.select(rarity).to_series().to_numpy())
 
     weights = np.array([outputs[name] for name in OUTPUTS])
