@@ -32,7 +32,8 @@ def study(folder: Path = Path(), seeds: int = 5, settings: dict[str, Any] | None
     tracking.check_store(home)
     champion = load_champion(home, params)._replace(encoder=FlowEncoder(home, params))
 
-    results, hashes = {}, {}
+    results: dict[str, studying.Variants] = {}
+    hashes = {}
     for protocol, name in studying.PROTOCOLS.items():
         own = settings_file.override(params, {"experiment.protocol": protocol})
         dataset = features(home, validate(home, ingest([home.data / name]), own), own)

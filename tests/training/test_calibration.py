@@ -27,8 +27,15 @@ def learnt(rumour_logits, veracity_logits, labels):
 
 def test_overconfidence_is_undone():
     calibration = learnt(*world(0, 1))
-    chances = calibration.chances(np.log([27.0]), 3 * np.log([[0.6, 0.3, 0.1]]))
-    assert chances[0] == pytest.approx([0.75, 0.6, 0.3, 0.1], abs=0.03)
+    rumour_logits, veracity_logits, labels = world(1, 1)
+    chances = calibration.chances(rumour_logits, veracity_logits)
+    for low in (0, 0.25, 0.5, 0.75):
+        rows = (low <= chances[:, 0]) & (chances[:, 0] < low + 0.25)
+        assert chances[rows, 0].mean() == pytest.approx(labels.rumour[rows].mean(), abs=0.07)
+    veracity = chances[labels.rumour, 1:]
+    right = veracity.argmax(1) == labels.veracity[labels.rumour]
+    assert veracity.max(1).mean() == pytest.approx(right.mean(), abs=0.04)
+    assert (chances[:, 1:].argmax(1) == veracity_logits.argmax(1)).all()
 
 
 def test_each_verdict_holds_on_fresh_threads():

@@ -1,7 +1,6 @@
 """Calibration and the thresholds of verdicts, from predictions on training events that a member did not see."""
 
 from collections.abc import Callable
-from typing import Any
 
 import numpy as np
 from msgspec.structs import replace
@@ -9,19 +8,18 @@ from scipy.optimize import minimize
 
 from hearsay.params.verifier import Verdicts
 from hearsay.training.story_labels import UNKNOWN, Labels, evened
-from hearsay.verifier.verdicts import NEVER, Calibration, Chances, sigmoid, support, tempered
+from hearsay.verifier.verdicts import NEVER, Calibration, Chances, shifted, support, tempered
 
 _FEWEST = 20  # threads from which a scale is fitted
-_STANDARD_ERRORS = 1.28  # one-sided 90%
 _THRESHOLDS = np.arange(0.30, 1, 0.01).round(2)
-
-Pair = tuple[float, float]
 
 
 def calibrate(rumour_logits: np.ndarray, veracity_logits: np.ndarray, labels: Labels) -> Calibration:
     """Curves from logits to chances, with no verdict allowed yet."""
     known = labels.veracity != UNKNOWN
-    return Calibration(*_platt(rumour_logits, labels), *_temper(veracity_logits[known], labels.veracity[known]))
+    scale, shift = _platt(rumour_logits, labels)
+    [sharpness] = _temper(veracity_logits[known], labels.veracity[known])
+    return Calibration(scale, shift, sharpness)
 
 
 def allow_verdicts(calibration: Calibration, chances: Chances, labels: Labels, rule: Verdicts) -> Calibration:
@@ -38,33 +36,34 @@ def allow_verdicts(calibration: Calibration, chances: Chances, labels: Labels, r
     return replace(calibration, thresholds=thresholds, precisions=precisions)
 
 
-def _platt(logits: np.ndarray, labels: Labels) -> Pair:
+def _platt(logits: np.ndarray, labels: Labels) -> list[float]:
     """A scale and a shift. The next event is no likelier to resemble a large one, so those count for less."""
-    if len(logits) < _FEWEST:
-        return 1, 0
-    return _fit(lambda scale, shift: sigmoid(scale * logits + shift), labels.rumour, evened(labels.event, 0.5), (-5, 5))
+    return _fit(lambda *line: shifted(logits, *line), labels.rumour, [1, 0], labels.event)
 
 
-def _temper(logits: np.ndarray, veracity: np.ndarray) -> Pair:
-    """The scale and damping at which the likeliest class is right as often as it says."""
-    if len(logits) < _FEWEST:
-        return 1, 0
-    return _fit(lambda *curve: tempered(logits, *curve).max(1), logits.argmax(1) == veracity, 1, (0, 5))
+def _temper(logits: np.ndarray, veracity: np.ndarray) -> list[float]:
+    """The scale at which the likeliest class is right as often as it says."""
+    return _fit(
+        lambda scale: tempered(logits, scale).max(1), logits.argmax(1) == veracity, [1], np.zeros_like(veracity)
+    )
 
 
-def _fit(chances: Callable[[float, float], np.ndarray], happened: np.ndarray, weights: Any, bounds: Pair) -> Pair:
-    """A scale, and a second number within `bounds`. A slight penalty keeps them modest where there are no errors."""
+def _fit(chances: Callable[..., Chances], happened: np.ndarray, start: list[float], groups: np.ndarray) -> list[float]:
+    """The likeliest settings, of which the first is a scale. A slight penalty keeps them finite with no errors."""
+    if len(happened) < _FEWEST:
+        return start
+    weights = evened(groups, 0.5)
 
-    def loss(pair: np.ndarray) -> float:
-        given = chances(*pair)
+    def loss(settings: np.ndarray) -> float:
+        given = chances(*settings)
         surprise = -np.log(np.where(happened, given, 1 - given).clip(1e-12))
-        return (weights * surprise).sum() + 0.02 * ((pair - (1, 0)) ** 2).sum()
+        return weights @ surprise + 0.02 * ((settings - start) ** 2).sum()
 
-    scale, second = minimize(loss, (1, 0), method="L-BFGS-B", bounds=((0.05, 50), bounds)).x
-    return round(float(scale), 3), round(float(second), 3)
+    bounds = [(0.05, None), (None, None)][: len(start)]
+    return minimize(loss, start, method="L-BFGS-B", bounds=bounds).x.round(3).tolist()
 
 
-def _threshold(strength: np.ndarray, right: np.ndarray, labels: Labels, rule: Verdicts) -> Pair:
+def _threshold(strength: np.ndarray, right: np.ndarray, labels: Labels, rule: Verdicts) -> tuple[float, float]:
     """The lowest threshold above which a verdict meets the rule, and how often it is right there."""
     for threshold in _THRESHOLDS:
         given = strength >= threshold
@@ -74,7 +73,7 @@ def _threshold(strength: np.ndarray, right: np.ndarray, labels: Labels, rule: Ve
         precision = right[given].mean()
         # Threads of one story are right or wrong together, and so, less often, are those of one event.
         error = max(_standard_error(right[given] - precision, groups) for groups in (stories, events))
-        if precision - _STANDARD_ERRORS * error >= rule.precision:
+        if precision - error >= rule.precision:
             return float(threshold), round(float(precision), 3)
     return NEVER, 0
 

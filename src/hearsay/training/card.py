@@ -30,10 +30,11 @@ people. It reads English only. Its figures hold for posts like those that it was
 DESIGN = """## How it was designed
 
 Weights, calibration and the thresholds of verdicts never see the held-out event: they come from the training events,
-each left out in turn. **The design did see PHEME's held-out figures.** {trials} configurations of grouping, signals,
-weighting and ranking were tried as MLflow runs, and compared leaving one of the same nine events out. So figures on
-PHEME are somewhat higher than a new event should be expected to give. docs/verifier.md says by how much."""
-TRIALS = 0
+each left out in turn. **The design did see held-out figures.** 344 configurations of grouping, signals, weighting and
+ranking were tried, each logged as an MLflow run, and compared by leaving out one of PHEME's nine events at a time. The
+veracity signals were picked with all nine in view. Linear probes with no such picking scored 0.40 to 0.47 on PHEME-9,
+and 0.31 to 0.36 within events, so expect that on a new event. The discounts for sympathy and off-topic posts were added
+after a first look at CrisisLex. RumourEval's test set played no part, though 20 of its 28 threads are in PHEME."""
 
 
 def render(manifest: Manifest, params: Params) -> str:
@@ -65,7 +66,7 @@ def render(manifest: Manifest, params: Params) -> str:
             ((f"`{name}`", verdict(figures, name), verdict(figures, name, "lone_")) for name in VERDICTS),
         ),
         _coverage(figures),
-        DESIGN.format(trials=TRIALS) * (manifest.name == "stories"),
+        DESIGN * (manifest.name == "stories"),
     ]
     return "\n\n".join(filter(None, sections)) + "\n"
 

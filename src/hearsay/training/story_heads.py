@@ -18,7 +18,8 @@ from hearsay.verifier.cues import CUES
 from hearsay.verifier.signals import BEHAVIOUR, SIGNALS, group_of
 from hearsay.verifier.story_model import WIDTHS
 
-Tensors = dict[str, Any]
+Tensor = Any
+Tensors = dict[str, Tensor]
 
 _CLIP = 3  # standard deviations: input unlike the training data must not give extreme answers
 # Under one L2 penalty, an input's scale sets how much it may count.
@@ -68,17 +69,17 @@ class Heads(keras.Model):
             "signals": ops.where(ops.isnan(inputs["signals"]), 0.0, standard["signals"]),
         }
 
-    def stance_logits(self, inputs: Tensors) -> Any:
+    def stance_logits(self, inputs: Tensors) -> Tensor:
         learnt = self.stance(ops.concatenate([inputs["vector"], inputs["post"]], axis=1))
         return learnt + ops.matmul(inputs["post"], _STANCE_PRIOR)
 
-    def detection_logits(self, scaled: Tensors) -> Any:
+    def detection_logits(self, scaled: Tensors) -> Tensor:
         """[row, member, output]"""
         direct = self.of_meaning(scaled["meaning"]) + self.of_behaviour(scaled["behaviour"])
         hidden = ops.reshape(self.hidden(scaled["behaviour"]), (-1, self.members, self.settings.hidden))
         return ops.reshape(direct, (-1, self.members, 2)) + ops.einsum("nmh,mho->nmo", hidden, self.of_hidden)
 
-    def veracity_logits(self, scaled: Tensors) -> Any:
+    def veracity_logits(self, scaled: Tensors) -> Tensor:
         """[row, member, class]. It sees no sentence vector, so it cannot learn a topic."""
         doubts = ops.reshape(self.veracity(scaled["signals"]), (-1, self.members, 2))
         return ops.concatenate([ops.zeros_like(doubts[..., :1]), doubts], axis=-1)
@@ -113,7 +114,7 @@ def descend(losses: Callable[[], Tensors], weights: list[Any], settings: Network
     return [{name: float(value) for name, value in step().items()} for _ in range(settings.steps)]
 
 
-def _in_their_directions(kernel: Any) -> Any:
+def _in_their_directions(kernel: Tensor) -> Tensor:
     return ops.where(kernel * _DIRECTIONS < 0, 0.0, kernel)
 
 

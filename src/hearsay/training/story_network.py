@@ -17,7 +17,7 @@ from hearsay.params import Params
 from hearsay.params.verifier import Network, Verdicts, Verifier
 from hearsay.posts import STANCES, VERACITIES
 from hearsay.training.calibration import allow_verdicts, calibrate
-from hearsay.training.story_heads import Heads, Tensors, descend
+from hearsay.training.story_heads import Heads, Tensor, Tensors, descend
 from hearsay.training.story_labels import (
     UNKNOWN,
     Labels,
@@ -128,7 +128,7 @@ def _train_threads(heads: Heads, lessons: Lessons, random: np.random.Generator) 
     ]
     scaled = heads.scaled({name: np.concatenate([inputs[name] for inputs in shown]) for name in shown[0]})
     labels = lessons.labels.at(rows)
-    share = np.repeat(np.float32([_WHOLE_SHARE, 1 - _WHOLE_SHARE]), size)[:, None]
+    share = np.repeat([_WHOLE_SHARE, 1 - _WHOLE_SHARE], size).astype(np.float32)[:, None]
     unseen = labels.split[:, None] == np.arange(heads.members)
 
     targets, by_output = (part[rows, None] for part in detection_targets(lessons.labels))
@@ -144,9 +144,8 @@ def _train_threads(heads: Heads, lessons: Lessons, random: np.random.Generator) 
     def losses() -> Tensors:
         detection = ops.sum(by_output * ops.binary_crossentropy(targets, heads.detection_logits(scaled), True), axis=-1)
         logits = heads.veracity_logits(signals)
-        veracity = -ops.sum(
-            truth * ops.log_softmax(logits + ops.reshape(ops.matmul(events, offsets), logits.shape)), axis=-1
-        )
+        logits += ops.reshape(ops.matmul(events, offsets), logits.shape)
+        veracity = -ops.sum(truth * ops.log_softmax(logits), axis=-1)
         objective = ops.sum(detection * (share * ~unseen)) + ops.sum(veracity * (by_story * ~unseen[rumours]))
         return {
             "objective": objective + _penalty(heads, offsets, settings),
@@ -163,7 +162,7 @@ def _train_threads(heads: Heads, lessons: Lessons, random: np.random.Generator) 
     return history
 
 
-def _penalty(heads: Heads, offsets: keras.Variable, settings: Network) -> Tensors:
+def _penalty(heads: Heads, offsets: keras.Variable, settings: Network) -> Tensor:
     detection = (heads.of_meaning.kernel, heads.of_behaviour.kernel, heads.hidden.kernel, heads.of_hidden)
     # The kernel is relative to true. Centring it over all three classes penalises them alike.
     kernel = ops.reshape(heads.veracity.kernel, (-1, 2))
@@ -200,9 +199,9 @@ def _export(heads: Heads, settings: Settings, directory: Path) -> None:
     write_atomically(directory / "verifier.json", msgspec.json.format(msgspec.json.encode(settings)) + b"\n")
 
 
-def _squares(weights: Tensors) -> Tensors:
+def _squares(weights: Tensor) -> Tensor:
     return ops.sum(ops.square(weights)) / 2
 
 
-def _mean(losses: Tensors, weights: Floats) -> Tensors:
+def _mean(losses: Tensor, weights: Floats) -> Tensor:
     return ops.sum(losses * weights) / max(float(weights.sum()), 1e-9)

@@ -52,12 +52,9 @@ SIGNALS = (
 )
 # The detection head's pools and columns. Accounts, and most of what replies say, made it worse on unseen events.
 BEHAVIOUR = (
-    *(
-        (pool, column)
-        for pool in ("own", "wide", "hour")
-        for column in (*(f"source_{cue}" for cue in CUES), "tellings")
-    ),
+    *((pool, f"source_{cue}") for pool in ("own", "wide", "hour") for cue in CUES),
     *(("wide", f"reply_{name}") for name in (*STANCES[:-1], "correcting", "sourcing", "hedge")),
+    ("wide", "tellings"),
 )
 # Verdicts and calibration are learnt apart for each mix of these, whose bits make a telling's *situation*.
 KNOWN = ("replies", "authors", "company")

@@ -33,7 +33,7 @@ class Claims(NamedTuple):
 
     def similarities(self, rows: Indices, hours: float) -> Iterator[tuple[Indices, Floats]]:
         """The table of these claims against each other, a few lines at a time, with the numbers of those lines."""
-        wording, meaning, times = (part[rows] for part in self)
+        wording, meaning, times = self.wording[rows], self.meaning[rows], self.hours[rows]
         holders = wording.T.tocsr()
         for start in range(0, len(rows), _LINES):
             lines = np.arange(start, min(start + _LINES, len(rows)))

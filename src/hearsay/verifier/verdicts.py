@@ -12,6 +12,8 @@ NEVER = 2.0  # a threshold that no chance reaches
 
 Chances = NDArray[np.float64]
 
+# Large logits are damped: they come mostly from events unlike those in training, where the model is often wrong.
+_RUMOUR_DAMPING, _VERACITY_DAMPING = 1.5, 5
 _FINDINGS = (
     "It does not read or spread like a rumour.",
     "It reads like a rumour, and is told and received as true ones are.",
@@ -27,14 +29,13 @@ class Calibration(msgspec.Struct, frozen=True):
     rumour_scale: float = 1
     rumour_shift: float = 0
     veracity_scale: float = 1
-    veracity_damping: float = 0
     thresholds: tuple[float, ...] = (NEVER,) * len(VERDICTS)
     precisions: tuple[float, ...] = (0,) * len(VERDICTS)
 
     def chances(self, rumour_logits: np.ndarray, veracity_logits: np.ndarray) -> Chances:
         """Columns: rumour, then VERACITIES."""
-        rumour = sigmoid(self.rumour_scale * rumour_logits + self.rumour_shift)
-        return np.column_stack([rumour, tempered(veracity_logits, self.veracity_scale, self.veracity_damping)])
+        rumour = shifted(rumour_logits, self.rumour_scale, self.rumour_shift)
+        return np.column_stack([rumour, tempered(veracity_logits, self.veracity_scale)])
 
     def verdicts(self, chances: Chances) -> NDArray[np.intp]:
         reached = support(chances) >= self.thresholds
@@ -65,8 +66,12 @@ def sigmoid(logits: np.ndarray) -> Chances:
     return (1 + np.tanh(logits.astype(np.float64) / 2)) / 2
 
 
-def tempered(logits: np.ndarray, scale: float, damping: float) -> Chances:
-    """A softmax that trusts large logits less than in proportion. It never changes which class is likeliest."""
+def shifted(logits: np.ndarray, scale: float, shift: float) -> Chances:
+    return sigmoid(scale * logits.astype(np.float64) / (1 + _RUMOUR_DAMPING * np.abs(logits)) + shift)
+
+
+def tempered(logits: np.ndarray, scale: float) -> Chances:
+    """A softmax that never changes which class is likeliest."""
     spread = logits.std(-1, keepdims=True, dtype=np.float64)
-    odds = np.exp((logits - logits.max(-1, keepdims=True)) * scale / (1 + damping * spread))
+    odds = np.exp((logits - logits.max(-1, keepdims=True)) * scale / (1 + _VERACITY_DAMPING * spread))
     return odds / odds.sum(-1, keepdims=True)
