@@ -47,11 +47,11 @@ summaries:
     common: 0.18  # a claim in this share of a window is always shown
     # A post's worth starts as the log odds that it is informative. The rest are on that scale.
     topical: 0.5  # the most that is added for using the window's own words, or taken for using none
-    rumour: 0.75  # times the window's share of replies, the part that is the log odds of a rumour instead
+    rumour: 0.9  # times the window's share of replies, the part that is the log odds of a rumour instead
     copies: 0.3  # added for each e-fold of copies
     reactions: 0.1  # added for each e-fold of replies and quotes in the window
     reply: 3.0  # taken from a reply
-    redundancy: 12.0  # taken for each line above, times the cubed cosine of their words
+    redundancy: 4.0  # taken for each line above, times the cubed cosine of their words
     chatter: -1.0  # a post below these log odds comes after every report, new or old
   textrank:
     damping: 0.85

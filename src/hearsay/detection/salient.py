@@ -39,8 +39,12 @@ def rank_with(model: Model, posts: pl.DataFrame, top: int, params: Salient, show
     described = describe(texts)
     sayings = Sayings(bags_of_words(texts), described["denial"].to_numpy() > 0, params.alike)
     claims = find_claims(sayings, said.copies, params.common)
-    worth = _worth(model.log_odds(described, "informative", "rumour")[:, :own], said, sayings, claims, params)
-    choices = _choose(worth, said, sayings, claims, top, params.redundancy)
+    # Nearly every post that starts a collected conversation is informative, and many tell one story in other words.
+    # So the more replies a window has, the more it counts that a post is a rumour, and that it is unlike the others.
+    leaning = params.rumour * said.copies[said.is_reply].sum() / said.copies.sum()
+    log_odds = model.log_odds(described, "informative", "rumour")[:, :own]
+    worth = _worth(log_odds, leaning, said, sayings, claims, params)
+    choices = _choose(worth, said, sayings, claims, top, params.redundancy * (1 + 2 * leaning))
     chosen = [choice.wording for choice in choices]
     kinds = model.kinds(described[chosen]).argmax(axis=1)
     return [
@@ -50,7 +54,7 @@ def rank_with(model: Model, posts: pl.DataFrame, top: int, params: Salient, show
 
 
 def _worth(
-    log_odds: NDArray[np.float32], said: Wordings, sayings: Sayings, claims: Claims, params: Salient
+    log_odds: NDArray[np.float32], leaning: float, said: Wordings, sayings: Sayings, claims: Claims, params: Salient
 ) -> NDArray[np.float64]:
     """In tiers: new reports, old reports, new chatter, old chatter, then posts without a word."""
     own = len(said.rows)
@@ -58,8 +62,6 @@ def _worth(
     has_words = sayings.bags.sizes[:own] > 0
     is_chatter = informative - params.reply * said.is_reply < params.chatter
     tier = np.where(has_words, 2 * is_chatter + _is_old(sayings, own), 4)
-    # Nearly every post that starts a collected conversation is informative, so there a claim to check counts for more.
-    leaning = params.rumour * said.copies[said.is_reply].sum() / said.copies.sum()
     on_topic = informative + params.topical * sayings.bags.typicality()[:own].clip(-1, 1)
     return (
         has_words * ((1 - leaning) * on_topic + leaning * rumour)

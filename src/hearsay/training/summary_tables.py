@@ -25,7 +25,7 @@ from hearsay.training.tracking import log_run
 Measure = Callable[[pl.DataFrame, Summariser], list[float]]
 
 # The shipped constants were picked with every event in view. The row RETUNED picks them again without the event scored.
-GRID = [{"rumour": rumour, "redundancy": redundancy} for rumour in (0.5, 0.75, 1.0) for redundancy in (6.0, 12.0, 18.0)]
+GRID = [{"rumour": rumour, "redundancy": redundancy} for rumour in (0.5, 0.75, 1.0) for redundancy in (2.0, 4.0, 6.0)]
 RETUNED = "salient, constants chosen on the other events"
 
 
