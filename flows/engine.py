@@ -22,6 +22,7 @@ CLIENT_SETTINGS = {
     # Prefect's log goes to its page. People get hearsay's own lines, and an error as one sentence.
     "PREFECT_LOGGING_EXTRA_LOGGERS": "hearsay",
     "PREFECT_LOGGING_HANDLERS_CONSOLE_LEVEL": "CRITICAL",
+    "PREFECT_LOGGING_INTERNAL_LEVEL": "CRITICAL",
     "PREFECT_LOGGING_TO_API_WHEN_MISSING_FLOW": "ignore",
     "PREFECT_CLIENT_MAX_RETRIES": "2",
     "PREFECT_API_REQUEST_TIMEOUT": "180",  # the first request waits for the folder's server to start

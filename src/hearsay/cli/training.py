@@ -1,7 +1,7 @@
 """`run`, `train`, `evaluate`, `compare`, `promote`, `ui` and `deploy`."""
 
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -202,7 +202,8 @@ def flows_recorded(folder: "Folder") -> Iterator[None]:
         def emit(self, record: logging.LogRecord) -> None:
             say(record.getMessage())
 
-    os.environ.setdefault("TF_CPP_MIN_LOG_LEVEL", "3")
+    os.environ.setdefault("TF_CPP_MIN_LOG_LEVEL", "3")  # or TensorFlow reports the lack of a GPU as an error
+    logging.raiseExceptions = False  # or Prefect reports each line of log that a server which is down did not take
     with prefect_api(folder):
         from hearsay.flows.tasks import log
 
@@ -235,13 +236,11 @@ def given_settings(changes: list[str] | None, **experiment: object) -> dict[str,
 
     settings = {}
     for change in changes or []:
-        name, equals, value = change.partition("=")
-        try:
+        name, _, value = change.partition("=")
+        with suppress(yaml.YAMLError):
             settings[name] = yaml.safe_load(value)
-        except yaml.YAMLError:
-            equals = ""
-        if not equals:
-            raise InputError(f"--set {change} cannot be read. Write it as NAME=VALUE, as in experiment.seed=1.")
+        if settings.get(name) is None:
+            raise InputError(f"--set {change} gives no value. Write NAME=VALUE, or for null, edit params.yaml.")
     return settings | {f"experiment.{name}": value for name, value in experiment.items() if value is not None}
 
 

@@ -15,7 +15,7 @@ from hearsay.folder import Folder
 from hearsay.params import Params
 from hearsay.training import datasets, jobs, tracking, views
 from hearsay.training.folds import FoldResult
-from hearsay.training.provenance import digest, source_hash
+from hearsay.training.provenance import digest, source_hash, table_hash
 from hearsay.verifier.scores import Scores
 
 OUTCOMES = "outcomes.parquet"
@@ -54,7 +54,8 @@ def record(
     metrics |= {f"lone_{name}": value for name, value in lone_figures.items()}
     model, protocol, seed = params.experiment.model, params.experiment.protocol, params.experiment.seed
     synthetic = datasets.is_synthetic(dataset.threaded)
-    key = digest([job.key for job, _ in folds], protocol, source_hash(__name__))
+    # Another kind of machine may round differently, and then has a run of its own on a shared server.
+    key = digest([job.key for job, _ in folds], table_hash(scores.threads), protocol, source_hash(__name__))
     name = f"{model} seed {seed} ({'synthetic, ' * synthetic}{key[:4]})"
 
     if earlier := tracking.finished_runs(folder, shelf(scored), "key", key):
