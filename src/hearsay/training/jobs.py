@@ -3,7 +3,7 @@
 import io
 import threading
 import zipfile
-from functools import reduce
+from operator import attrgetter
 from pathlib import Path
 from typing import Any
 
@@ -54,7 +54,7 @@ def plan(dataset: Dataset, fold: Fold, params: Params) -> Job:
 def settings_used(params: Params) -> dict[str, Any]:
     model = params.experiment.model
     check_model(model)
-    sections = {name: reduce(getattr, name.split("."), params) for name in SETTINGS[MODELS[model][0]]}
+    sections = {name: attrgetter(name)(params) for name in SETTINGS[MODELS[model][0]]}
     if "paper" in sections and params.paper.word2vec and (vectors := Path(params.paper.word2vec)).is_file():
         sections["word2vec_file"] = f"{vectors.stat().st_size} bytes at {vectors.stat().st_mtime}"
     return {"experiment": {"model": model, "seed": params.experiment.seed}, **msgspec.to_builtins(sections)}
