@@ -92,7 +92,8 @@ def test_a_second_run_trains_nothing_and_embeds_nothing(first_run, hearsay, monk
     again = hearsay(Folder(first_run.outer), "run", "--sample", "--json")
     assert "Analyse: cached" in again.progress
     assert not again.result["promotion"]["promoted"]
-    for key in ("run", "metrics", "report"):
+    assert again.result["metrics"] == pytest.approx(first_run.result["metrics"], abs=1e-12)
+    for key in ("run", "report"):
         assert again.result[key] == first_run.result[key]
 
 

@@ -1,6 +1,7 @@
 """The pictures that an experiment logs."""
 
 import io
+import warnings
 from collections.abc import Mapping, Sequence
 
 import numpy as np
@@ -47,5 +48,7 @@ def learning_curves(histories: Mapping[str, Sequence[Mapping[str, float]]], titl
 
 def png(figure: Figure, title: str) -> bytes:
     figure.suptitle(title, parse_math=False)
-    figure.savefig(content := io.BytesIO(), format="png", dpi=90)
+    with warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Glyph")  # an event's name may be in a script that the font lacks
+        figure.savefig(content := io.BytesIO(), format="png", dpi=90)
     return content.getvalue()
