@@ -10,14 +10,14 @@ RULE = Verdicts(precision=0.8, stories=15, events=3)
 
 
 def world(seed, veracity_signal, size=6000, events=6):
-    """Logits that are three times too confident, and labels drawn from the real chances."""
+    """Labels drawn from known chances, and logits that are shrunk and shifted, as a penalised network's are."""
     random = np.random.default_rng(seed)
     rumour_logits, veracity_logits = random.normal(0, 2, size), random.normal(0, 1, (size, 3))
     rumour = random.logistic(size=size) < rumour_logits
     veracity = (veracity_signal * veracity_logits + random.gumbel(size=(size, 3))).argmax(1)
     rows = np.arange(size)
     labels = Labels(rows, rows % events, rows, rows % events, rumour, np.where(rumour, veracity, UNKNOWN))
-    return 3 * rumour_logits, 3 * veracity_signal * veracity_logits, labels
+    return 0.3 * rumour_logits + 0.1, 0.2 * veracity_logits, labels
 
 
 def learnt(rumour_logits, veracity_logits, labels):
@@ -25,13 +25,15 @@ def learnt(rumour_logits, veracity_logits, labels):
     return allow_verdicts(curves, curves.chances(rumour_logits, veracity_logits), labels, RULE)
 
 
-def test_overconfidence_is_undone():
+def test_chances_come_true_as_often_as_they_say():
     calibration = learnt(*world(0, 1))
     rumour_logits, veracity_logits, labels = world(1, 1)
     chances = calibration.chances(rumour_logits, veracity_logits)
-    for low in (0, 0.25, 0.5, 0.75):
-        rows = (low <= chances[:, 0]) & (chances[:, 0] < low + 0.25)
-        assert chances[rows, 0].mean() == pytest.approx(labels.rumour[rows].mean(), abs=0.07)
+    before, after = (
+        np.abs(np.bincount((rumour * 10).astype(int), rumour - labels.rumour)).sum() / len(rumour)
+        for rumour in (1 / (1 + np.exp(-rumour_logits)), chances[:, 0])
+    )
+    assert after < 0.05 < before
     veracity = chances[labels.rumour, 1:]
     right = veracity.argmax(1) == labels.veracity[labels.rumour]
     assert veracity.max(1).mean() == pytest.approx(right.mean(), abs=0.04)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 
+from hearsay.evaluation.splits import PHEME_9
 from hearsay.params import Params
 from hearsay.verifier.champion import Manifest
 from hearsay.verifier.verdicts import VERDICTS
@@ -21,6 +22,9 @@ MEASURES = {
     "veracity_calibration_error": "Calibration error of the likeliest veracity",
 }
 
+CREDIT = """PHEME's threads were labelled by journalists (Kochkina, Liakata and Zubiaga 2018, CC BY). Its stance labels
+are those of RumourEval 2017 (Derczynski et al. 2017)."""
+
 USE = """## Use
 
 It ranks the claims in a stream of posts for a person to check. It judges how a claim is told and received, and knows
@@ -32,7 +36,7 @@ DESIGN = """## How it was designed
 Weights, calibration and the thresholds of verdicts never see the held-out event: they come from the training events,
 each left out in turn. **The design did see held-out figures.** 344 configurations of grouping, signals, weighting and
 ranking were tried, each logged as an MLflow run, and compared by leaving out one of PHEME's nine events at a time. The
-veracity signals were picked with all nine in view. Linear probes with no such picking scored 0.40 to 0.47 on PHEME-9,
+veracity signals were picked with all nine in view. Linear probes with no such picking scored 0.39 to 0.47 on PHEME-9,
 and 0.31 to 0.36 within events, so expect that on a new event. The discounts for sympathy and off-topic posts were added
 after a first look at CrisisLex. RumourEval's test set played no part, though 20 of its 28 threads are in PHEME."""
 
@@ -47,6 +51,7 @@ def render(manifest: Manifest, params: Params) -> str:
         f"MLflow run `{manifest.run}`.",
         "**Its training data include the fictional sample, so these figures say nothing of real posts.**"
         * manifest.synthetic,
+        CREDIT * any(event in PHEME_9 for event in data.get("events", [])),
         USE,
         "## On events that it had not seen",
         "Each event was scored by the same recipe trained without it. In brackets are 95% intervals from resampling\n"
@@ -96,14 +101,13 @@ def _by_event(figures: Figures) -> str:
 
 
 def _coverage(figures: Figures) -> str:
-    if "verdict_share_of_rumours" not in figures:
+    if (rumours := figures.get("verdict_share_of_rumours")) is None:
         return ""
-    return (
-        f"`not_rumour` goes to {figures.get('verdict_share_of_non_rumours', 0):.0%} of the non-rumours. Another "
-        f"verdict goes to {figures['verdict_share_of_rumours']:.0%} of the rumours,\n"
-        f"from {figures['verdict_stories']:.0f} stories in {figures['verdict_events']:.0f} events. "
-        "All other threads are `undecided`."
-    )
+    said = [f"`not_rumour` goes to {figures.get('verdict_share_of_non_rumours', 0):.0%} of the non-rumours."]
+    if rumours:
+        spread = f"{figures['verdict_stories']:.0f} stories in {figures['verdict_events']:.0f} events"
+        said.append(f"Another verdict goes to {rumours:.0%} of the rumours, from {spread}.")
+    return "\n".join([*said, "A thread with no verdict is `undecided`."])
 
 
 def _plain(name: str) -> str:
