@@ -6,7 +6,7 @@ import pytest
 from hearsay import params, sample
 from hearsay.analysis import Analysis
 from hearsay.detection.batch import detect_in
-from hearsay.posts import conform, iso, unlabelled
+from hearsay.posts import VERACITIES, conform, iso, unlabelled
 from hearsay.threads import build_threads
 from hearsay.verifier.champion import Manifest
 
@@ -18,7 +18,11 @@ def story_of(posts):
     first = min(sources, key=lambda post: post["time"])
     verdict, priority = JUDGED.get(first["veracity"], ("not_rumour", 0.1))
     judged = {"event": first["event"], "verdict": verdict, "priority": priority, "reason": "Its label says so."}
-    threads = {source["id"]: {"id": source["id"], "story": first["id"], "stance": {}, **judged} for source in sources}
+    chances = dict.fromkeys(VERACITIES, 1 / 3) if first["lang"] in (None, "en") else None
+    threads = {
+        source["id"]: {"id": source["id"], "story": first["id"], "veracity": chances, "stance": {}, **judged}
+        for source in sources
+    }
     for post in posts:
         threads[post["thread"]]["stance"][post["id"]] = post["stance"]
     evidence = [post for post in posts if post["depth"] and post["stance"] in ("support", "deny", "query")]

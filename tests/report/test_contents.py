@@ -114,3 +114,8 @@ def test_the_page_warns_of_an_event_that_the_model_trained_on(analyse):
     posts = numbered(time=at(0, 1), event=["flood", "fire"])
     assert "trained on the labels of flood," in page.render(analyse(posts, trained_on={"events": ["flood", "quake"]}))
     assert "trained on the labels" not in page.render(analyse(posts, trained_on={"events": ["quake"]}))
+
+
+def test_the_page_warns_when_much_of_the_input_is_not_in_english(analyse, sample_analysis):
+    assert "2 of 3 threads have no score" in page.render(analyse(numbered(time=at(0, 1, 2), lang=["it", "it", "en"])))
+    assert "have no score" not in page.render(sample_analysis)

@@ -12,7 +12,7 @@ CONDITIONS = ("", "lone_")
 QUESTIONS = {
     "check_first": "Of its top twenty stories, the share that were different false or unverified rumours",
     "detection_accuracy": "Told a rumour from other posts",
-    "veracity_accuracy": "Picked true, false or unverified, when made to pick for every rumour (a guess gets 33%)",
+    "veracity_accuracy": "Its leaning on a rumour (true, false or unverified) was right; a guess gets 33%",
 }
 
 

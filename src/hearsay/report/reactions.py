@@ -12,7 +12,7 @@ from hearsay.result import Story, Thread
 BINS = 24
 # The chart covers the first of these that holds most reactions, so that one late reply cannot flatten it.
 SPANS = np.array([15, 30, 60, 120, 240, 480, 720, 1440, 2880, 10_080, 43_200, 525_600]) * 60
-MOST = 0.9
+MOST = 0.8
 
 
 class Strip(NamedTuple):
