@@ -78,7 +78,8 @@ def _calibration(scored: pl.DataFrame) -> dict[str, float]:
     bin_ = (pl.col("chance") * CALIBRATION_BINS).floor().clip(0, CALIBRATION_BINS - 1).alias("bin")
     gap = (pl.col("chance") - pl.col("happened")).sum().abs()
     return {
-        f"{name}_calibration_error": float(known.group_by(bin_).agg(gap=gap)["gap"].sum()) / len(known)
+        f"{name}_calibration_error": float(known.group_by(bin_, maintain_order=True).agg(gap=gap)["gap"].sum())
+        / len(known)
         for name, table in tables.items()
         if len(known := table.drop_nulls())
     }
@@ -122,7 +123,7 @@ def b_cubed(scored: pl.DataFrame) -> float:
     by_event = (
         scored.drop_nulls("labelled_story")
         .with_columns(p=shared / pl.len().over("event", "story"), r=shared / pl.len().over("event", "labelled_story"))
-        .group_by("event")
+        .group_by("event", maintain_order=True)
         .agg(pl.col("p", "r").mean())
     )
     return by_event.select((2 * pl.col("p") * pl.col("r") / (pl.col("p") + pl.col("r"))).mean()).item()
