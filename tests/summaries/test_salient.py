@@ -77,6 +77,12 @@ def test_a_new_report_comes_before_a_popular_old_one_and_that_before_chatter():
     assert texts_of(summary(texts, shown=[f"RT @desk: {CASUALTIES}"])) == [DAMAGE, CASUALTIES, CHATTER]
 
 
+def test_a_toll_that_has_risen_is_new_and_a_stray_figure_is_not():
+    risen = CASUALTIES.replace("19", "26")
+    assert texts_of(summary([CASUALTIES, *[risen] * 50, ADVICE], shown=[CASUALTIES])) == [risen, ADVICE]
+    assert texts_of(summary([*[CASUALTIES] * 50, risen, ADVICE], shown=[CASUALTIES]))[0] == ADVICE
+
+
 def test_a_cut_off_retweet_gives_way_to_a_whole_one():
     lines = summary([f"RT @desk: {DAMAGE[:-9]}…"] * 9 + [f"RT @d: {DAMAGE}"])
     assert [(line["id"], line["copies"]) for line in lines] == [("9", 10)]

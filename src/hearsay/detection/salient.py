@@ -1,5 +1,7 @@
 """The default summaries: what is being said, once each, reports before chatter and new before old."""
 
+import re
+from collections import Counter
 from typing import NamedTuple
 
 import numpy as np
@@ -8,6 +10,7 @@ from numpy.typing import NDArray
 
 from hearsay.detection.bags import bags_of_words
 from hearsay.detection.claims import Claims, Mask, Sayings, find_claims
+from hearsay.detection.hashed_words import Indices
 from hearsay.detection.wordings import Wordings, wordings
 from hearsay.params.summaries import Salient, Summaries
 from hearsay.posts import KINDS
@@ -43,7 +46,8 @@ def rank_with(model: Model, posts: pl.DataFrame, top: int, params: Salient, show
     # So the more replies a window has, the more it counts that a post is a rumour, and that it is unlike the others.
     leaning = params.rumour * said.copies[said.is_reply].sum() / said.copies.sum()
     log_odds = model.log_odds(described, "informative", "rumour")[:, :own]
-    worth = _worth(log_odds, leaning, said, sayings, claims, params)
+    is_old = _is_old(sayings, said.copies, described["body"])
+    worth = _worth(log_odds, leaning, is_old, said, sayings, claims, params)
     choices = _choose(worth, said, sayings, claims, top, params.redundancy * (1 + 2 * leaning))
     chosen = [choice.wording for choice in choices]
     kinds = model.kinds(described[chosen]).argmax(axis=1)
@@ -54,14 +58,20 @@ def rank_with(model: Model, posts: pl.DataFrame, top: int, params: Salient, show
 
 
 def _worth(
-    log_odds: NDArray[np.float32], leaning: float, said: Wordings, sayings: Sayings, claims: Claims, params: Salient
+    log_odds: NDArray[np.float32],
+    leaning: float,
+    is_old: Mask,
+    said: Wordings,
+    sayings: Sayings,
+    claims: Claims,
+    params: Salient,
 ) -> NDArray[np.float64]:
     """In tiers: new reports, old reports, new chatter, old chatter, then posts without a word."""
     own = len(said.rows)
     informative, rumour = log_odds
     has_words = sayings.bags.sizes[:own] > 0
     is_chatter = informative - params.reply * said.is_reply < params.chatter
-    tier = np.where(has_words, 2 * is_chatter + _is_old(sayings, own), 4)
+    tier = np.where(has_words, 2 * is_chatter + is_old, 4)
     on_topic = informative + params.topical * sayings.bags.typicality()[:own].clip(-1, 1)
     return (
         has_words * ((1 - leaning) * on_topic + leaning * rumour)
@@ -72,12 +82,29 @@ def _worth(
     )
 
 
-def _is_old(sayings: Sayings, own: int) -> Mask:
-    """The window's wordings that repeat a line of the last summary. Those lines follow the first `own` sayings."""
+def _is_old(sayings: Sayings, copies: Indices, bodies: pl.Series) -> Mask:
+    """The window's wordings that repeat a line of the last summary. Those lines are the sayings that follow them.
+
+    Where most of a line's copies agree on another figure, as when a toll rises, they are news.
+    """
+    own = len(copies)
     is_old = np.zeros(own, np.bool_)
-    for line in range(own, len(sayings.denies)):
-        is_old |= sayings.like(line).is_copy[:own]
+    for line in range(own, len(bodies)):
+        repeats = np.flatnonzero(sayings.like(line).is_copy[:own])
+        if len(repeats) and (before := _figures(bodies[line])):
+            figures = [_figures(body) for body in bodies.gather(repeats)]
+            votes: Counter[frozenset[str]] = Counter()
+            for stated, count in zip(figures, copies[repeats].tolist(), strict=True):
+                votes[stated] += count
+            now, count = votes.most_common(1)[0]
+            if 2 * count > votes.total() and now - before and before - now:
+                repeats = repeats[[stated != now for stated in figures]]
+        is_old[repeats] = True
     return is_old
+
+
+def _figures(body: str) -> frozenset[str]:
+    return frozenset(re.findall(r"\d+", body))
 
 
 def _choose(
