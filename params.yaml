@@ -124,7 +124,7 @@ reproduction:
   trials_at_once: 5  # TPE proposes this many before it sees their results, with or without Dask
 
 service:
-  workers: 1  # processes; one keeps two to four cores busy
+  workers: 1  # processes; one fills two cores
   # Beyond loopback, the service needs HEARSAY_TOKEN, or true here to say that something else guards it.
   guarded_elsewhere: false
   max_bytes: 8000000  # of a request's body
