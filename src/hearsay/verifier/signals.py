@@ -56,9 +56,9 @@ BEHAVIOUR = (
     *(("wide", f"reply_{name}") for name in (*STANCES[:-1], "correcting", "sourcing", "hedge")),
     ("wide", "tellings"),
 )
-# Verdicts and calibration are learnt apart for each mix of these, whose bits make a telling's *situation*.
-KNOWN = ("replies", "authors", "company")
-SITUATIONS = 2 ** len(KNOWN)
+# Verdicts are learnt for each *situation*. Its bits, from the lowest, say whether a telling has replies, data on its
+# authors, and company in its event.
+SITUATIONS = 8
 
 _NEAR, _WIDE = (0.2, 0.5), (0.08, 0.35)  # the similarities at which a neighbour starts to count, and counts in full
 _HOUR = 3600

@@ -14,13 +14,14 @@ Chances = NDArray[np.float64]
 
 # Large logits are damped: they come mostly from events unlike those in training, where the model is often wrong.
 _RUMOUR_DAMPING, _VERACITY_DAMPING = 1.5, 5
+_LEANING = 0.38  # below this, three chances are as good as equal
 _FINDINGS = (
-    "It does not read or spread like a rumour.",
+    "It does not read like a rumour about breaking news.",
     "It reads like a rumour, and is told and received as true ones are.",
     "It reads like a rumour, and is told and received as false ones are.",
     "It reads like a rumour, and is told and received like those that are never settled.",
 )
-_LACKING = ("few or no replies", "no data on its authors", "few other threads to compare it with")
+_LACKING = ("few replies", "no author data", "few threads beside it")
 
 
 class Calibration(msgspec.Struct, frozen=True):
@@ -56,10 +57,10 @@ def reason(verdict: int, chances: list[float], situation: int, calibration: Cali
         right = calibration.precisions[verdict]
         return f"{_FINDINGS[verdict]} On unseen events this verdict was right {right:.0%} of the time on such input."
     rumour, *veracity = chances
-    leaning = VERACITIES[veracity.index(max(veracity))]
-    found = f"Probably a rumour, and leaning {leaning}" if rumour >= 0.5 else "Probably not a rumour"
+    leaning = f" and leans {VERACITIES[veracity.index(max(veracity))]}" if max(veracity) >= _LEANING else ""
+    found = f"It reads like a rumour{leaning}" if rumour >= 0.5 else "It reads little like a rumour about breaking news"
     lacking = [words for bit, words in enumerate(_LACKING) if not situation >> bit & 1]
-    return f"{found}, but too uncertain for a verdict." + (f" It has {'; '.join(lacking)}." if lacking else "")
+    return f"{found}, but the signs are too weak for a verdict." + f" It has {' and '.join(lacking)}." * bool(lacking)
 
 
 def sigmoid(logits: np.ndarray) -> Chances:
