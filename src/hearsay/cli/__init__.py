@@ -2,7 +2,6 @@
 
 import sys
 from importlib import import_module
-from importlib.util import find_spec
 from pathlib import Path
 from typing import Annotated
 
@@ -17,7 +16,9 @@ COMMANDS = {
     "watching": ["watch"],
     "reading": ["convert", "fetch"],
     "serving": ["serve"],
-    "training": ["run", "train", "evaluate", "compare", "promote", "ui", "deploy"],
+    "training": ["run", "train"],
+    "reviewing": ["evaluate", "compare", "promote"],
+    "pages": ["ui", "deploy"],
     "papers": ["tune", "reproduce"],
     "study": ["study"],
 }
@@ -52,10 +53,8 @@ def hearsay(
 
 
 for _module, _names in COMMANDS.items():
-    if find_spec(f"hearsay.cli.{_module}"):  # TEMPORARY
-        for _name in _names:
-            if _command := getattr(import_module(f"hearsay.cli.{_module}"), _name, None):
-                app.command()(_command)
+    for _name in _names:
+        app.command()(getattr(import_module(f"hearsay.cli.{_module}"), _name))
 
 
 def main() -> None:

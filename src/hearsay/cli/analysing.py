@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from hearsay.cli import options, training
+from hearsay.cli import launching, options
 
 if TYPE_CHECKING:
     from hearsay.result import Result
@@ -24,7 +24,7 @@ def analyse(
     detector: options.Detector = None,
     ranker: options.Ranker = None,
     top: options.Top = None,
-    scheduler: training.Scheduler = None,
+    scheduler: options.Scheduler = None,
     columns: options.Columns = None,
     encoding: options.Encoding = None,
     timezone: options.Timezone = None,
@@ -48,7 +48,7 @@ def analyse(
         import msgspec
 
         settings = {f"moments.{name}": value for name, value in chosen.items()} | {"experiment.scheduler": scheduler}
-        with training.flows_recorded(folder):
+        with launching.flows_recorded(folder):
             from hearsay.flows.analyse import analyse as flow
 
             written = flow(files, folder.root, output, dict(how), settings)

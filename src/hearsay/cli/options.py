@@ -35,6 +35,19 @@ Detector = Annotated[str | None, typer.Option(help="adaptive (the default), han,
 Ranker = Annotated[str | None, typer.Option(help="salient (the default) or textrank.")]
 Top = Annotated[int | None, typer.Option(help="Lines in a summary.")]
 
+MoreFiles = Annotated[list[Path] | None, typer.Argument(help="Posts to use beside the fetched data set in data/.")]
+Model = Annotated[str | None, typer.Option(help="stories (the default), or one of the paper's, such as mtl3.")]
+Protocol = Annotated[str | None, typer.Option(help="events (leave one out), pheme-5, pheme-9 or rumoureval.")]
+Seed = Annotated[int | None, typer.Option(help="The seed of training.")]
+Scheduler = Annotated[str | None, typer.Option(metavar="ADDRESS", help="A Dask scheduler to fan out on.")]
+Labels = Annotated[
+    Path | None, typer.Option(metavar="CSV", exists=True, dir_okay=False, help="A report's stories.csv, filled in.")
+]
+Sample = Annotated[bool, typer.Option("--sample", help="Use the bundled fictional posts, working in runs/sample.")]
+Settings = Annotated[
+    list[str] | None, typer.Option("--set", "-S", metavar="NAME=VALUE", help="Change a setting of params.yaml.")
+]
+
 
 def working_folder(context: typer.Context, directory: Path | None) -> "Folder":
     """`-C` may come before or after the command's name. Other paths stay relative to the current folder."""

@@ -5,20 +5,20 @@ from typing import Annotated, Any
 
 import typer
 
-from hearsay.cli import options, training
+from hearsay.cli import launching, options
 
 
 def tune(
     context: typer.Context,
-    files: training.MoreFiles = None,
-    sample: training.Sample = False,
+    files: options.MoreFiles = None,
+    sample: options.Sample = False,
     model: Annotated[str, typer.Option(help="branchlstm, mtl2-stance, mtl2-detection or mtl3.")] = "mtl3",
-    protocol: training.Protocol = None,
+    protocol: options.Protocol = None,
     event: Annotated[str | None, typer.Option(help="The event that scores the trials, if not charliehebdo.")] = None,
     trials: Annotated[int | None, typer.Option(min=1, help="How many to try, if not the paper's 30.")] = None,
-    seed: training.Seed = None,
-    scheduler: training.Scheduler = None,
-    changes: training.Settings = None,
+    seed: options.Seed = None,
+    scheduler: options.Scheduler = None,
+    changes: options.Settings = None,
     columns: options.Columns = None,
     encoding: options.Encoding = None,
     timezone: options.Timezone = None,
@@ -29,11 +29,11 @@ def tune(
     """Search for a network's sizes as Kochkina et al. do. After a kill, run it again to resume."""
     from hearsay.training.trials import check_tune
 
-    settings = training.given_settings(changes, model=model, protocol=protocol, seed=seed, scheduler=scheduler)
+    settings = launching.given_settings(changes, model=model, protocol=protocol, seed=seed, scheduler=scheduler)
     settings.setdefault("reproduction.trials", trials)
     folder = options.working_folder(context, directory)
-    folder, files, settings = training.flow_inputs(folder, files, sample, settings, check_tune)
-    with training.flows_recorded(folder):
+    folder, files, settings = launching.flow_inputs(folder, files, sample, settings, check_tune)
+    with launching.flows_recorded(folder):
         from hearsay.cli import figures
         from hearsay.flows.tune import tune as flow
 
@@ -55,8 +55,8 @@ def reproduce(
         list[str] | None, typer.Option("--model", help="Only this of Kochkina's models. Repeatable.")
     ] = None,
     seeds: Annotated[int | None, typer.Option(min=1, help="Seeds for each model, if not 3.")] = None,
-    scheduler: training.Scheduler = None,
-    changes: training.Settings = None,
+    scheduler: options.Scheduler = None,
+    changes: options.Settings = None,
     as_json: options.Json = False,
     directory: options.Directory = None,
 ) -> None:
@@ -64,13 +64,16 @@ def reproduce(
     from hearsay import params
     from hearsay.training import reproduction
 
-    folder, settings = options.working_folder(context, directory), training.given_settings(changes, scheduler=scheduler)
+    folder, settings = (
+        options.working_folder(context, directory),
+        launching.given_settings(changes, scheduler=scheduler),
+    )
     settings.setdefault("reproduction.seeds", seeds)
     # Mistakes are refused before Prefect starts.
     params.load(folder.root, settings)
     reproduction.chosen(protocols or [], models or [])
     reproduction.check_reproduce(folder, paper)
-    with training.flows_recorded(folder):
+    with launching.flows_recorded(folder):
         from hearsay.cli import figures
         from hearsay.flows.reproduce import reproduce as flow
 

@@ -5,14 +5,14 @@ from typing import Annotated, Any
 
 import typer
 
-from hearsay.cli import options, training
+from hearsay.cli import launching, options
 
 
 def study(
     context: typer.Context,
     seeds: Annotated[int, typer.Option(min=1, help="How many seeds to train with.")] = 5,
-    scheduler: training.Scheduler = None,
-    changes: training.Settings = None,
+    scheduler: options.Scheduler = None,
+    changes: options.Settings = None,
     as_json: options.Json = False,
     directory: options.Directory = None,
 ) -> None:
@@ -20,11 +20,14 @@ def study(
     from hearsay import params
     from hearsay.training.study import check_study
 
-    folder, settings = options.working_folder(context, directory), training.given_settings(changes, scheduler=scheduler)
+    folder, settings = (
+        options.working_folder(context, directory),
+        launching.given_settings(changes, scheduler=scheduler),
+    )
     # Mistakes are refused before Prefect starts.
     params.load(folder.root, settings)
     check_study(folder)
-    with training.flows_recorded(folder):
+    with launching.flows_recorded(folder):
         from hearsay.cli import figures
         from hearsay.flows.study import study as flow
 
