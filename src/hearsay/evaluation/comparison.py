@@ -28,7 +28,8 @@ class Comparison(NamedTuple):
 
 def compare(first: pl.DataFrame, second: pl.DataFrame) -> Comparison:
     """Compare two tables of outcomes where both answer the same post under the same label."""
-    measures, notes = {}, []
+    measures: dict[str, Difference] = {}
+    notes = []
     for task in sorted({*first["task"].unique(), *second["task"].unique()}):
         ours, theirs = first.filter(task=task), second.filter(task=task)
         if ours.is_empty() or theirs.is_empty():

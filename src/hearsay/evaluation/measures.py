@@ -98,7 +98,7 @@ def _verdicts(scored: pl.DataFrame) -> dict[str, float]:
             given = given.filter("is_rumour")
         figures[f"verdict_count_{verdict}"] = float(len(given))
         if len(given):
-            figures[f"verdict_right_{verdict}"] = given["truth"].eq_missing(right).sum() / len(given)
+            figures[f"verdict_right_{verdict}"] = len(given.filter(truth=right)) / len(given)
     rumours, others = known.filter("is_rumour"), known.filter(~pl.col("is_rumour"))
     decided = rumours.filter(~pl.col("verdict").is_in(["not_rumour", "undecided"]))
     if len(others):
