@@ -35,5 +35,7 @@ def _row(source: str, posts: pl.DataFrame) -> Row:
     peer_seconds = best_of(peer, 3 if len(posts) <= 1_000 else 1)
     seconds = best_of(lambda: summarise(posts, "textrank", 10, params, []), 5)
     ours = [line["id"] for line in summarise(posts, "textrank", 10, params, [])]
-    note = "the same top ten" if ours == posts["id"].gather(theirs).to_list() else "ANOTHER TOP TEN"
+    # The peer's pattern keeps unspaced text as one word, so on real posts its graph differs a little.
+    best = posts["id"].gather(theirs).to_list()
+    note = "the same top ten" if ours == best else f"{len({*ours} & {*best})} of the top ten shared; the order differs"
     return Row(f"textrank, {len(posts):,} {source} posts", seconds, peer_seconds, "50x", note)

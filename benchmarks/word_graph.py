@@ -45,7 +45,7 @@ def top_ten(texts: Iterable[str]) -> list[int]:
 def moments(path: str, window: str) -> list[dict[str, object]]:
     import pandas as pd
 
-    posts = pd.read_json(path, lines=True, dtype={"id": str}, convert_dates=False)
+    posts = pd.read_json(path, lines=True, dtype=False)
     posts["time"] = pd.to_datetime(posts["time"], utc=True, format="ISO8601")
     posts = posts.drop_duplicates("id").sort_values(["time", "id"])
     return [

@@ -71,6 +71,9 @@ PIECES = [
     " http://x/é ",
     " www.x.y\n",
     "地",
+    " @a地",
+    " http://x地",
+    "\u0301",
     "震",
 ]
 LONG = ["น้", "पुल", "evacuation", "evacuations", "достопримечательность"]

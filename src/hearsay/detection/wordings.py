@@ -33,7 +33,7 @@ def wordings(posts: pl.DataFrame) -> Wordings:
     A post without text counts only as a repost of one that has some.
     """
     unmarked = pl.col("unmarked")
-    key = pl.when(unmarked != "").then(unmarked).when(pl.col("has_text")).then(_text.str.replace(RT, ""))
+    key: pl.Expr = pl.when(unmarked != "").then(unmarked).when(pl.col("has_text")).then(_text.str.replace(RT, ""))
     if posts["repost_of"].null_count() < len(posts):
         key = key.drop_nulls().first().over(pl.coalesce("repost_of", _id))
     table = (
