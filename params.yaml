@@ -94,7 +94,7 @@ verifier:  # docs/verifier.md says how these were chosen
     hidden: 8  # units in the detection head of each member of the ensemble
     steps: 50  # of Adam, each on all the rows
     learning_rate: 0.05
-    penalties: {stance: 8, detection: 30, veracity: 100}  # L2, against a loss that is summed over rows
+    penalties: {stance: 8, detection: 30, veracity: 100}  # L2 on a summed loss; each fit tries 0.3 to 10 times the last
     without: []  # signals to leave out: stance, wording, accounts, corroboration, meaning
   verdicts:  # a verdict is given only where, on training events held out in turn, it was
     precision: 0.8  # right this often, less one standard error,

@@ -12,9 +12,11 @@ from hearsay.posts import unlabelled
 from hearsay.threads import build_threads
 from hearsay.training.story_network import fit
 from hearsay.training.study_folds import study_fold
+from hearsay.verifier.candidates import SIGNALS
 from hearsay.verifier.champion import load_predictor
 from hearsay.verifier.encoder import Encoder
 from hearsay.verifier.judge import judge
+from hearsay.verifier.story_model import WIDTHS
 
 PARAMS = settings.load(None, {"verifier.network.steps": 30})
 THREADED = build_threads(sample.posts())
@@ -42,6 +44,13 @@ def held_out(predictor, vectors):
 def test_all_three_heads_learn_what_carries_to_another_event(trained, vectors):
     figures = measure(*held_out(trained.predictor, vectors), THREADED, intervals=False)
     assert min(figures[f"{task}_macro_f1"] for task in ("stance", "detection", "veracity")) > 0.6
+
+
+def test_doubt_never_speaks_for_a_claim(trained):
+    inputs = {name: np.zeros((1, width), np.float32) for name, width in WIDTHS.items()}
+    outputs = trained.predictor.network(inputs | {"signals": inputs["signals"] + 100})
+    directions = [signal.direction for signal in SIGNALS]
+    assert (outputs["doubt"] * directions).min() >= 0 < outputs["doubt"].max()
 
 
 def test_the_export_answers_as_keras_does(trained, vectors, tmp_path):

@@ -33,12 +33,16 @@ people. It reads English only. Its figures hold for posts like those that it was
 
 DESIGN = """## How it was designed
 
-Weights, calibration and the thresholds of verdicts never see the held-out event: they come from the training events,
-each left out in turn. **The design did see held-out figures.** 344 configurations of grouping, signals, weighting and
-ranking were tried, each logged as an MLflow run, and compared by leaving out one of PHEME's nine events at a time. The
-veracity signals were picked with all nine in view. Linear probes with no such picking scored 0.39 to 0.47 on PHEME-9,
-and 0.31 to 0.36 within events, so expect that on a new event. The discounts for sympathy and off-topic posts were added
-after a first look at CrisisLex. RumourEval's test set played no part, though 20 of its 28 threads are in PHEME."""
+Inside each fold, from the training events alone, come all weights, the calibration, the thresholds of verdicts, and
+the penalties that decide how much the veracity head makes of its whole pool of signals. No veracity signal is picked
+by hand.
+
+**The rest of the design did see held-out figures.** 345 other configurations were tried, each logged as an MLflow
+run, and compared by leaving out one of PHEME's nine events at a time. They shaped which kinds of signal and pooling
+exist, the weighting of stories and events, the detection head's inputs, the damping of confidence, the formula for
+priority and the constants of grouping. So expect somewhat less on a new event. The discounts for sympathy and off-topic
+posts were added after a first look at CrisisLex. RumourEval's test set played no part, though 20 of its 28 threads are
+in PHEME."""
 
 
 def render(manifest: Manifest, params: Params) -> str:

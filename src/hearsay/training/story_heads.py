@@ -14,8 +14,9 @@ from keras import layers, ops
 
 from hearsay.params.verifier import Network
 from hearsay.posts import STANCES
+from hearsay.verifier.candidates import SIGNALS
 from hearsay.verifier.cues import CUES
-from hearsay.verifier.signals import BEHAVIOUR, SIGNALS, group_of
+from hearsay.verifier.signals import BEHAVIOUR, group_of
 from hearsay.verifier.story_model import WIDTHS
 
 Tensor = Any
@@ -27,7 +28,6 @@ _MEANING_SCALE, _BEHAVIOUR_SCALE = 1.1, 0.15
 # Outright denials are too rare in the labels to be learnt under the penalty, so training starts from this belief.
 _STANCE_PRIOR = np.zeros((WIDTHS["post"], len(STANCES)), np.float32)
 _STANCE_PRIOR[CUES.index("refuting"), STANCES.index("deny")] = 2
-_DIRECTIONS = np.array([[signal.direction] for signal in SIGNALS], np.float32)
 
 
 class Heads(keras.Model):
@@ -44,7 +44,7 @@ class Heads(keras.Model):
         )
         self.of_hidden = self.add_weight(shape=(members, settings.hidden, 2), initializer="zeros")
         # The log odds of false and of unverified against true.
-        self.veracity = _dense(WIDTHS["signals"], members * 2, kernel_constraint=_in_their_directions)
+        self.veracity = _dense(WIDTHS["signals"], members * 2)
         self.centres = {name: np.zeros(WIDTHS[name], np.float32) for name in ("behaviour", "signals")}
         self.scales = {name: np.ones(WIDTHS[name], np.float32) for name in ("behaviour", "signals")}
         self.built = True
@@ -114,8 +114,8 @@ def descend(losses: Callable[[], Tensors], weights: list[Any], settings: Network
     return [{name: float(value) for name, value in step().items()} for _ in range(settings.steps)]
 
 
-def _in_their_directions(kernel: Tensor) -> Tensor:
-    return ops.where(kernel * _DIRECTIONS < 0, 0.0, kernel)
+def squares(weights: Tensor) -> Tensor:
+    return ops.sum(ops.square(weights)) / 2
 
 
 def _dense(width: int, units: int, **settings: Any) -> layers.Dense:

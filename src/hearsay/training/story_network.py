@@ -14,10 +14,10 @@ from keras import ops
 from hearsay.errors import InputError
 from hearsay.folder import write_atomically
 from hearsay.params import Params
-from hearsay.params.verifier import Network, Verdicts, Verifier
-from hearsay.posts import STANCES, VERACITIES
+from hearsay.params.verifier import Verdicts, Verifier
+from hearsay.posts import STANCES
 from hearsay.training.calibration import allow_verdicts, calibrate
-from hearsay.training.story_heads import Heads, Tensor, Tensors, descend
+from hearsay.training.story_heads import Heads, Tensor, Tensors, descend, squares
 from hearsay.training.story_labels import (
     UNKNOWN,
     Labels,
@@ -27,6 +27,7 @@ from hearsay.training.story_labels import (
     read_labels,
     veracity_weights,
 )
+from hearsay.training.veracity_search import train_veracity
 from hearsay.verifier.judge import with_stories
 from hearsay.verifier.layout import Floats
 from hearsay.verifier.reading import OF_ACCOUNTS, OF_REPLIES, Totals, read, total
@@ -38,7 +39,6 @@ from hearsay.verifier.verdicts import Calibration
 
 _STANCE_BALANCE = 0.7  # how far the rarer stances are weighted up to the others
 _WHOLE_SHARE = 0.8  # of a thread's weight; the rest goes to a view of it with something hidden
-_EVENT_FREEDOM = 9  # how much less than a signal's weight an event's offset is penalised
 
 
 class Lessons(NamedTuple):
@@ -111,7 +111,7 @@ def _train_stance(heads: Heads, posts: Tensors, stances: np.ndarray) -> list[dic
 
     def losses() -> Tensors:
         loss = ops.sum(weights * ops.sparse_categorical_crossentropy(stances[known], heads.stance_logits(inputs), True))
-        penalty = heads.settings.penalties.stance * _squares(heads.stance.kernel)
+        penalty = heads.settings.penalties.stance * squares(heads.stance.kernel)
         return {"objective": loss + penalty, "stance_loss": loss / len(weights)}
 
     return descend(losses, heads.stance.trainable_weights, heads.settings)
@@ -119,7 +119,7 @@ def _train_stance(heads: Heads, posts: Tensors, stances: np.ndarray) -> list[dic
 
 def _train_threads(heads: Heads, lessons: Lessons, random: np.random.Generator) -> list[dict[str, float]]:
     """Each thread is seen whole, and in one other view drawn at random."""
-    size, settings = len(lessons.labels.story), heads.settings
+    size = len(lessons.labels.story)
     drawn = random.integers(SITUATIONS - 1, size=size)
     rows = np.concatenate([np.arange(size), *(np.flatnonzero(drawn == view) for view in range(SITUATIONS - 1))])
     shown = [lessons.views[-1].inputs] + [
@@ -129,45 +129,32 @@ def _train_threads(heads: Heads, lessons: Lessons, random: np.random.Generator) 
     scaled = heads.scaled({name: np.concatenate([inputs[name] for inputs in shown]) for name in shown[0]})
     labels = lessons.labels.at(rows)
     share = np.repeat([_WHOLE_SHARE, 1 - _WHOLE_SHARE], size).astype(np.float32)[:, None]
-    unseen = labels.split[:, None] == np.arange(heads.members)
+    detection = _train_detection(
+        heads, scaled, labels, share, [part[rows] for part in detection_targets(lessons.labels)]
+    )
+    known = labels.veracity != UNKNOWN
+    weights = (veracity_weights(lessons.labels)[rows] * share[:, 0])[known]
+    veracity = train_veracity(heads, np.asarray(scaled["signals"])[known], labels.at(known), weights)
+    return [first | second for first, second in zip(detection, veracity, strict=True)]
 
-    targets, by_output = (part[rows, None] for part in detection_targets(lessons.labels))
-    targets = np.repeat(targets, heads.members, axis=1)
-    rumours = labels.veracity != UNKNOWN
-    signals = {"signals": ops.convert_to_tensor(np.asarray(scaled["signals"])[rumours])}
-    by_story = (veracity_weights(lessons.labels)[rows, None] * share)[rumours]
-    truth = np.eye(len(VERACITIES), dtype=np.float32)[labels.veracity[rumours], None]
-    # An offset for each training event takes up how many of its rumours are true, so signals are learnt within events.
-    events = ops.one_hot(labels.event[rumours], int(labels.event.max()) + 1)
-    offsets = keras.Variable(np.zeros((events.shape[1], heads.members * len(VERACITIES)), np.float32))
+
+def _train_detection(
+    heads: Heads, scaled: Tensors, labels: Labels, share: Floats, targets_and_weights: list[Floats]
+) -> list[dict[str, float]]:
+    targets, by_output = (np.repeat(part[:, None], heads.members, axis=1) for part in targets_and_weights)
+    unseen = labels.split[:, None] == np.arange(heads.members)
+    layers = (heads.of_meaning, heads.of_behaviour, heads.hidden)
 
     def losses() -> Tensors:
-        detection = ops.sum(by_output * ops.binary_crossentropy(targets, heads.detection_logits(scaled), True), axis=-1)
-        logits = heads.veracity_logits(signals)
-        logits += ops.reshape(ops.matmul(events, offsets), logits.shape)
-        veracity = -ops.sum(truth * ops.log_softmax(logits), axis=-1)
-        objective = ops.sum(detection * (share * ~unseen)) + ops.sum(veracity * (by_story * ~unseen[rumours]))
+        loss = ops.sum(by_output * ops.binary_crossentropy(targets, heads.detection_logits(scaled), True), axis=-1)
+        penalty = squares(heads.of_hidden) + sum(squares(layer.kernel) for layer in layers)
         return {
-            "objective": objective + _penalty(heads, offsets, settings),
-            "detection_loss": _mean(detection, share * ~unseen),
-            "detection_validation_loss": _mean(detection, share * unseen),
-            "veracity_loss": _mean(veracity, by_story * ~unseen[rumours]),
-            "veracity_validation_loss": _mean(veracity, by_story * unseen[rumours]),
+            "objective": ops.sum(loss * (share * ~unseen)) + heads.settings.penalties.detection * penalty,
+            "detection_loss": _mean(loss, share * ~unseen),
+            "detection_validation_loss": _mean(loss, share * unseen),
         }
 
-    others = {id(weight) for weight in heads.stance.weights}
-    history = descend(losses, [offsets, *(weight for weight in heads.weights if id(weight) not in others)], settings)
-    # A new event has no offset. It gets the one under which the three classes come out equally likely.
-    heads.veracity.bias.assign(-np.average(signals["signals"], 0, by_story[:, 0]) @ heads.veracity.kernel.numpy())
-    return history
-
-
-def _penalty(heads: Heads, offsets: keras.Variable, settings: Network) -> Tensor:
-    detection = (heads.of_meaning.kernel, heads.of_behaviour.kernel, heads.hidden.kernel, heads.of_hidden)
-    # The kernel is relative to true. Centring it over all three classes penalises them alike.
-    kernel = ops.reshape(heads.veracity.kernel, (-1, 2))
-    veracity = _squares(kernel) - _squares(ops.sum(kernel, axis=1)) / 3 + _squares(offsets) / _EVENT_FREEDOM
-    return settings.penalties.detection * sum(map(_squares, detection)) + settings.penalties.veracity * veracity
+    return descend(losses, [heads.of_hidden, *(weight for layer in layers for weight in layer.weights)], heads.settings)
 
 
 def _calibrations(heads: Heads, lessons: Lessons, rule: Verdicts | None) -> Iterator[Calibration]:
@@ -197,10 +184,6 @@ def _export(heads: Heads, settings: Settings, directory: Path) -> None:
 
     export_onnx(heads, WIDTHS, directory / "verifier.onnx")
     write_atomically(directory / "verifier.json", msgspec.json.format(msgspec.json.encode(settings)) + b"\n")
-
-
-def _squares(weights: Tensor) -> Tensor:
-    return ops.sum(ops.square(weights)) / 2
 
 
 def _mean(losses: Tensor, weights: Floats) -> Tensor:

@@ -108,15 +108,13 @@ def _tally(threads: list[dict[str, Any]], posts: Columns) -> str:
     denials, questions = stances.count("deny"), stances.count("query")
     if not denials + questions:
         return ""
-    return (
-        f" Distinct replies: {len(stances):,}, with {denials:,} read as denying it and {questions:,} as questioning it."
-    )
+    return f" Of its distinct replies, {denials:,} in {len(stances):,} read as denials and {questions:,} as questions."
 
 
 def _evidence(threads: list[dict[str, Any]], posts: Columns) -> list[Evidence]:
-    """Each wording once. Direct answers come first, the clearest before the others."""
+    """Each wording once. The most reposted come first, and then the clearest direct answers."""
     rows = [row for thread in threads for row in thread["rows"] if posts["stance"][row] in SHOWN_STANCES]
-    rows.sort(key=lambda row: (posts["depth"][row] != 1, -posts["confidence"][row], -posts["reposts"][row]))
+    rows.sort(key=lambda row: (-posts["reposts"][row], posts["depth"][row] != 1, -posts["confidence"][row]))
     shown: dict[str, list[int]] = {stance: [] for stance in SHOWN_STANCES}
     seen = {posts["copy"][threads[0]["rows"][0]]}  # a claim is no evidence for itself
     for row in rows:

@@ -4,10 +4,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from hearsay.verifier.candidates import SIGNALS
 from hearsay.verifier.cues import CUES
 from hearsay.verifier.layout import Floats
 from hearsay.verifier.reading import Reading
-from hearsay.verifier.signals import SIGNALS
 from hearsay.verifier.verdicts import Chances
 
 
@@ -25,7 +25,7 @@ DISCOUNTS = (
 _REPEAT = (0.2, 0.5)  # the similarities to a higher story at which its discount starts, and is full
 _OFF_TOPIC = (0.3, 0.7)  # the values of `on_topic` at which its discount is full, and ends
 _NOT_A_CLAIM = [CUES.index(name) for name in ("sympathy", "appeal", "joking")]
-_NOTABLE_PULL, _NOTABLE_DISCOUNT = 0.04, 0.25
+_NOTABLE_PULL, _NOTABLE_DISCOUNT = 0.02, 0.25
 _SIGNALS_SHOWN = 4
 
 

@@ -9,6 +9,7 @@ from scipy import sparse
 from hearsay.params.verifier import Grouping
 from hearsay.posts import STANCES
 from hearsay.threads import parent_rows
+from hearsay.verifier.candidates import SIGNALS
 from hearsay.verifier.cues import CUES, read_cues
 from hearsay.verifier.layout import Floats, Layout, lay_out, numbered
 from hearsay.verifier.scores import Embeddings
@@ -23,6 +24,9 @@ COLUMNS = (
 OF_REPLIES = np.array([name.startswith("reply") for name in COLUMNS])
 OF_ACCOUNTS = np.array([name.endswith(ACCOUNTS) for name in COLUMNS])
 
+_DISPUTING = [CUES.index(name) for name in ("correcting", "negating")]
+_DIRECTED = {signal.column for signal in SIGNALS if signal.direction}
+_UNDIRECTED = np.array([name not in _DIRECTED for name in COLUMNS])[OF_REPLIES]
 _CONTEXT = [CUES.index(name) for name in ("hedge", "correcting", "negating", "question")]
 POST_WIDTH = len(CUES) + 2 * len(_CONTEXT) + 5
 _INDIRECT = 0.5  # the weight of a reply to a reply, which is often about something else
@@ -70,6 +74,10 @@ def total(reading: Reading, stances: Floats) -> Totals:
     layout, tellings, size = reading.layout, reading.tellings, len(reading.weights)
     values = np.column_stack([reading.traits, stances[:, :-1]])
     known = ~np.isnan(values)
+    # A reply that disputes counts only as doubt. Its length or its tone must not be able to speak for the claim.
+    disputes = (stances.argmax(1) == STANCES.index("deny")) | reading.traits[:, _DISPUTING].any(1)
+    disputes[layout.sources] = False
+    known &= ~(disputes[:, None] & _UNDIRECTED)
     # Each telling has two rows: one for its first posts and one for its replies.
     rows = 2 * tellings.of_thread[layout.thread] + 1
     rows[layout.sources] -= 1

@@ -7,49 +7,12 @@ from scipy import sparse
 
 from hearsay.params.verifier import SignalGroup
 from hearsay.posts import STANCES
+from hearsay.verifier.candidates import SIGNALS
 from hearsay.verifier.cues import CUES
 from hearsay.verifier.layout import Floats, Indices
 from hearsay.verifier.reading import COLUMNS, OF_REPLIES, Totals
 from hearsay.verifier.tellings import Tellings
 
-FOR, EITHER, AGAINST = -1, 0, 1
-
-
-class Signal(NamedTuple):
-    """One input of the veracity head. Training sets how much it counts, and cannot turn a direction that is given."""
-
-    pool: str
-    column: str
-    direction: int  # what more of it says of the claim
-    words: str  # with a place for "more" or "fewer"
-
-
-SIGNALS = (
-    Signal("near", "reply_deny", AGAINST, "{} replies than usual deny it"),
-    Signal("wide", "reply_deny", AGAINST, "{} replies than usual deny related claims"),
-    Signal("near", "reply_query", AGAINST, "{} replies than usual question it"),
-    Signal("near", "reply_support", FOR, "{} replies than usual support it"),
-    Signal("near", "reply_correcting", AGAINST, "{} replies than usual call it fake or wrong"),
-    Signal("near", "reply_negating", AGAINST, "{} replies than usual say 'no', 'not' or 'never'"),
-    Signal("near", "reply_hedge", AGAINST, "{} replies than usual hedge"),
-    Signal("near", "reply_sourcing", AGAINST, "{} replies than usual bring up sources or proof"),
-    Signal("near", "reply_sympathy", FOR, "{} replies than usual express sympathy"),
-    Signal("near", "reply_length", EITHER, "its replies have {} words than usual"),
-    Signal("near", "reply_verified", EITHER, "{} replies than usual are from verified accounts"),
-    Signal("near", "reply_followers", EITHER, "those who reply have {} followers than usual"),
-    Signal("near", "source_hedge", AGAINST, "{} of its posts than usual hedge"),
-    Signal("near", "source_correcting", AGAINST, "{} of its posts than usual are corrections"),
-    Signal("later", "source_correcting", AGAINST, "{} later posts than usual are corrections"),
-    Signal("near", "source_negating", AGAINST, "{} of its posts than usual say 'no', 'not' or 'never'"),
-    Signal("near", "source_question", AGAINST, "{} of its posts than usual put it as a question"),
-    Signal("near", "source_confirming", FOR, "{} of its posts than usual speak of confirmation"),
-    Signal("near", "source_verified", FOR, "{} of its posts than usual are from verified accounts"),
-    Signal("near", "source_followers", FOR, "those who post it have {} followers than usual"),
-    Signal("near", "tellings", FOR, "{} posts than usual tell it in their own words"),
-    Signal("near", "verified_tellings", FOR, "{} verified accounts than usual tell it"),
-    Signal("course", "uptake", FOR, "{} later posts than usual take it up"),
-    Signal("course", "lasting", EITHER, "{} posts than usual dwell on it an hour later"),
-)
 # The detection head's pools and columns. Accounts, and most of what replies say, made it worse on unseen events.
 BEHAVIOUR = (
     *((pool, f"source_{cue}") for pool in ("own", "wide", "hour") for cue in CUES),
@@ -65,7 +28,7 @@ _HOUR = 3600
 _FEWEST_REPLIES, _FEWEST_TELLINGS = 2, 10
 # Means are drawn towards the usual as if by this many ordinary posts, and are the usual where nothing is known.
 _PRIOR = np.where(OF_REPLIES, 5, 0.1).astype(np.float32)
-_SOURCES, _REPLIES, _VERIFIED = (COLUMNS.index(name) for name in ("source_length", "reply_length", "source_verified"))
+_SOURCES, _REPLIES, _VERIFIED = (COLUMNS.index(name) for name in ("source_length", "reply_deny", "source_verified"))
 _NEED_COMPANY = np.array([signal.column not in COLUMNS for signal in SIGNALS])
 
 
@@ -87,7 +50,7 @@ def pool(totals: Totals, tellings: Tellings, usual: Floats) -> Pooled:
         "wide": _means(_over(graph, wide, own), usual, _PRIOR),
         "later": _means(_over(graph, wide * (delay > 0), own), usual, _PRIOR + 2),
         "hour": _means(_within_the_hour(own, tellings), usual, _PRIOR),
-        "course": _course(graph, wide, delay),
+        "course": _course(tellings, wide, delay),
     }
     signals = np.column_stack([pools[signal.pool][signal.column] for signal in SIGNALS])
     signals = _over(graph, near, signals) / _by_row(graph, near)[:, None]  # tellings of one claim share its veracity
@@ -122,13 +85,22 @@ def _means(sums: Floats, usual: Floats, prior: Floats) -> dict[str, Floats]:
     return means | {"tellings": np.log1p(tellings), "verified_tellings": np.log1p(verified)}
 
 
-def _course(graph: sparse.csr_array, weights: Floats, delay: np.ndarray) -> dict[str, Floats]:
-    """Whether talk of the subject moves towards a telling or away from it, and whether it goes on."""
+def _course(tellings: Tellings, weights: Floats, delay: np.ndarray) -> dict[str, Floats]:
+    """Where a telling stands in its event, and whether later talk moves towards it, goes on, or changes its numbers."""
+    graph, later = tellings.graph, weights * (delay > 0)
     after, before = (
-        _by_row(graph, side * graph.data) / (_by_row(graph, side) + 1)
-        for side in (weights * (delay > 0), weights * (delay <= 0))
+        _by_row(graph, side * graph.data) / (_by_row(graph, side) + 1) for side in (later, weights - later)
     )
-    return {"uptake": after - before, "lasting": np.log1p(_by_row(graph, weights * (delay > _HOUR)))}
+    own, other = np.repeat(tellings.figures, np.diff(graph.indptr)), tellings.figures[graph.indices]
+    comparable = later * ((own > 0) & (other > 0))
+    place = np.arange(len(tellings.event)) - np.searchsorted(tellings.event, tellings.event)
+    return {
+        "uptake": after - before,
+        "lasting": np.log1p(_by_row(graph, weights * (delay > _HOUR))),
+        "superseded": _by_row(graph, comparable * (own != other)) / (_by_row(graph, comparable) + 1),
+        "lateness": (place / np.bincount(tellings.event)[tellings.event]).astype(np.float32),
+        "centrality": tellings.on_topic,
+    }
 
 
 def _over(graph: sparse.csr_array, weights: Floats, values: Floats) -> Floats:

@@ -12,13 +12,14 @@ from hearsay.errors import HearsayError
 from hearsay.folder import FORMAT, check_format
 from hearsay.params.verifier import Grouping
 from hearsay.posts import STANCES, VERACITIES
+from hearsay.verifier.candidates import SIGNALS
 from hearsay.verifier.encoder import WIDTH
 from hearsay.verifier.judge import THREAD_SCHEMA
 from hearsay.verifier.layout import Floats
 from hearsay.verifier.priorities import in_words, prioritise
 from hearsay.verifier.reading import POST_WIDTH, read, total
 from hearsay.verifier.scores import STANCE_SCHEMA, Embeddings, Scores
-from hearsay.verifier.signals import BEHAVIOUR, SIGNALS, pool
+from hearsay.verifier.signals import BEHAVIOUR, pool
 from hearsay.verifier.verdicts import VERDICTS, Calibration, reason, sigmoid
 
 # The first two have a row for each post and give `stance`. The others have one for each telling.
@@ -65,8 +66,8 @@ class StoryModel(NamedTuple):
         if "detection" not in settings.heads:
             chances[:, 0], rumours = 1, [None] * len(chances)
         priorities, discounts = prioritise(sigmoid(outputs["worth"][:, 0]), chances, reading)
-        described = zip(verdicts.tolist(), chances.tolist(), situations.tolist(), strict=True)
-        reasons = [reason(verdict, row, at, settings.calibrations[at]) for verdict, row, at in described]
+        described = zip(verdicts.tolist(), chances[:, 0].tolist(), situations.tolist(), strict=True)
+        reasons = [reason(verdict, rumour, at, settings.calibrations[at]) for verdict, rumour, at in described]
         signals = list(map(in_words, rumours, outputs["unusual"], outputs["doubt"], discounts))
 
         rows, telling = reading.layout.sources, reading.tellings.of_thread.tolist()

@@ -15,7 +15,7 @@ from scipy import sparse
 from hearsay.params.verifier import Grouping
 from hearsay.verifier.layout import Floats, Indices, Layout, numbered
 from hearsay.verifier.scores import Embeddings
-from hearsay.verifier.similarity import SMALL_EVENT, Claims, centred, read_claims, runs
+from hearsay.verifier.similarity import NUMERALS, SMALL_EVENT, Claims, centred, read_claims, runs
 
 NEIGHBOURS = 100  # the most that a telling is linked to
 LEAST_SIMILARITY = 0.08
@@ -29,6 +29,7 @@ class Tellings(NamedTuple):
     event: Indices
     seconds: NDArray[np.int64]
     readable: NDArray[np.bool_]
+    figures: Indices  # the same for those that state the same numbers, and 0 for none
     meaning: Floats  # its sentence vector, less its event's mean
     on_topic: Floats  # its likeness to its event's mean, where the median telling has 1
     graph: sparse.csr_array  # similarities; each is linked to itself, and one that is not readable to no other
@@ -67,7 +68,13 @@ def find_tellings(
         blocks += [_links(claims, run, known[run], grouping) for run in runs(len(own))]
     graph = blocks[0] if len(blocks) == 1 else sparse.block_diag(blocks, "csr")
     seconds = grouped["time"].to_numpy()[first].astype("datetime64[s]").astype(np.int64)
-    return Tellings(numbers[np.argsort(rows)], first, event, seconds, readable, meaning, on_topic, graph)
+    stated = (frozenset(NUMERALS.get(word, word) for word in keys[row].split() if _is_number(word)) for row in first)
+    figures = numbered([frozenset(), *stated])[1:]
+    return Tellings(numbers[np.argsort(rows)], first, event, seconds, readable, figures, meaning, on_topic, graph)
+
+
+def _is_number(word: str) -> bool:
+    return word.isdigit() or word in NUMERALS
 
 
 def _links(claims: Claims, rows: Indices, readable: NDArray[np.bool_], grouping: Grouping) -> sparse.csr_array:

@@ -4,8 +4,6 @@ import msgspec
 import numpy as np
 from numpy.typing import NDArray
 
-from hearsay.posts import VERACITIES
-
 VERDICTS = ("not_rumour", "likely_true", "likely_false", "unverified")
 UNDECIDED = len(VERDICTS)
 NEVER = 2.0  # a threshold that no chance reaches
@@ -14,7 +12,6 @@ Chances = NDArray[np.float64]
 
 # Large logits are damped: they come mostly from events unlike those in training, where the model is often wrong.
 _RUMOUR_DAMPING, _VERACITY_DAMPING = 1.5, 5
-_LEANING = 0.38  # below this, three chances are as good as equal
 _FINDINGS = (
     "It does not read like a rumour about breaking news.",
     "It reads like a rumour, and is told and received as true ones are.",
@@ -52,13 +49,12 @@ def support(chances: Chances) -> Chances:
     return strength * (favoured[:, None] == np.arange(len(VERDICTS)))
 
 
-def reason(verdict: int, chances: list[float], situation: int, calibration: Calibration) -> str:
+def reason(verdict: int, rumour: float, situation: int, calibration: Calibration) -> str:
     if verdict != UNDECIDED:
         right = calibration.precisions[verdict]
         return f"{_FINDINGS[verdict]} On unseen events this verdict was right {right:.0%} of the time on such input."
-    rumour, *veracity = chances
-    leaning = f" and leans {VERACITIES[veracity.index(max(veracity))]}" if max(veracity) >= _LEANING else ""
-    found = f"It reads like a rumour{leaning}" if rumour >= 0.5 else "It reads little like a rumour about breaking news"
+    # Which way it leans is left unsaid: that would be read as a verdict.
+    found = "It reads like a rumour" if rumour >= 0.5 else "It reads little like a rumour about breaking news"
     lacking = [words for bit, words in enumerate(_LACKING) if not situation >> bit & 1]
     return f"{found}, but the signs are too weak for a verdict." + f" It has {' and '.join(lacking)}." * bool(lacking)
 
