@@ -1,10 +1,15 @@
 import os
+import sys
 from pathlib import Path
 
 import pytest
+from absl import logging as absl_logging
 from hypothesis import settings
 
 import hearsay  # noqa: F401  (switches telemetry off before any test imports a library)
+
+# TensorFlow's logger closes its stream when Prefect configures logging, so that stream must not be pytest's capture.
+absl_logging.get_absl_handler().python_handler.stream = sys.__stderr__
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=30, database=None)
 settings.load_profile("seeded")
