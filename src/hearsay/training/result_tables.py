@@ -75,7 +75,7 @@ def table_4(mtl3: Sequence[Seed]) -> Table:
 def figure_4(results: Results) -> bytes:
     """The networks on each event of PHEME-5. The paper gives numbers for MTL3 only, in Table 4."""
     networks = [model for model in results if model in NETWORKS]
-    figure = Figure((9, 4), layout="constrained")
+    figure = Figure((11, 4), layout="constrained")
     axes, width, events = figure.subplots(), 0.8 / len(networks), np.arange(len(paper.TABLE_4))
     for number, model in enumerate(networks):
         cells = [_mean(results[model], f"veracity_macro_f1/{event}") for event in paper.TABLE_4]
