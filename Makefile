@@ -9,7 +9,7 @@ run: install
 	$(BIN)/hearsay run --sample
 
 test: .venv/tools
-	$(BIN)/pytest
+	$(BIN)/pytest --numprocesses 2 --dist loadgroup --no-loadscope-reorder
 
 lint: .venv/tools
 	$(BIN)/ruff check .
