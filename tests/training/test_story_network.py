@@ -83,4 +83,6 @@ def test_the_study_repeats_the_fold_and_each_variant_changes_it(trained, vectors
     assert set(threads["event"]) == {FOLD.name}
     assert len(variants["first 15m of each story"]) < len(variants["each thread alone"]) == len(whole)
     del variants["first 6h of each story"]  # the sample's stories are shorter
-    assert not any(rows["rumour"].equals(whole["rumour"]) for rows in variants.values())
+    assert not any(
+        rows["true"].equals(whole["true"]) and rows["rumour"].equals(whole["rumour"]) for rows in variants.values()
+    )

@@ -91,6 +91,12 @@ def test_a_lone_claim_ranks_above_sympathy_appeals_and_chatter(answers, posts_of
     assert all(claim["priority"] > other["priority"] and claim["rumour"] > other["rumour"] for other in others)
 
 
+def test_a_verdict_needs_the_company_of_other_threads(answers, flood):
+    ordinary = [name for name, thread in answers(flood).items() if thread["verdict"] == "not_rumour"]
+    assert ordinary
+    assert {answers(flood.filter(id=name))[name]["verdict"] for name in ordinary[:5]} == {"undecided"}
+
+
 def test_a_quote_reacts_as_a_reply_does(answers, posts_of):
     quoted, answered = (answers(posts_of(CLAIM, {"text": DENIALS[1], link: "0"})) for link in ("quote_of", "parent_id"))
     assert quoted == answered

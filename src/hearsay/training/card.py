@@ -37,12 +37,13 @@ Inside each fold, from the training events alone, come all weights, the calibrat
 the penalties that decide how much the veracity head makes of its whole pool of signals. No veracity signal is picked
 by hand.
 
-**The rest of the design did see held-out figures.** 345 other configurations were tried, each logged as an MLflow
+**The rest of the design did see held-out figures.** 346 other configurations were tried, each logged as an MLflow
 run, and compared by leaving out one of PHEME's nine events at a time. They shaped which kinds of signal and pooling
 exist, the weighting of stories and events, the detection head's inputs, the damping of confidence, the formula for
 priority and the constants of grouping. So expect somewhat less on a new event. The discounts for sympathy and off-topic
-posts were added after a first look at CrisisLex. RumourEval's test set played no part, though 20 of its 28 threads are
-in PHEME."""
+posts were added after a first look at CrisisLex, and verdicts were withdrawn from threads scored alone when they
+proved right only 57% to 64% of the time. RumourEval's test set played no part, though 20 of its 28 threads are in
+PHEME."""
 
 
 def render(manifest: Manifest, params: Params) -> str:

@@ -130,6 +130,11 @@ def _sections(results: dict[str, Variants], crises: Variants) -> Iterable[str]:
         protocol: [figures for name, figures in variants.items() if name.startswith("seed")]
         for protocol, variants in results.items()
     }
+    # RumourEval's 28 test threads are all rumours of one event: too few to rank or to calibrate.
+    seeds["rumoureval"] = [
+        {name: figures[name] for name in ("veracity_macro_f1", "stance_macro_f1")}
+        for figures in seeds.get("rumoureval", [])
+    ]
     yield f"{HEADING}\n\nWritten by `hearsay study`."
     yield f"### The mean of {len(seeds['pheme-9'])} seeds, and their range"
     rows = ([title, *(_over_seeds(runs, name) for runs in seeds.values())] for name, title in card.MEASURES.items())

@@ -105,7 +105,8 @@ def load(exported: Path) -> StoryModel:
     session = onnxruntime.InferenceSession(exported / "verifier.onnx", options, providers=["CPUExecutionProvider"])
     if {given.name: given.shape[1] for given in session.get_inputs()} != WIDTHS:
         raise HearsayError(
-            f"The model in {exported} reads other signals than this hearsay. Train it with `hearsay run`."
+            f"The model in {exported} reads other signals than this hearsay. "
+            "Remove manifest.json beside it, and train a model with `hearsay run`."
         )
     names = [output.name for output in session.get_outputs()]
     return StoryModel(
