@@ -7,7 +7,7 @@ import numpy as np
 import polars as pl
 
 from hearsay.params.paper import Paper
-from hearsay.training.batches import label
+from hearsay.training.paper.batches import label
 from hearsay.verifier.branches import CLASS_COUNTS
 from hearsay.verifier.scores import Embeddings
 

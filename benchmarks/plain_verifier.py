@@ -16,8 +16,8 @@ from hearsay.cli.output import print_json
 from hearsay.folder import Folder
 from hearsay.readers import read
 from hearsay.result import Result
-from hearsay.training.story_heads import Heads
-from hearsay.training.story_labels import MOST_SPLITS
+from hearsay.training.stories.heads import Heads
+from hearsay.training.stories.labels import MOST_SPLITS
 from hearsay.verifier.champion import load_champion
 from hearsay.verifier.story_model import WIDTHS, StoryModel
 

@@ -13,10 +13,10 @@ from hearsay.evaluation.splits import folds
 from hearsay.folder import Folder
 from hearsay.readers import read
 from hearsay.threads import branches, build_threads
-from hearsay.training.branch_network import Design, learner_for
 from hearsay.training.datasets import training_files
 from hearsay.training.folds import run_fold
-from hearsay.training.networks import shuffled_batches
+from hearsay.training.paper.branch_network import Design, learner_for
+from hearsay.training.paper.networks import shuffled_batches
 from hearsay.verifier.branches import CLASS_COUNTS
 from hearsay.verifier.encoder import Encoder, embed_cached
 

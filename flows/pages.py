@@ -13,8 +13,9 @@ import httpx
 from hearsay.errors import HearsayError
 from hearsay.flows import engine
 from hearsay.folder import Folder
-from hearsay.training import promotion, tracking, views
+from hearsay.training import tracking, views
 from hearsay.training.provenance import without_password
+from hearsay.training.release import promotion
 
 
 @contextmanager

@@ -10,10 +10,11 @@ from hearsay.flows.tasks import is_cached, log, patient_step, step
 from hearsay.folder import Folder, write_atomically
 from hearsay.params import Params
 from hearsay.salience.model import FILE as SALIENCE
-from hearsay.training import bundles, jobs, promotion
+from hearsay.training import jobs
 from hearsay.training.datasets import Dataset
 from hearsay.training.experiments import Experiment
 from hearsay.training.provenance import digest, files_hash, source_hash
+from hearsay.training.release import bundles, promotion
 
 
 def final_model(folder: Folder, dataset: Dataset, params: Params) -> Path:

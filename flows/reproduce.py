@@ -12,7 +12,8 @@ from hearsay.flows.tasks import patient_step
 from hearsay.folder import Folder
 from hearsay.params import Params
 from hearsay.threads import build_threads
-from hearsay.training import moment_tables, reproduction, summary_tables, tracking
+from hearsay.training import tracking
+from hearsay.training.tables import moment_tables, reproduction, summary_tables
 
 
 @flow(persist_result=False)

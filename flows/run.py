@@ -11,9 +11,10 @@ from hearsay.flows.experimenting import run_experiments
 from hearsay.flows.preparing import features, ingest, validate
 from hearsay.flows.releasing import final_model, promote, salience_model
 from hearsay.folder import Folder
-from hearsay.training import promotion, tracking
+from hearsay.training import tracking
 from hearsay.training.datasets import training_files
 from hearsay.training.readiness import check_run
+from hearsay.training.release import promotion
 
 
 @flow(persist_result=False)

@@ -11,9 +11,9 @@ from hearsay.flows.preparing import FlowEncoder, features, ingest, validate
 from hearsay.flows.tasks import fan_out, is_cached, log, patient_step, step
 from hearsay.folder import Folder
 from hearsay.params import Params
-from hearsay.training import study as studying
 from hearsay.training import tracking
 from hearsay.training.datasets import Dataset
+from hearsay.training.stories import study as studying
 from hearsay.verifier.champion import load_champion
 from hearsay.verifier.scores import Scores
 
@@ -56,7 +56,7 @@ def _variants(folder: Folder, dataset: Dataset, params: Params, seeds: int, in_f
 
 @step(name="study a fold", task_run_name="{fold.name}")
 def _fold(dataset: Dataset, fold: splits.Fold, params: Params, seeds: int, in_full: bool) -> Scores:
-    from hearsay.training.study_folds import study_fold  # TensorFlow, which a cached study is spared
+    from hearsay.training.stories.study_folds import study_fold  # TensorFlow, which a cached study is spared
 
     return study_fold(dataset.threaded, dataset.embeddings, fold, params, seeds, in_full)
 

@@ -54,7 +54,7 @@ def fan_out(
         from distributed.client import FutureCancelledError
         from prefect_dask import DaskTaskRunner
     except ImportError as error:
-        raise InputError("A scheduler needs the extra `dask`. Install it: pip install 'hearsay[dask]'.") from error
+        raise InputError("A scheduler needs the extra `dask`. In a checkout, run `pip install '.[dask]'`.") from error
 
     with (
         DaskTaskRunner(address=scheduler, client_kwargs={"timeout": CONNECTION_WAIT}) as runner,

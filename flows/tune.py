@@ -14,8 +14,9 @@ from hearsay.flows.tasks import log, patient_step
 from hearsay.folder import Folder
 from hearsay.params import Params
 from hearsay.params.paper import Sizes
-from hearsay.training import jobs, search, tracking, trials
+from hearsay.training import jobs, tracking
 from hearsay.training.datasets import Dataset, training_files
+from hearsay.training.paper import search, trials
 
 
 @flow(persist_result=False)

@@ -43,7 +43,8 @@ def branches(threaded: pl.DataFrame) -> Iterator[list[int]]:
     """The rows on each path from a source to a post with no reply."""
     forest = nx.DiGraph((int(above), row) for row, above in enumerate(parent_rows(threaded)))
     for leaf in sorted(row for row, replies in forest.out_degree if not replies):
-        yield [above for _, above in nx.dfs_edges(forest.reverse(copy=False), leaf)][-2::-1] + [leaf]
+        upwards = list(nx.dfs_preorder_nodes(forest.reverse(copy=False), leaf))
+        yield upwards[-2::-1]  # the last is NO_PARENT
 
 
 def sources(threaded: pl.DataFrame) -> pl.DataFrame:

@@ -4,7 +4,7 @@ from hearsay import params as settings
 from hearsay.evaluation import onsets, quiet_streams
 from hearsay.evaluation.onsets import Score
 from hearsay.readers import read
-from hearsay.training import moment_tables
+from hearsay.training.tables import moment_tables
 
 
 def test_an_onset_is_found_in_its_window_or_the_next_and_not_before():

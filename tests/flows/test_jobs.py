@@ -6,8 +6,9 @@ from polars.testing import assert_frame_equal
 from hearsay import params
 from hearsay.errors import HearsayError
 from hearsay.evaluation.splits import folds
-from hearsay.training import bundles, jobs, provenance
+from hearsay.training import jobs, provenance
 from hearsay.training.models import fitter
+from hearsay.training.release import bundles
 
 SMALL = {"paper.epochs": 2, "paper.sizes.lstm_units": 8, "paper.sizes.dense_units": 8}
 

@@ -21,8 +21,9 @@ from hearsay.evaluation.splits import event_name
 from hearsay.folder import shipped
 from hearsay.posts import VERACITIES
 from hearsay.threads import sources
-from hearsay.training import promotion, registry, tracking
+from hearsay.training import tracking
 from hearsay.training.experiments import Experiment
+from hearsay.training.release import promotion, registry
 from hearsay.verifier.champion import load_champion, read_manifest
 from hearsay.verifier.scores import Scores
 

@@ -13,8 +13,8 @@ from hearsay.errors import InputError
 from hearsay.posts import STANCES, VERACITIES, conform, unlabelled
 from hearsay.threads import build_threads, sources
 from hearsay.training.models import fitter
-from hearsay.training.networks import stopping_rows
-from hearsay.training.word_vectors import mean_word_vectors
+from hearsay.training.paper.networks import stopping_rows
+from hearsay.training.paper.word_vectors import mean_word_vectors
 from hearsay.verifier import branches
 from hearsay.verifier.levels import forest_of
 

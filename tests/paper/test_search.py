@@ -5,9 +5,9 @@ import pytest
 from hearsay import params, sample
 from hearsay.errors import InputError
 from hearsay.threads import build_threads
-from hearsay.training.objective import objective
-from hearsay.training.search import development_fold, search
-from hearsay.training.trials import check_tune
+from hearsay.training.paper.objective import objective
+from hearsay.training.paper.search import development_fold, search
+from hearsay.training.paper.trials import check_tune
 
 
 def distance_from_a_known_best(proposals):

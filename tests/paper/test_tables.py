@@ -9,10 +9,10 @@ from hearsay.evaluation.splits import folds
 from hearsay.folder import Folder
 from hearsay.readers.fetch import fetch
 from hearsay.threads import build_threads
-from hearsay.training import data_tables, reproduction, result_tables
-from hearsay.training.baselines import fit_majority
-from hearsay.training.beside_paper import Cell, Table
-from hearsay.training.result_tables import Seed
+from hearsay.training.paper.baselines import fit_majority
+from hearsay.training.tables import data_tables, reproduction, result_tables
+from hearsay.training.tables.beside_paper import Cell, Table
+from hearsay.training.tables.result_tables import Seed
 
 LABELS = ["true", "false", "unverified"] * 2
 

@@ -11,8 +11,8 @@ import tensorflow as tf
 from hearsay.params.paper import Sizes
 from hearsay.posts import STANCES, VERACITIES, conform
 from hearsay.threads import branches, build_threads
-from hearsay.training.batches import make_batches
-from hearsay.training.branch_network import BranchNetwork, Design
+from hearsay.training.paper.batches import make_batches
+from hearsay.training.paper.branch_network import BranchNetwork, Design
 from hearsay.verifier.levels import by_level, forest_of
 
 WIDTH, HEADS = 6, ("veracity", "stance", "detection")

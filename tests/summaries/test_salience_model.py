@@ -13,8 +13,9 @@ from hearsay.posts import KINDS, conform
 from hearsay.readers import write_posts
 from hearsay.salience.features import describe, runs
 from hearsay.salience.model import FILE, load, score
-from hearsay.training import summary_tables, tracking
+from hearsay.training import tracking
 from hearsay.training.salience import build, fit
+from hearsay.training.tables import summary_tables
 
 # Words that no cue list holds, so that a model can know them only from its labels.
 WORD_OF_KIND = dict(zip(KINDS, ["alder", "birch", "cedar", "damson", "elmwood", "firtree"], strict=True))

@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 
 from hearsay.params.verifier import Verdicts
-from hearsay.training.calibration import allow_verdicts, calibrate
-from hearsay.training.story_labels import UNKNOWN, Labels
+from hearsay.training.stories.calibration import allow_verdicts, calibrate
+from hearsay.training.stories.labels import UNKNOWN, Labels
 from hearsay.verifier.verdicts import NEVER, UNDECIDED
 
 RULE = Verdicts(precision=0.8, stories=15, events=3)

@@ -1,5 +1,5 @@
 from hearsay import params
-from hearsay.training.card import render
+from hearsay.training.release.card import render
 from hearsay.verifier.champion import Manifest
 
 

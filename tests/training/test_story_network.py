@@ -10,8 +10,8 @@ from hearsay.evaluation.measures import measure
 from hearsay.evaluation.splits import folds
 from hearsay.posts import unlabelled
 from hearsay.threads import build_threads
-from hearsay.training.story_network import fit
-from hearsay.training.study_folds import study_fold
+from hearsay.training.stories.network import fit
+from hearsay.training.stories.study_folds import study_fold
 from hearsay.verifier.candidates import SIGNALS
 from hearsay.verifier.champion import load_predictor
 from hearsay.verifier.encoder import Encoder

@@ -6,7 +6,7 @@ from hearsay import params as settings
 from hearsay import read
 from hearsay.errors import InputError
 from hearsay.folder import Folder, shipped
-from hearsay.training import study
+from hearsay.training.stories import study
 from hearsay.verifier.champion import load_champion, read_manifest
 
 PARAMS = settings.load()

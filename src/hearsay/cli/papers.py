@@ -27,7 +27,7 @@ def tune(
     directory: options.Directory = None,
 ) -> None:
     """Search for a network's sizes as Kochkina et al. do. After a kill, run it again to resume."""
-    from hearsay.training.trials import check_tune
+    from hearsay.training.paper.trials import check_tune
 
     settings = launching.given_settings(changes, model=model, protocol=protocol, seed=seed, scheduler=scheduler)
     settings.setdefault("reproduction.trials", trials)
@@ -62,7 +62,7 @@ def reproduce(
 ) -> None:
     """The papers' tables, beside the figures that they print. After a kill, run it again to resume."""
     from hearsay import params
-    from hearsay.training import reproduction
+    from hearsay.training.tables import reproduction
 
     folder, settings = (
         options.working_folder(context, directory),

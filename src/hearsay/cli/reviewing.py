@@ -52,7 +52,7 @@ def promote(
     """Make a run's model the champion, whatever the rule says, or roll back to an earlier one."""
     from hearsay import params
     from hearsay.cli import figures
-    from hearsay.training.promotion import promote_by_hand
+    from hearsay.training.release.promotion import promote_by_hand
 
     folder = options.working_folder(context, directory)
     figures.show(promote_by_hand(folder, run, reason, params.load(folder.root)), as_json, figures.promotion)

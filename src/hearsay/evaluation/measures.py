@@ -19,7 +19,7 @@ RIGHT_WHEN = {
     "unverified": "unverified",
 }
 
-# An event that lacks a class says little about a model, so means over events keep to the others: in PHEME, the big five.
+# An event that lacks a class says little about a model, so means keep to the others: in PHEME, the big five.
 _has_every_class = pl.col("veracity").drop_nulls().n_unique().over("event") == len(VERACITIES)
 
 

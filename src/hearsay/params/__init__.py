@@ -64,7 +64,7 @@ def override(params: Params, overrides: Mapping[str, Any]) -> Params:
 
 
 def is_ours(written: Any) -> bool:
-    """Many projects keep a params.yaml. Ours says `hearsay: 1`, or most of its sections are ours, give or take a typo."""
+    """Many projects keep a params.yaml. Ours says `hearsay: 1`, or most of its sections are ours, typos allowed."""
     if not isinstance(written, dict):
         return False
     known = sum(bool(get_close_matches(str(key), _defaults(), cutoff=0.8)) for key in written)

@@ -23,9 +23,9 @@ from hearsay.verifier.scores import Scores
 
 # The settings that each module of models reads, with those of `judge`. No other setting redoes a fold.
 SETTINGS = {
-    "story_network": ("verifier",),
-    "networks": ("verifier.grouping", "paper"),
-    "baselines": ("verifier.grouping", "paper"),
+    "stories.network": ("verifier",),
+    "paper.networks": ("verifier.grouping", "paper"),
+    "paper.baselines": ("verifier.grouping", "paper"),
 }
 TABLES = ("threads", "stances", "lone")
 

@@ -15,14 +15,14 @@ Fit = Callable[[pl.DataFrame, Embeddings, Params, int], Trained]
 
 # Modules go by name, so that a run whose folds are all cached never imports TensorFlow.
 MODELS: dict[str, tuple[str, str, dict[str, Any]]] = {
-    "stories": ("story_network", "fit", {}),
-    "majority": ("baselines", "fit_majority", {}),
-    "random": ("baselines", "fit_random", {}),
-    "niletmrg": ("baselines", "fit_niletmrg", {}),
-    "branchlstm": ("networks", "fit", {"heads": ("veracity",)}),
-    "mtl2-stance": ("networks", "fit", {"heads": ("veracity", "stance")}),
-    "mtl2-detection": ("networks", "fit", {"heads": ("veracity", "detection")}),
-    "mtl3": ("networks", "fit", {"heads": ("veracity", "stance", "detection")}),
+    "stories": ("stories.network", "fit", {}),
+    "majority": ("paper.baselines", "fit_majority", {}),
+    "random": ("paper.baselines", "fit_random", {}),
+    "niletmrg": ("paper.baselines", "fit_niletmrg", {}),
+    "branchlstm": ("paper.networks", "fit", {"heads": ("veracity",)}),
+    "mtl2-stance": ("paper.networks", "fit", {"heads": ("veracity", "stance")}),
+    "mtl2-detection": ("paper.networks", "fit", {"heads": ("veracity", "detection")}),
+    "mtl3": ("paper.networks", "fit", {"heads": ("veracity", "stance", "detection")}),
 }
 
 

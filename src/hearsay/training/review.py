@@ -13,8 +13,9 @@ from hearsay.folder import Folder
 from hearsay.params import Params
 from hearsay.posts import unlabelled
 from hearsay.threads import build_threads
-from hearsay.training import bundles, datasets, experiments, tracking
+from hearsay.training import datasets, experiments, tracking
 from hearsay.training.provenance import table_hash
+from hearsay.training.release import bundles
 from hearsay.verifier.champion import find_champion, load_champion
 from hearsay.verifier.encoder import embed_cached
 from hearsay.verifier.judge import judge

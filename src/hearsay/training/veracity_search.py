@@ -11,8 +11,8 @@ from keras import ops
 from scipy.special import log_softmax
 
 from hearsay.posts import VERACITIES
-from hearsay.training.story_heads import Heads, Tensor, Tensors, descend, squares
-from hearsay.training.story_labels import Labels
+from hearsay.training.stories.heads import Heads, Tensor, Tensors, descend, squares
+from hearsay.training.stories.labels import Labels
 from hearsay.verifier.candidates import SIGNALS
 from hearsay.verifier.layout import Floats
 

@@ -14,7 +14,7 @@ STANCE_SCHEMA = pl.Schema({"event": pl.String, "id": pl.String, "stance": pl.Str
 
 
 class Scores(NamedTuple):
-    """`threads` has event, thread, rumour, true, false and unverified; `judge` adds story, priority, verdict and reason.
+    """`threads` has event, thread, rumour and each veracity; `judge` adds story, priority, verdict and reason.
 
     The predicted veracity is the likeliest, and a thread is predicted to be a rumour from 0.5. A model with no
     detection head leaves `rumour` null, and one with no stance head leaves `stances` empty.

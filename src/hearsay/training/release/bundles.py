@@ -21,10 +21,11 @@ from hearsay.folder import write_atomically
 from hearsay.params import Params
 from hearsay.posts import VERACITIES, unlabelled
 from hearsay.threads import sources
-from hearsay.training import card, datasets
+from hearsay.training import datasets
 from hearsay.training.experiments import Experiment
 from hearsay.training.models import fitter
 from hearsay.training.provenance import files_hash
+from hearsay.training.release import card
 from hearsay.verifier.champion import MANIFEST, Manifest, load_predictor
 from hearsay.verifier.judge import judge
 from hearsay.verifier.scores import Predictor, Scores

@@ -8,7 +8,7 @@ import polars as pl
 import tensorflow as tf
 
 from hearsay.posts import STANCES, VERACITIES
-from hearsay.training.tree_lstm import Trees
+from hearsay.training.paper.tree_lstm import Trees
 from hearsay.verifier.levels import Forest, Levels, Rows, by_level, forest_of
 from hearsay.verifier.scores import Embeddings
 

@@ -16,9 +16,9 @@ from hearsay.folder import write_atomically
 from hearsay.params import Params
 from hearsay.params.verifier import Verdicts, Verifier
 from hearsay.posts import STANCES
-from hearsay.training.calibration import allow_verdicts, calibrate
-from hearsay.training.story_heads import Heads, Tensor, Tensors, descend, squares
-from hearsay.training.story_labels import (
+from hearsay.training.stories.calibration import allow_verdicts, calibrate
+from hearsay.training.stories.heads import Heads, Tensor, Tensors, descend, squares
+from hearsay.training.stories.labels import (
     UNKNOWN,
     Labels,
     classes,

@@ -13,11 +13,11 @@ from hearsay.training import experiments, jobs, tracking
 from hearsay.training.datasets import Dataset
 from hearsay.training.folds import FoldResult
 from hearsay.training.models import MODELS
-from hearsay.training.objective import macro_f1_by_task, objective
+from hearsay.training.paper.objective import macro_f1_by_task, objective
 from hearsay.training.provenance import digest
 from hearsay.training.readiness import check_train
 
-NETWORKS = [name for name, (module, _, _) in MODELS.items() if module == "networks"]
+NETWORKS = [name for name, (module, _, _) in MODELS.items() if module == "paper.networks"]
 
 
 def check_tune(params: Params) -> None:

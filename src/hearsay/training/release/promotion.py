@@ -17,9 +17,10 @@ from filelock import FileLock
 from hearsay.errors import InputError
 from hearsay.folder import Folder, shipped, write_atomically
 from hearsay.params import Params
-from hearsay.training import bundles, contest, registry, tracking
+from hearsay.training import tracking
 from hearsay.training.datasets import Dataset
 from hearsay.training.experiments import Experiment
+from hearsay.training.release import bundles, contest, registry
 from hearsay.verifier.champion import MANIFEST, Manifest, load_champion, read_manifest
 
 HISTORY = "champions"

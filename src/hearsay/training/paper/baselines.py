@@ -13,7 +13,7 @@ from hearsay.errors import InputError
 from hearsay.params import Params
 from hearsay.posts import VERACITIES
 from hearsay.threads import sources
-from hearsay.training.word_vectors import paper_words
+from hearsay.training.paper.word_vectors import paper_words
 from hearsay.verifier.branches import as_scores
 from hearsay.verifier.scores import Embeddings, Predictor, Scores, Trained
 
@@ -62,7 +62,7 @@ def fit_random(threaded: pl.DataFrame, embeddings: Embeddings, params: Params, s
 
 def fit_niletmrg(threaded: pl.DataFrame, embeddings: Embeddings, params: Params, seed: int) -> Trained:
     """A linear SVM on the source's words, link and hashtag, and on the stances that a branch LSTM gives the replies."""
-    from hearsay.training import networks  # the other baselines do without TensorFlow
+    from hearsay.training.paper import networks  # the other baselines do without TensorFlow
 
     labels = _veracities(threaded)
     if len(set(labels)) < 2:

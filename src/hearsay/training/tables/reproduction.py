@@ -11,11 +11,12 @@ from hearsay.errors import InputError
 from hearsay.evaluation.outcomes import outcomes
 from hearsay.folder import Folder, write_atomically
 from hearsay.params import Params, override
-from hearsay.training import data_tables, result_tables, tracking
+from hearsay.training import tracking
 from hearsay.training.experiments import Experiment
-from hearsay.training.paper_values import TABLE_3
-from hearsay.training.result_tables import Results, Seed
-from hearsay.training.trials import NETWORKS, with_sizes
+from hearsay.training.paper.trials import NETWORKS, with_sizes
+from hearsay.training.tables import data_tables, result_tables
+from hearsay.training.tables.paper_values import TABLE_3
+from hearsay.training.tables.result_tables import Results, Seed
 
 # The paper has no row for guessing, which several of its figures do not beat.
 MODELS = {protocol: ("random", *models) for protocol, models in TABLE_3.items()}

@@ -10,8 +10,8 @@ import numpy as np
 import tensorflow as tf
 
 from hearsay.params.paper import Sizes
-from hearsay.training.batches import Batch, Posts, as_posts, deal, signature
-from hearsay.training.tree_lstm import over_trees
+from hearsay.training.paper.batches import Batch, Posts, as_posts, deal, signature
+from hearsay.training.paper.tree_lstm import over_trees
 from hearsay.verifier.branches import CLASS_COUNTS, ROWS_AT_ONCE, Chances
 from hearsay.verifier.levels import Forest
 from hearsay.verifier.scores import Embeddings

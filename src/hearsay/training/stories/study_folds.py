@@ -11,7 +11,7 @@ from hearsay.evaluation.splits import Fold
 from hearsay.params import Params, override
 from hearsay.params.verifier import SignalGroup
 from hearsay.posts import unlabelled, without_authors
-from hearsay.training.story_network import learn, prepare
+from hearsay.training.stories.network import learn, prepare
 from hearsay.verifier.judge import judge, with_stories
 from hearsay.verifier.scores import Embeddings, Predictor, Scores
 

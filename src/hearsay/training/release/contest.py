@@ -11,8 +11,8 @@ from hearsay.evaluation.splits import event_name
 from hearsay.params import Params
 from hearsay.params.experiment import Promotion
 from hearsay.posts import unlabelled
-from hearsay.training import bundles
 from hearsay.training.datasets import Dataset
+from hearsay.training.release import bundles
 from hearsay.verifier.champion import Manifest, load_predictor
 from hearsay.verifier.judge import judge
 from hearsay.verifier.scores import Scores

@@ -16,10 +16,11 @@ from hearsay.folder import Folder, write_atomically
 from hearsay.params import Params
 from hearsay.posts import KEY, unlabelled
 from hearsay.threads import build_threads, sources
-from hearsay.training import card, tracking
-from hearsay.training.bundles import CARD
+from hearsay.training import tracking
 from hearsay.training.datasets import Dataset
 from hearsay.training.provenance import digest, source_hash
+from hearsay.training.release import card
+from hearsay.training.release.bundles import CARD
 from hearsay.verifier.champion import Champion, read_manifest
 from hearsay.verifier.judge import judge
 from hearsay.verifier.language import unjudgeable
@@ -48,7 +49,7 @@ def check_study(folder: Folder) -> None:
 
 
 def result_path(folder: Folder, dataset: Dataset, fold: Fold, params: Params, seeds: int, in_full: bool) -> Path:
-    code = source_hash("hearsay.training.study_folds")
+    code = source_hash("hearsay.training.stories.study_folds")
     key = digest(dataset.hash, dataset.encoder, fold.name, params.verifier, seeds, in_full, code)
     return folder.cache / "study" / f"{key}.zip"
 

@@ -15,10 +15,10 @@ from hearsay.folder import write_atomically
 from hearsay.params import Params
 from hearsay.params.paper import Paper
 from hearsay.threads import sources
-from hearsay.training.batches import NO_LABEL, Batch, label, make_batches
-from hearsay.training.branch_network import Design, Learner, learner_for
-from hearsay.training.objective import macro_f1_by_task
-from hearsay.training.word_vectors import mean_word_vectors
+from hearsay.training.paper.batches import NO_LABEL, Batch, label, make_batches
+from hearsay.training.paper.branch_network import Design, Learner, learner_for
+from hearsay.training.paper.objective import macro_f1_by_task
+from hearsay.training.paper.word_vectors import mean_word_vectors
 from hearsay.verifier.branches import Settings, vote
 from hearsay.verifier.levels import forest_of
 from hearsay.verifier.scores import Embeddings, Scores, Trained

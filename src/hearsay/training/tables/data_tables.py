@@ -7,9 +7,9 @@ import polars as pl
 from scipy import stats
 
 from hearsay.posts import STANCES, VERACITIES
-from hearsay.training import paper_values as paper
-from hearsay.training.beside_paper import Cell, Table
-from hearsay.training.word_vectors import paper_words
+from hearsay.training.paper.word_vectors import paper_words
+from hearsay.training.tables import paper_values as paper
+from hearsay.training.tables.beside_paper import Cell, Table
 from hearsay.verifier.levels import forest_of
 
 COUNTS = {

@@ -10,10 +10,10 @@ from matplotlib.figure import Figure
 
 from hearsay.evaluation.comparison import compare
 from hearsay.evaluation.outcomes import accuracy, confusion, macro_f1
-from hearsay.training import paper_values as paper
-from hearsay.training.beside_paper import Cell, Table
-from hearsay.training.search import DEVELOPMENT_EVENT
-from hearsay.training.trials import NETWORKS
+from hearsay.training.paper.search import DEVELOPMENT_EVENT
+from hearsay.training.paper.trials import NETWORKS
+from hearsay.training.tables import paper_values as paper
+from hearsay.training.tables.beside_paper import Cell, Table
 
 SINGLE_TASK = "branchlstm"
 

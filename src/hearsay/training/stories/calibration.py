@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from scipy.optimize import minimize
 
 from hearsay.params.verifier import Verdicts
-from hearsay.training.story_labels import UNKNOWN, Labels, evened
+from hearsay.training.stories.labels import UNKNOWN, Labels, evened
 from hearsay.verifier.verdicts import NEVER, Calibration, Chances, shifted, support, tempered
 
 _FEWEST = 20  # threads from which a scale is fitted

@@ -35,7 +35,7 @@ def _read(path: Path, modified: int) -> Any:
     try:
         from gensim.models import KeyedVectors
     except ImportError as error:
-        raise InputError("paper.word2vec needs gensim. Install it with `pip install 'hearsay[word2vec]'`.") from error
+        raise InputError("paper.word2vec needs gensim. In a checkout, run `pip install '.[word2vec]'`.") from error
     try:
         return KeyedVectors.load_word2vec_format(path, binary=".bin" in path.suffixes)
     except (ValueError, EOFError, OSError) as error:

@@ -17,9 +17,9 @@ from hearsay.posts import KINDS
 from hearsay.result import SummaryLine
 from hearsay.salience.features import describe
 from hearsay.salience.model import Model
-from hearsay.training.moment_tables import fetched
 from hearsay.training.provenance import table_hash
 from hearsay.training.salience import fit
+from hearsay.training.tables.moment_tables import fetched
 from hearsay.training.tracking import log_run
 
 Measure = Callable[[pl.DataFrame, Summariser], list[float]]

@@ -19,9 +19,9 @@ from hearsay.folder import Folder, write_atomically
 from hearsay.params import Params
 from hearsay.params.detectors import AdaptiveParams, Detectors, HsiehParams
 from hearsay.readers import read
-from hearsay.training.beside_paper import Cell, Table
-from hearsay.training.moment_plots import compare_detectors
 from hearsay.training.provenance import table_hash
+from hearsay.training.tables.beside_paper import Cell, Table
+from hearsay.training.tables.moment_plots import compare_detectors
 from hearsay.training.tracking import log_run
 
 COMPARED = ("han", "hsieh", "zubiaga", "adaptive")

@@ -1,0 +1,1 @@
+"""The models of Kochkina et al., and the search for their sizes."""

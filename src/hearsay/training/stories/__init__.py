@@ -1,0 +1,1 @@
+"""The default model, and the study behind its card."""
