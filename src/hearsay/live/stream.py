@@ -16,6 +16,7 @@ from hearsay.live import state as stored
 from hearsay.live.state import AFRESH, OPEN_COLUMNS, Feed, State
 from hearsay.params import Params
 from hearsay.readers import MADE, without_duplicates
+from hearsay.readers.merging import deleted_rows
 from hearsay.result import Moment
 
 USUAL_LATENESS = 60
@@ -182,7 +183,7 @@ class Stream:
 
 
 def without_deleted(posts: pl.DataFrame, deleted: Sequence[str]) -> pl.DataFrame:
-    return posts.filter(~(pl.col("id").is_in(deleted) | pl.col("repost_of").is_in(deleted).fill_null(False)))
+    return posts.filter(~deleted_rows(posts, deleted))
 
 
 def advance(

@@ -1,6 +1,6 @@
 """Batches of posts as one table: deletions applied, and one row for each event and id."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 import polars as pl
 
@@ -41,16 +41,16 @@ def in_order(posts: pl.DataFrame) -> pl.DataFrame:
     return posts.sort(["event", "time", "id"] if several_events else ["time", "id"])
 
 
-def deleted_rows(posts: pl.DataFrame, ledger: Ledger) -> pl.Expr:
+def deleted_rows(posts: pl.DataFrame, deleted: Iterable[str]) -> pl.Expr:
     """A repost would show the deleted words again, so it goes too."""
-    ids = pl.Series(list(ledger.deleted), dtype=pl.String).implode()
+    ids = pl.Series(list(deleted), dtype=pl.String).implode()
     return pl.any_horizontal(
         pl.col(name).is_in(ids).fill_null(False) for name in {"id", "repost_of"} & {*posts.columns}
     )
 
 
 def _without_deleted(posts: pl.DataFrame, ledger: Ledger) -> pl.DataFrame:
-    kept = posts.filter(~deleted_rows(posts, ledger))
+    kept = posts.filter(~deleted_rows(posts, ledger.deleted))
     ledger.removed += _counted(posts) - _counted(kept)
     return kept
 

@@ -113,7 +113,7 @@ def _merge_repeated(runs: list[_Run], scratch: Path, ledger: Ledger) -> list[_Ru
             continue
         posts = run.rows()
         if ledger.deleted:
-            moving |= posts.select(deleted_rows(posts, ledger)).to_series()
+            moving |= posts.select(deleted_rows(posts, ledger.deleted)).to_series()
         run.index = run.index.with_columns(kept=~moving)
         posts = posts.with_columns(share=run.index["hash"] % shares).filter(moving)
         for (share,), rows in posts.partition_by("share", as_dict=True, include_key=False).items():
