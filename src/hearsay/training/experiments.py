@@ -1,6 +1,5 @@
 """An experiment as the reviewer meets it in MLflow: one run with the pooled figures, and a child for each fold."""
 
-import io
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -16,6 +15,7 @@ from hearsay.params import Params
 from hearsay.training import datasets, jobs, tracking, views
 from hearsay.training.folds import FoldResult
 from hearsay.training.provenance import digest, source_hash, table_hash
+from hearsay.training.stored_tables import parquet
 from hearsay.verifier.scores import Scores
 
 OUTCOMES = "outcomes.parquet"
@@ -109,7 +109,7 @@ def log_scores(
         tags={"scored": scored_hash(scored), "mlflow.note.content": _note(metrics, scored)},
         artifacts={
             **_predictions(scores),
-            OUTCOMES: _parquet(table),
+            OUTCOMES: parquet(table),
             "confusion.json": msgspec.json.encode(matrices),
             **({"confusion.png": confusion_matrices(table, name)} if matrices else {}),
         },
@@ -144,9 +144,4 @@ def _pooled(metrics: Mapping[str, float]) -> dict[str, float]:
 
 
 def _predictions(scores: Scores) -> dict[str, bytes]:
-    return {f"predictions/{name}.parquet": _parquet(table) for name, table in scores._asdict().items()}
-
-
-def _parquet(table: pl.DataFrame) -> bytes:
-    table.write_parquet(content := io.BytesIO())
-    return content.getvalue()
+    return {f"predictions/{name}.parquet": parquet(table) for name, table in scores._asdict().items()}

@@ -1,8 +1,6 @@
 """A fold as a piece of work: what it depends on, and where its result is kept."""
 
-import io
 import threading
-import zipfile
 from operator import attrgetter
 from pathlib import Path
 from typing import Any
@@ -13,12 +11,13 @@ import polars as pl
 
 from hearsay.errors import HearsayError
 from hearsay.evaluation.splits import Fold
-from hearsay.folder import FORMAT, Folder, replacing
+from hearsay.folder import FORMAT, Folder
 from hearsay.params import Params
 from hearsay.training.datasets import Dataset
 from hearsay.training.folds import FoldResult, run_fold
 from hearsay.training.models import MODELS, check_model
 from hearsay.training.provenance import digest, source_hash
+from hearsay.training.stored_tables import read_tables, write_tables
 from hearsay.verifier.scores import Scores
 
 # The settings that each module of models reads, with those of `judge`. No other setting redoes a fold.
@@ -27,7 +26,6 @@ SETTINGS = {
     "paper.networks": ("verifier.grouping", "paper"),
     "paper.baselines": ("verifier.grouping", "paper"),
 }
-TABLES = ("threads", "stances", "lone")
 
 # Keras has one seed for a whole process, so two folds on one worker's threads would not be repeatable.
 _one_at_a_time = threading.Lock()
@@ -80,17 +78,10 @@ def result_path(folder: Folder, job: Job) -> Path:
 
 def store(path: Path, result: FoldResult) -> None:
     history = [{name: float(value) for name, value in epoch.items()} for epoch in result.history]
-    with replacing(path) as draft, zipfile.ZipFile(draft, "w") as archive:
-        archive.writestr("fold.json", msgspec.json.encode({"history": history, "seconds": result.seconds}))
-        for name, table in zip(TABLES, (*result.scores, result.lone), strict=True):
-            table.write_parquet(content := io.BytesIO())
-            archive.writestr(f"{name}.parquet", content.getvalue())
+    fold = {"history": history, "seconds": result.seconds}
+    write_tables(path, result.scores._asdict() | {"lone": result.lone, "fold": fold})
 
 
 def load(path: Path) -> FoldResult:
-    try:
-        with zipfile.ZipFile(path) as archive:
-            threads, stances, lone = (pl.read_parquet(archive.read(f"{name}.parquet")) for name in TABLES)
-            return FoldResult(Scores(threads, stances), lone=lone, **msgspec.json.decode(archive.read("fold.json")))
-    except zipfile.BadZipFile as error:
-        raise HearsayError(f"The cached fold {path} is damaged. Delete it, and run again.") from error
+    parts = read_tables(path)
+    return FoldResult(Scores(parts["threads"], parts["stances"]), lone=parts["lone"], **parts["fold"])
