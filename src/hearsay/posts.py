@@ -1,5 +1,7 @@
 """The posts table. A post is identified by its event, which may be null, and its id."""
 
+from datetime import UTC, datetime, timedelta
+
 import polars as pl
 
 SCHEMA = pl.Schema(
@@ -36,6 +38,9 @@ SPLITS = ("train", "dev", "test")
 INFORMATIVENESS = ("informative", "related", "unrelated")
 KINDS = ("affected_people", "infrastructure", "advice", "donations", "sympathy", "other")
 
+_EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
+YEARS_1_TO_9999 = (-62_135_596_800, 253_402_300_799)
+
 
 def conform(frame: pl.DataFrame) -> pl.DataFrame:
     """Clean columns as a whole posts table: absent ones are null, and `context` is never null."""
@@ -57,3 +62,9 @@ def without_authors(posts: pl.DataFrame) -> pl.DataFrame:
 def iso(time: pl.Expr) -> pl.Expr:
     """Times as results show them: 2015-01-07T11:06:08Z."""
     return time.dt.strftime("%Y-%m-%dT%H:%M:%SZ")
+
+
+def spell_time(second: int) -> str:
+    """As `iso`, for one time in seconds from the epoch."""
+    earliest, latest = YEARS_1_TO_9999
+    return (_EPOCH + timedelta(seconds=min(max(second, earliest), latest))).isoformat().replace("+00:00", "Z")

@@ -6,7 +6,7 @@ import pytest
 import yaml
 
 from benchmarks.streams import stream
-from hearsay.detection.summaries import RANKERS, summarise
+from hearsay.detection.summaries import RANKERS, summarise, summarise_in_turn
 from hearsay.params import load
 from hearsay.posts import KINDS, conform
 
@@ -137,6 +137,22 @@ def test_odd_windows(ranker):
     assert summary([None, "", " \n"], ranker=ranker) == []
     assert texts_of(summary(["🙏", "http://t.co/1", DINNER], ranker=ranker))[0] == DINNER
     assert len(summary(["🙏", "http://t.co/1"], ranker=ranker)) == 2
+
+
+@pytest.mark.parametrize("ranker", RANKERS)
+def test_windows_ranked_together_get_the_summaries_that_they_get_alone(ranker):
+    posts = conform(next(stream(3500)))
+    sizes = [1, 40, 2, 300, 7, 7, 2100, 3, 500, 1, 60]
+    windows = [posts.slice(sum(sizes[:number]), size) for number, size in enumerate(sizes)]
+    windows[4] = windows[4].with_columns(text=pl.lit(None, pl.String))
+    windows += [windows[3], windows[2].with_columns(text=pl.lit("🙏")), windows[4]]
+    alone, shown = [], windows[1]["text"].head(5).to_list()
+    together = list(summarise_in_turn(windows, ranker, 10, PARAMS, shown))
+    for window in windows:
+        alone.append(summarise(window, ranker, 10, PARAMS, shown))
+        shown = texts_of(alone[-1])
+    assert together == alone
+    assert [len(lines) for lines in together[-4:]] == [10, 10, 1 if ranker == "salient" else 2, 0]
 
 
 def test_links_and_emoji_alone_are_ranked_by_their_copies():

@@ -1,3 +1,4 @@
+import numpy as np
 import polars as pl
 import pytest
 from hypothesis import given, settings
@@ -91,5 +92,4 @@ LONG = ["น้", "पुल", "evacuation", "evacuations", "достоприм�
 def test_hashed_bags_match_the_words(texts):
     expected = [set(found) - stop_words() for found in apply(words, *texts)]
     bags = bags_of_words(pl.Series(texts))
-    for post, bag in enumerate(expected):
-        assert bags.shared_with(post).tolist() == [len(bag & other) for other in expected]
+    assert bags.shared_with(np.arange(len(texts))).tolist() == [[len(a & b) for a in expected] for b in expected]

@@ -1,7 +1,7 @@
 """Which posts hold which words, stop words aside: the sparse matrix that both rankers start from."""
 
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
 from pathlib import Path
 
 import numpy as np
@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from hearsay.detection.hashed_words import Hashes, Indices, hashed_words
 
-_POSTS_AT_ONCE = 2000  # keeps the buffers in the processor's cache
+POSTS_AT_ONCE = 2000  # keeps the buffers in the processor's cache
 
 
 @dataclass(frozen=True)
@@ -21,17 +21,45 @@ class Bags:
     starts: Indices  # the posts that hold word w are posts[starts[w] : starts[w + 1]]
     sizes: Indices  # the number of distinct words in each post
 
-    def shared_with(self, post: int) -> Indices:
-        """How many words each post has in common with this one."""
-        words = np.searchsorted(self.starts, np.flatnonzero(self.posts == post), "right") - 1
-        holders = [self.posts[self.starts[word] : self.starts[word + 1]] for word in words.tolist()]
-        return np.bincount(np.concatenate([self.posts[:0], *holders]), minlength=len(self.sizes))
+    @cached_property
+    def words(self) -> Indices:
+        """The word of each pair."""
+        return np.repeat(np.arange(len(self.starts) - 1), self.starts[1:] - self.starts[:-1])
+
+    def of(self, posts: Indices) -> "Bags":
+        """The bags of these posts alone, numbered in this order."""
+        places = self._places(posts)
+        kept = np.flatnonzero(places >= 0)
+        return Bags(places[kept], run_starts(self.words[kept]), self.sizes[posts])
+
+    def apart(self, windows: Indices) -> "Bags":
+        """Given each post's window, the same bags with words that no two windows share, sorted by window."""
+        if windows[0] == windows[-1]:
+            return self
+        owners = windows[self.posts]
+        order = owners.astype(np.min_scalar_type(windows[-1])).argsort(kind="stable")  # short keys get a radix sort
+        return Bags(self.posts[order], run_starts((owners * len(self.starts) + self.words)[order]), self.sizes)
+
+    def shared_with(self, posts: Indices) -> Indices:
+        """For each of these posts, a row of how many words every post has in common with it."""
+        places, size = self._places(posts), len(self.sizes)
+        pairs = np.flatnonzero(places >= 0)
+        starts, stops = self.starts[self.words[pairs]], self.starts[self.words[pairs] + 1]
+        holders = [self.posts[start:stop] for start, stop in zip(starts.tolist(), stops.tolist(), strict=True)]
+        cells = np.concatenate([self.posts[:0], *holders]) + (places[pairs] * size).repeat(stops - starts)
+        return np.bincount(cells, minlength=len(posts) * size).reshape(len(posts), size)
 
     def typicality(self) -> NDArray[np.float64]:
         """The mean, over a post's words, of the log of how many posts hold them. The average post has 0."""
         holders = np.diff(self.starts)
         means = np.bincount(self.posts, np.repeat(np.log(holders), holders), len(self.sizes)) / self.sizes.clip(1)
         return means - means.mean()
+
+    def _places(self, posts: Indices) -> Indices:
+        """For each pair, where its post is among `posts`, or -1."""
+        places = np.full(len(self.sizes), -1)
+        places[posts] = np.arange(len(posts))
+        return places[self.posts]
 
 
 @cache
@@ -45,8 +73,8 @@ def bags_of_words(texts: pl.Series) -> Bags:
     bits = len(texts).bit_length()
     low_bits = np.uint64((1 << bits) - 1)
     parts = []
-    for start in range(0, len(texts), _POSTS_AT_ONCE):
-        hashes, posts = hashed_words(texts.slice(start, _POSTS_AT_ONCE))
+    for start in range(0, len(texts), POSTS_AT_ONCE):
+        hashes, posts = hashed_words(texts.slice(start, POSTS_AT_ONCE))
         parts.append(hashes & ~low_bits | (posts + start).astype(np.uint64))
     pairs = np.concatenate(parts)
     pairs.sort()
@@ -54,9 +82,13 @@ def bags_of_words(texts: pl.Series) -> Bags:
     bounds = np.searchsorted(pairs, np.column_stack([stops, stops | low_bits]).ravel())
     between_stops = np.repeat(np.arange(len(bounds) + 1) % 2 == 0, np.diff(bounds, prepend=0, append=len(pairs)))
     pairs = pairs[_changes(pairs) & between_stops]
-    starts = np.append(np.flatnonzero(_changes(pairs & ~low_bits)), len(pairs))
     posts = (pairs & low_bits).astype(np.intp)
-    return Bags(posts, starts, np.bincount(posts, minlength=len(texts)))
+    return Bags(posts, run_starts(pairs & ~low_bits), np.bincount(posts, minlength=len(texts)))
+
+
+def run_starts(values: Hashes | Indices) -> Indices:
+    """Where each run of equal values starts, and last, where the values end."""
+    return np.append(np.flatnonzero(_changes(values)), len(values))
 
 
 @cache
@@ -64,7 +96,7 @@ def _stop_hashes() -> Hashes:
     return np.sort(hashed_words(pl.Series([" ".join(stop_words())]))[0])
 
 
-def _changes(values: Hashes) -> NDArray[np.bool_]:
+def _changes(values: Hashes | Indices) -> NDArray[np.bool_]:
     changes = np.ones(len(values), np.bool_)
     changes[1:] = values[1:] != values[:-1]
     return changes

@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 import polars as pl
 
-from hearsay.detection.moments import Track, check_choices, close_windows, count_windows, describe
+from hearsay.detection.moments import Track, check_choices, close_windows, count_windows, moment_of
+from hearsay.detection.summaries import summarise
 from hearsay.detection.windows import SECOND, choose_length, window_index, without_strays
 from hearsay.durations import seconds, spell
 from hearsay.params import Params
@@ -110,5 +111,6 @@ class _QuietEvents:
                 stride = self.strides[event]
                 covers = "all the posts" if stride == 1 else f"one post in {stride}"
                 reason = f"No window stood out, so this summarises {covers}"
-                overall.append(describe(event, (first, end), count, reason, posts, params, []))
+                summary = summarise(posts, params.moments.ranker, params.moments.top, params, [])
+                overall.append(moment_of(event, (first, end), count, reason, summary))
         return overall

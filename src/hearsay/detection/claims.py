@@ -1,5 +1,6 @@
 """Which wordings say the same thing, and which claims make up a large part of a window."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -13,11 +14,12 @@ Mask = NDArray[np.bool_]
 
 # A claim in a fifth of the posts escapes this many random samples less than once in a million windows.
 _SAMPLES = 64
+_CELLS_AT_ONCE = 20_000  # keeps a comparison's arrays in the processor's cache
 _GOLDEN = 0.6180339887498949  # its multiples spread evenly, and keep step with no period in the posts
 
 
 class Likeness(NamedTuple):
-    """How every wording compares with one of them."""
+    """How every wording compares with some of them, a row for each of those."""
 
     cosine: NDArray[np.float64]
     is_copy: Mask
@@ -37,17 +39,22 @@ class Sayings:
     denies: Mask
     alike: float
 
-    def like(self, one: int) -> Likeness:
-        shared, sizes = self.bags.shared_with(one), self.bags.sizes
-        size = sizes[one]
+    def like_each(self, many: Indices) -> Iterator[Likeness]:
+        """As `like`, a few rows at a time."""
+        step = max(_CELLS_AT_ONCE // len(self.denies), 1)
+        return (self.like(many[start : start + step]) for start in range(0, len(many), step))
+
+    def like(self, some: Indices) -> Likeness:
+        shared, sizes = self.bags.shared_with(some), self.bags.sizes
+        size = sizes[some, None]
         cosine = shared / np.sqrt(np.maximum(sizes * size, 1))
         # The second case is a post that was cut short, or repeated with a few words added.
         is_copy = (shared >= self.alike * (sizes + size - shared)) | (
             (shared >= 4) & (shared == np.minimum(sizes, size)) & (cosine >= self.alike)
         )
-        agrees = (self.denies == self.denies[one]) & (shared > 0)
+        agrees = (self.denies == self.denies[some, None]) & (shared > 0)
         is_copy &= agrees
-        is_copy[one] = True
+        is_copy[np.arange(len(some)), some] = True
         return Likeness(cosine, is_copy, is_copy | (agrees & (shared >= 3) & (cosine >= 0.4)))
 
 
@@ -60,17 +67,15 @@ def find_claims(sayings: Sayings, copies: Indices, share: float) -> Claims:
     own, ends = len(copies), np.cumsum(copies)
     samples = np.unique(np.searchsorted(ends, np.arange(_SAMPLES) * _GOLDEN % 1 * ends[-1], side="right"))
     enough = max(share * ends[-1], 2)
-    popularity = copies.copy()
-    of_copies, of_retellings = [], []
-    for sample in (np.arange(own) if own <= _SAMPLES else samples).tolist():
-        likeness = sayings.like(sample)
-        is_copy, is_retelling = likeness.is_copy[:own], likeness.is_retelling[:own]
-        count = copies[is_copy].sum()
-        popularity[is_copy] = np.maximum(popularity[is_copy], count)
-        if count >= enough:
-            of_copies.append(is_copy)
-        if copies[is_retelling].sum() >= enough:
-            of_retellings.append(is_retelling)
+    popularity = copies
+    of_copies: list[Mask] = []
+    of_retellings: list[Mask] = []
+    for likeness in sayings.like_each(np.arange(own) if own <= _SAMPLES else samples):
+        is_copy, is_retelling = likeness.is_copy[:, :own], likeness.is_retelling[:, :own]
+        counts = is_copy @ copies
+        popularity = np.maximum(popularity, (is_copy * counts[:, None]).max(axis=0))
+        of_copies += list(is_copy[counts >= enough])
+        of_retellings += list(is_retelling[is_retelling @ copies >= enough])
 
     common: list[Mask] = []
     unclaimed = copies.copy()

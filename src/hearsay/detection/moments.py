@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from itertools import repeat
-from typing import Annotated, get_args
+from typing import Annotated, NamedTuple, get_args
 
 import polars as pl
 from msgspec import Meta, Struct
@@ -12,11 +12,12 @@ from hearsay.detection.baselines import Every, Hsieh, Zubiaga
 from hearsay.detection.detector import Tally
 from hearsay.detection.han import Han
 from hearsay.detection.novelty import sample_texts
-from hearsay.detection.summaries import RANKERS, summarise
-from hearsay.detection.windows import SECOND, Texts, Window, spell_time, starts_afresh, window_index
+from hearsay.detection.summaries import RANKERS, summarise_in_turn
+from hearsay.detection.windows import SECOND, Texts, Window, starts_afresh, window_index
 from hearsay.errors import InputError
 from hearsay.params import Params
-from hearsay.result import Moment
+from hearsay.posts import spell_time
+from hearsay.result import Moment, SummaryLine
 
 AnyDetector = Adaptive | Han | Hsieh | Zubiaga | Every
 DETECTORS: dict[str, type[AnyDetector]] = {kind.__struct_config__.tag: kind for kind in get_args(AnyDetector)}
@@ -31,6 +32,14 @@ class Track(Struct, forbid_unknown_fields=True):
     last: Index
     seen: Tally = 0
     shown: Annotated[list[str], Meta(max_length=1_000)] = []
+
+
+class _Turn(NamedTuple):
+    """A track's new moments, which are summarised together, and the posts of each."""
+
+    track: Track
+    moments: list[Moment]
+    posts: list[pl.DataFrame]
 
 
 def check_choices(params: Params) -> None:
@@ -53,8 +62,8 @@ def close_windows(
     kind = DETECTORS[params.moments.detector]
     windows = count_windows(posts, length)
     texts: Iterator[Texts | None] = sample_texts(posts, windows) if kind.reads_text else repeat(None)
-    moments: list[Moment] = []
     flags = []
+    turns: list[_Turn] = []
     for (event, index, count, first_row, covered), sample in zip(windows.iter_rows(), texts, strict=False):
         track = tracks.get(event)
         if track is None or starts_afresh(index - track.last - 1, length, track.seen):
@@ -63,9 +72,16 @@ def close_windows(
         track.last, track.seen = index, track.seen + count
         flags.append(reason is not None)
         if reason is not None:
-            span = index * length, (index + 1) * length
-            moments.append(describe(event, span, count, reason, posts.slice(first_row, count), params, track.shown))
-            track.shown = [line["text"] for line in moments[-1]["summary"]]
+            if not turns or turns[-1].track is not track:
+                turns.append(_Turn(track, [], []))
+            turns[-1].moments.append(moment_of(event, (index * length, (index + 1) * length), count, reason, []))
+            turns[-1].posts.append(posts.slice(first_row, count))
+    for track, found, their_posts in turns:
+        summaries = summarise_in_turn(their_posts, params.moments.ranker, params.moments.top, params, track.shown)
+        for moment, summary in zip(found, summaries, strict=True):
+            moment["summary"] = summary
+        track.shown = [line["text"] for line in found[-1]["summary"]]
+    moments = [moment for turn in turns for moment in turn.moments]
     return moments, windows.select("event", "index", "count", flagged=pl.Series(flags, dtype=pl.Boolean))
 
 
@@ -88,15 +104,6 @@ def count_windows(posts: pl.DataFrame, length: int) -> pl.DataFrame:
     )
 
 
-def describe(
-    event: str | None,
-    span: tuple[int, int],
-    count: int,
-    reason: str,
-    posts: pl.DataFrame,
-    params: Params,
-    shown: list[str],
-) -> Moment:
-    summary = summarise(posts, params.moments.ranker, params.moments.top, params, shown)
+def moment_of(event: str | None, span: tuple[int, int], count: int, reason: str, summary: list[SummaryLine]) -> Moment:
     start, end = map(spell_time, span)
     return {"event": event, "start": start, "end": end, "count": count, "reason": reason, "summary": summary}

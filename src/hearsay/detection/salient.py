@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from itertools import chain, pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -20,41 +21,70 @@ from hearsay.salience.model import Model, load
 
 _TIER = 1e4  # in log odds: more than popularity can make up, or redundancy take away
 
+Bodies = NDArray[np.object_]
+
 
 class Choice(NamedTuple):
     wording: int
     copies: int
 
 
-def rank(posts: pl.DataFrame, top: int, params: Summaries, shown: list[str]) -> list[SummaryLine]:
-    return rank_with(load(params.salient.model), posts, top, params.salient, shown)
+def rank(
+    posts: pl.DataFrame, windows: Indices, top: int, params: Summaries, shown: list[str]
+) -> list[list[SummaryLine]]:
+    return _rank(load(params.salient.model), posts, windows, top, params.salient, shown)
 
 
 def rank_with(model: Model, posts: pl.DataFrame, top: int, params: Salient, shown: list[str]) -> list[SummaryLine]:
-    if len(posts) == 1 and (text := posts["text"][0] or "").strip():  # most windows of a sparse stream
-        kind = model.kinds(describe(posts["text"])).argmax()
-        return [{"id": posts["id"][0], "text": text, "copies": 1, "kind": KINDS[kind]}]
-    said = wordings(posts)
-    own = len(said.rows)
-    if not own:
-        return []
+    """One window, by a model that need not be stored."""
+    return _rank(model, posts, np.zeros(len(posts), np.intp), top, params, shown)[0]
+
+
+def _rank(
+    model: Model, posts: pl.DataFrame, windows: Indices, top: int, params: Salient, shown: list[str]
+) -> list[list[SummaryLine]]:
+    """The texts of all the windows are read at once. Only the choice is made in turn, as it needs the one before."""
+    said = wordings(posts, windows)
+    if not len(said.rows):
+        return [[] for _ in np.unique(windows)]
     texts = pl.concat([posts["text"].gather(said.rows), pl.Series(shown, dtype=pl.String)])
-    described = describe(texts)
-    sayings = Sayings(bags_of_words(texts), described["denial"].to_numpy() > 0, params.alike)
+    described, bags = describe(texts), bags_of_words(texts)
+    denies, bodies = described["denial"].to_numpy() > 0, described["body"].to_numpy()
+    log_odds = model.log_odds(described, "informative", "rumour")
+
+    before = np.arange(len(said.rows), len(texts))
+    summaries: list[list[Choice]] = []
+    for start, stop in pairwise(np.searchsorted(windows[said.rows], np.arange(windows[-1] + 2)).tolist()):
+        rows = np.concatenate([np.arange(start, stop), before])
+        sayings = Sayings(bags.of(rows), denies[rows], params.alike)
+        own = said.between(start, stop)
+        choices = _summary(own, sayings, log_odds[:, start:stop], bodies[rows], top, params) if stop > start else []
+        summaries.append([Choice(start + wording, copies) for wording, copies in choices])
+        before = np.array([choice.wording for choice in summaries[-1]], np.intp)
+
+    chosen = [choice.wording for choice in chain.from_iterable(summaries)]
+    kinds = model.kinds(described[chosen]).argmax(axis=1)
+    told = dict(
+        zip(chosen, zip(posts["id"].gather(said.rows[chosen]), texts.gather(chosen), kinds, strict=True), strict=True)
+    )
+
+    def line(choice: Choice) -> SummaryLine:
+        post, text, kind = told[choice.wording]
+        return {"id": post, "text": text, "copies": choice.copies, "kind": KINDS[kind]}
+
+    return [list(map(line, choices)) for choices in summaries]
+
+
+def _summary(
+    said: Wordings, sayings: Sayings, log_odds: NDArray[np.float32], bodies: Bodies, top: int, params: Salient
+) -> list[Choice]:
+    """`sayings` and `bodies` have the window's wordings, and then the lines of the last summary."""
     claims = find_claims(sayings, said.copies, params.common)
     # Nearly every post that starts a collected conversation is informative, and many tell one story in other words.
     # So the more replies a window has, the more it counts that a post is a rumour, and that it is unlike the others.
     leaning = params.rumour * said.copies[said.is_reply].sum() / said.copies.sum()
-    log_odds = model.log_odds(described, "informative", "rumour")[:, :own]
-    is_old = _is_old(sayings, said.copies, described["body"])
-    worth = _worth(log_odds, leaning, is_old, said, sayings, claims, params)
-    choices = _choose(worth, said, sayings, claims, top, params.redundancy * (1 + 2 * leaning))
-    chosen = [choice.wording for choice in choices]
-    kinds = model.kinds(described[chosen]).argmax(axis=1)
-    return [
-        {"id": posts["id"][int(said.rows[wording])], "text": texts[wording], "copies": copies, "kind": KINDS[kind]}
-        for (wording, copies), kind in zip(choices, kinds.tolist(), strict=True)
-    ]
+    worth = _worth(log_odds, leaning, _is_old(sayings, said.copies, bodies), said, sayings, claims, params)
+    return _choose(worth, said, sayings, claims, top, params.redundancy * (1 + 2 * leaning))
 
 
 def _worth(
@@ -82,17 +112,18 @@ def _worth(
     )
 
 
-def _is_old(sayings: Sayings, copies: Indices, bodies: pl.Series) -> Mask:
+def _is_old(sayings: Sayings, copies: Indices, bodies: Bodies) -> Mask:
     """The window's wordings that repeat a line of the last summary. Those lines are the sayings that follow them.
 
     Where most of a line's copies agree on another figure, as when a toll rises, they are news.
     """
     own = len(copies)
     is_old = np.zeros(own, np.bool_)
-    for line in range(own, len(bodies)):
-        repeats = np.flatnonzero(sayings.like(line).is_copy[:own])
-        if len(repeats) and (before := _figures(bodies[line])):
-            figures = [_figures(body) for body in bodies.gather(repeats)]
+    likenesses = sayings.like_each(np.arange(own, len(bodies)))
+    for line, is_copy in zip(bodies[own:], chain.from_iterable(like.is_copy for like in likenesses), strict=True):
+        repeats = np.flatnonzero(is_copy[:own])
+        if len(repeats) and (before := _figures(line)):
+            figures = [_figures(body) for body in bodies[repeats]]
             votes: Counter[frozenset[str]] = Counter()
             for stated, count in zip(figures, copies[repeats].tolist(), strict=True):
                 votes[stated] += count
@@ -118,12 +149,12 @@ def _choose(
     while len(choices) < top and free.any():
         allowed = free & np.logical_or.reduce(owed) if len(owed) >= top - len(choices) else free
         best = int(np.where(allowed, worth - redundancy * overlap, -np.inf).argmax())
-        likeness = sayings.like(best)
-        taken = free & likeness.is_copy[:own]
+        likeness = sayings.like(np.array([best]))
+        taken = free & likeness.is_copy[0, :own]
         fresher = np.flatnonzero(taken & (said.wear < said.wear[best]) & ~said.is_reply)
         speaker = int(fresher[said.wear[fresher].argmin()]) if len(fresher) else best
         choices.append(Choice(speaker, int(said.copies[taken].sum())))
         free &= ~taken
-        overlap += likeness.cosine[:own] ** 3  # cubed, so that sharing only the event's name costs little
+        overlap += likeness.cosine[0, :own] ** 3  # cubed, so that sharing only the event's name costs little
         owed = [members for members in owed if not members[best] and (members & free).any()]
     return choices

@@ -1,6 +1,5 @@
 """Windows: what a detector sees of one, how long they should be, and which times are strays."""
 
-from datetime import UTC, datetime, timedelta
 from typing import NamedTuple
 
 import polars as pl
@@ -8,8 +7,6 @@ import polars as pl
 from hearsay.durations import UNITS, seconds
 
 SECOND = 1_000_000  # times are in microseconds
-EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
-YEARS_1_TO_9999 = (-62_135_596_800, 253_402_300_799)
 
 SEVERAL = 3  # the posts that it takes to believe a jump in time
 LONG_SILENCE = 7 * UNITS["d"]
@@ -41,12 +38,6 @@ class Window(NamedTuple):
 def window_index(length: int) -> pl.Expr:
     """Windows start at multiples of their length from the Unix epoch."""
     return pl.col("time").dt.epoch("us") // (length * SECOND)
-
-
-def spell_time(second: int) -> str:
-    """Seconds from the epoch as results show them."""
-    earliest, latest = YEARS_1_TO_9999
-    return (EPOCH + timedelta(seconds=min(max(second, earliest), latest))).isoformat().replace("+00:00", "Z")
 
 
 def starts_afresh(gap: int, length: int, seen: int) -> bool:

@@ -7,10 +7,10 @@ import polars as pl
 from msgspec import Meta, Struct
 
 from hearsay.detection.moments import Index, Track
-from hearsay.detection.windows import SEVERAL, YEARS_1_TO_9999
+from hearsay.detection.windows import SEVERAL
 from hearsay.errors import InputError
 from hearsay.folder import check_format
-from hearsay.posts import SCHEMA
+from hearsay.posts import SCHEMA, YEARS_1_TO_9999
 from hearsay.readers.limits import TEXT_CHARACTERS
 
 MOST_EVENTS = 10_000

@@ -8,6 +8,7 @@ import polars as pl
 from numpy.typing import NDArray
 
 from hearsay.durations import seconds
+from hearsay.posts import spell_time
 from hearsay.report.bars import bars
 from hearsay.report.episodes import Episode, group_episodes
 from hearsay.result import Moment, Result
@@ -80,7 +81,7 @@ def _chart(number: int, windows: pl.DataFrame, window: int, episodes: list[Episo
     return Chart(
         event=windows["event"][0],
         posts=int(counts.sum()),
-        period=(_spell(first, "%Y-%m-%dT%H:%M:%SZ"), _spell(end, "%Y-%m-%dT%H:%M:%SZ")),
+        period=(spell_time(first), spell_time(end)),
         outside=int(counts[~inside].sum()),
         bar_seconds=step,
         bar_count=bar_count,
