@@ -3,7 +3,6 @@
 import os
 import socket
 import subprocess
-import sys
 import time
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
@@ -13,7 +12,9 @@ from typing import NamedTuple
 import httpx
 import psutil
 
-SERVE = (sys.executable, "-m", "hearsay", "serve")
+from benchmarks.timing import HEARSAY
+
+SERVE = (*HEARSAY, "serve")
 START_SECONDS = 180
 
 

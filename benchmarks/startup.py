@@ -1,12 +1,23 @@
-"""How long `hearsay --help` takes beside `import polars`."""
+"""How long the command takes to start, beside `import polars`."""
 
 import sys
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
-from benchmarks.timing import Row, best_of, process_cost
+from benchmarks import streams
+from benchmarks.tables import Row
+from benchmarks.timing import HEARSAY, process_cost
+
+NOTE = "The peer is `import polars`"
 
 
 def measure(quick: bool) -> list[Row]:
-    repeats = 5 if quick else 20
-    ours = best_of(lambda: process_cost([sys.executable, "-m", "hearsay", "--help"]), repeats)
-    peer = best_of(lambda: process_cost([sys.executable, "-c", "import polars"]), repeats)
-    return [Row("`hearsay --help`", ours, peer, "0.67x", "the peer is `import polars`")]
+    repeats = 3 if quick else 10
+    peer = process_cost([sys.executable, "-c", "import polars"], repeats).seconds
+    with TemporaryDirectory() as scratch:
+        path = streams.write(1_000, Path(scratch, "posts.jsonl"))
+        moments = process_cost([*HEARSAY, "moments", "--json", path], repeats).seconds
+    return [
+        Row("`hearsay --help`", process_cost([*HEARSAY, "--help"], repeats).seconds, peer, "0.67x", NOTE),
+        Row("`moments`, 1,000 generated posts", moments, peer, "0.25x", NOTE),
+    ]

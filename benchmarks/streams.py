@@ -12,6 +12,8 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
+from hearsay.posts import iso
+
 START = datetime(2026, 3, 2, tzinfo=UTC)
 POSTS_A_DAY = 2_000_000  # the paper's Boston stream
 PIECE = 100_000
@@ -49,7 +51,7 @@ def stream(count: int, seed: int = 0) -> Iterator[pl.DataFrame]:
 def write(count: int, path: Path, seed: int = 0) -> Path:
     with path.open("wb") as file:
         for piece in stream(count, seed):
-            piece.with_columns(pl.col("time").dt.strftime("%Y-%m-%dT%H:%M:%SZ")).write_ndjson(file)
+            piece.with_columns(iso(pl.col("time"))).write_ndjson(file)
     return path
 
 

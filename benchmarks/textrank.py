@@ -5,21 +5,22 @@ from pathlib import Path
 import polars as pl
 
 from benchmarks.streams import stream
-from benchmarks.timing import Row, best_of
+from benchmarks.tables import Row
+from benchmarks.timing import best_of
 from benchmarks.word_graph import top_ten
 from hearsay.detection.summaries import summarise
 from hearsay.params import load
 from hearsay.posts import conform
 from hearsay.readers import read
 
-REAL = {"crisislex": (1_000, 10_000), "pheme": (1_000, 10_000, 100_000)}
+REAL = {"CrisisLex": (1_000, 10_000), "PHEME": (1_000, 10_000, 100_000)}
 
 
 def measure(quick: bool) -> list[Row]:
     sizes = (1_000, 10_000) if quick else (1_000, 10_000, 100_000)
     rows = [_row("generated", conform(pl.concat(stream(size)))) for size in sizes]
     for name, real_sizes in REAL.items():
-        if not quick and (path := Path("data", f"{name}.jsonl")).is_file():
+        if not quick and (path := Path("data", f"{name.lower()}.jsonl")).is_file():
             posts = read(path).posts
             rows += [_row(name, posts.head(size)) for size in real_sizes]
     return rows
@@ -37,5 +38,5 @@ def _row(source: str, posts: pl.DataFrame) -> Row:
     ours = [line["id"] for line in summarise(posts, "textrank", 10, params, [])]
     # The peer's pattern keeps unspaced text as one word, so on real posts its graph differs a little.
     best = posts["id"].gather(theirs).to_list()
-    note = "the same top ten" if ours == best else f"{len({*ours} & {*best})} of the top ten shared; the order differs"
-    return Row(f"textrank, {len(posts):,} {source} posts", seconds, peer_seconds, "50x", note)
+    note = "The same top ten" if ours == best else f"{len({*ours} & {*best})} of the ten are the same, in another order"
+    return Row(f"`textrank`, one window of {len(posts):,} {source} posts", seconds, peer_seconds, "50x", note)

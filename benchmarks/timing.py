@@ -1,4 +1,4 @@
-"""Timers, and the row that every benchmark reports."""
+"""Timers of calls and of whole processes."""
 
 import os
 import subprocess
@@ -6,6 +6,8 @@ import sys
 import time
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
+
+HEARSAY = (sys.executable, "-m", "hearsay")
 
 # A child's peak memory starts at its parent's, so the parent must be a small process.
 LAUNCHER = """
@@ -15,15 +17,7 @@ subprocess.run(sys.argv[1:], stdout=subprocess.DEVNULL, check=True)
 print(time.perf_counter() - start, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
 """
 
-
-class Row(NamedTuple):
-    """`ours` and `peer` are seconds for the same work, measured in the same run."""
-
-    job: str
-    ours: float
-    peer: float
-    target: str
-    note: str = ""
+Command = Sequence[str | os.PathLike[str]]
 
 
 class Cost(NamedTuple):
@@ -41,8 +35,18 @@ def best_of(work: Callable[[], object], repeats: int = 3) -> float:
     return min(times)
 
 
-def process_cost(command: Sequence[str | os.PathLike[str]]) -> Cost:
-    """The time and peak memory of a whole process."""
-    printed = subprocess.run([sys.executable, "-S", "-c", LAUNCHER, *command], stdout=subprocess.PIPE, check=True)
-    seconds, kilobytes = map(float, printed.stdout.split())
-    return Cost(seconds, kilobytes / 1024)
+def process_cost(command: Command, repeats: int = 1) -> Cost:
+    """The time and peak memory of a whole process, in its fastest run. Its messages are shown only if it fails."""
+    costs = []
+    for _ in range(repeats):
+        ended = subprocess.run([sys.executable, "-S", "-c", LAUNCHER, *command], capture_output=True, text=True)
+        if ended.returncode:
+            raise RuntimeError(ended.stderr)
+        seconds, kilobytes = map(float, ended.stdout.split())
+        costs.append(Cost(seconds, kilobytes / 1024))
+    return min(costs)
+
+
+def piped(path: os.PathLike[str], lines: int, command: Command) -> Command:
+    """`command`, reading the first lines of a file from its standard input."""
+    return ["sh", "-c", f'head -n {lines} "$0" | "$@"', path, *command]

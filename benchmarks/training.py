@@ -7,7 +7,8 @@ from pathlib import Path
 import numpy as np
 
 from benchmarks.padded_branches import BATCH_SIZE, seconds_a_branch
-from benchmarks.timing import Row, best_of
+from benchmarks.tables import Row
+from benchmarks.timing import best_of
 from hearsay import params, sample
 from hearsay.evaluation.splits import folds
 from hearsay.folder import Folder

@@ -7,7 +7,8 @@ from tempfile import TemporaryDirectory
 import polars as pl
 
 from benchmarks.conversations import threaded_posts
-from benchmarks.timing import Row, process_cost
+from benchmarks.tables import Row
+from benchmarks.timing import HEARSAY, process_cost
 from hearsay.posts import conform
 from hearsay.readers import write_posts
 
@@ -18,7 +19,7 @@ def measure(quick: bool) -> list[Row]:
     with TemporaryDirectory() as scratch:
         path = Path(scratch, "posts.jsonl")
         write_posts(conform(posts).sort("time"), path)
-        ours = process_cost([sys.executable, "-m", "hearsay", "verify", path, "--json"])
+        ours = process_cost([*HEARSAY, "verify", path, "--json"])
         peer = process_cost([sys.executable, "-m", "benchmarks.plain_verifier", path])
     note = ", against ".join(f"{count / cost.seconds:,.0f} posts/s in {cost.megabytes:.0f} MB" for cost in (ours, peer))
-    return [Row(f"`hearsay verify` on {count:,} posts", ours.seconds, peer.seconds, "3x", note)]
+    return [Row(f"`verify`, {count:,} posts, whole process", ours.seconds, peer.seconds, "3x", note)]
