@@ -3,13 +3,17 @@
 import io
 import json
 import re
-from collections.abc import Generator, Iterator
+from collections.abc import Generator, Iterator, Mapping
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from itertools import islice
+from typing import NamedTuple
 
 import msgspec
 import polars as pl
 
 from hearsay.errors import InputError
+from hearsay.lookahead import map_ahead
 from hearsay.readers import columns, limits
 from hearsay.readers.ledger import Ledger
 from hearsay.readers.objects import BLANK_LINES, TOO_DEEP, Harvest, shape_of
@@ -21,6 +25,7 @@ _OBJECT_LINE = re.compile(rb'^\{\s*".*\}\s*$', re.MULTILINE)
 _SMALL_BYTES = limits.MEGABYTE // 16
 _SAMPLED_LINES = 50
 _MOST_KEYS = 100
+_BLOCKS_AHEAD = 2  # the search for plain rows runs on one core, so it is done beside other blocks' work
 
 # A string with no half of a surrogate pair, which Polars would turn into NUL.
 _STRING = (
@@ -29,6 +34,15 @@ _STRING = (
 )
 _EXACT = rf"{_STRING}|-?(?:0|[1-9][0-9]{{0,18}})|true|false|null"
 _FRACTION = r"-?(?:0|[1-9][0-9]{0,14})\.[0-9]{1,20}"  # a larger float may be a rounded id, and must be seen as one
+
+
+class _Table(NamedTuple):
+    """A block's plain rows, as Polars read them, and its other lines. LINE counts from 0."""
+
+    chosen: columns.Chosen
+    cells: pl.DataFrame | None
+    others: pl.DataFrame
+    lines: int
 
 
 def recognises(head: bytes) -> bool:
@@ -40,30 +54,35 @@ def read_json(stream: io.BufferedReader, ledger: Ledger) -> Iterator[pl.DataFram
     if _is_document(stream.peek()):
         yield from _read_document(whole(stream, ledger), ledger)
         return
-    line = 1
-    while block := next_block(stream, ledger):
+
+    def scan(block: bytes) -> tuple[bytes, _Table | None]:
         block = block if b"\n" in block else block.replace(b"\r", b"\n")
-        line += yield from read_block(block, line, ledger)
+        return block, _table(block, ledger.options.columns)
+
+    line = 1
+    with ThreadPoolExecutor(_BLOCKS_AHEAD) as pool:
+        for block, table in map_ahead(pool, scan, iter(partial(next_block, stream, ledger), b""), _BLOCKS_AHEAD):
+            line += yield from _read_scanned(block, table, line, ledger)
 
 
 def read_block(block: bytes, first_line: int, ledger: Ledger) -> Generator[pl.DataFrame, None, int]:
     """Whole lines. Polars takes those that are plain rows of a table, and Python the rest. Returns their number."""
+    return _read_scanned(block, _table(block, ledger.options.columns), first_line, ledger)
+
+
+def _read_scanned(
+    block: bytes, table: _Table | None, first_line: int, ledger: Ledger
+) -> Generator[pl.DataFrame, None, int]:
     if block.isspace():
         ledger.notice(BLANK_LINES, count := block.count(b"\n") + (not block.endswith(b"\n")))
         return count
     harvest = Harvest(ledger)
-    if (
-        len(block) > _SMALL_BYTES
-        and (keys := _table_keys(block, ledger))
-        and (lines := _lines(block, first_line)) is not None
-    ):
-        pair = f'"(?:{"|".join(map(re.escape, keys))})": ?(?:{_EXACT}|{_FRACTION})'
-        plain = lines["line"].str.contains(rf"^\{{{pair}(?:, ?{pair})*\}}$")
-        if plain.any():
-            rows = block if plain.all() else lines["line"].filter(plain).str.join("\n").cast(pl.Binary).item()
-            yield _read_rows(rows, keys, lines[LINE].filter(plain), ledger)
-        harvest.add_lines(lines.filter(~plain).select(LINE, pl.col("line").cast(pl.Binary)).iter_rows())
-        count = len(lines)
+    if table:
+        if table.cells is not None:
+            ledger.recognise(f"JSON with {columns.describe(table.chosen)}")
+            yield as_posts(table.cells.with_columns(pl.col(LINE) + first_line), table.chosen, "JSON", ledger)
+        harvest.add_lines((first_line + line, text) for line, text in table.others.iter_rows())
+        count = table.lines
     else:
         harvest.add_lines(enumerate(texts := io.BytesIO(block).readlines(), first_line))
         count = len(texts)
@@ -71,14 +90,25 @@ def read_block(block: bytes, first_line: int, ledger: Ledger) -> Generator[pl.Da
     return count
 
 
-def _lines(block: bytes, first_line: int) -> pl.DataFrame | None:
+def _table(block: bytes, named: Mapping[str, str]) -> _Table | None:
+    """None for a block that is small, or is not a table's. Nothing here writes to the ledger, so any thread will do."""
+    if len(block) <= _SMALL_BYTES or not (keys := _table_keys(block, named)):
+        return None
     try:
-        return pl.read_lines(block, row_index_name=LINE, row_index_offset=first_line)
+        lines = pl.read_lines(block, row_index_name=LINE)
     except pl.exceptions.PolarsError:  # not UTF-8, which the slow path explains
         return None
+    pair = f'"(?:{"|".join(map(re.escape, keys))})": ?(?:{_EXACT}|{_FRACTION})'
+    plain = lines["line"].str.contains(rf"^\{{{pair}(?:, ?{pair})*\}}$")
+    chosen, cells = columns.choose(keys, named), None
+    if plain.any():
+        rows = block if plain.all() else lines["line"].filter(plain).str.join("\n").cast(pl.Binary).item()
+        cells = pl.read_ndjson(rows, schema={key: pl.String for found in chosen.values() for key in found})
+        cells = cells.with_columns(lines[LINE].filter(plain))
+    return _Table(chosen, cells, lines.filter(~plain).select(LINE, pl.col("line").cast(pl.Binary)), len(lines))
 
 
-def _table_keys(block: bytes, ledger: Ledger) -> list[str]:
+def _table_keys(block: bytes, named: Mapping[str, str]) -> list[str]:
     """The keys of the block's first rows, if they are flat rows of a table and no platform's."""
     keys: dict[str, None] = {}
     for text in islice(io.BytesIO(block), _SAMPLED_LINES):
@@ -90,20 +120,13 @@ def _table_keys(block: bytes, ledger: Ledger) -> list[str]:
             if "time" not in row and shape_of(row):
                 return []
             keys |= dict.fromkeys(row)
-    chosen = columns.choose(keys, ledger.options.columns)
-    complete = "time" in chosen and ledger.options.columns.keys() <= chosen.keys()
+    chosen = columns.choose(keys, named)
+    complete = "time" in chosen and named.keys() <= chosen.keys()
     return (
         list(keys)
         if complete and len(keys) <= _MOST_KEYS and all(re.fullmatch(r"[\w. -]+", key) for key in keys)
         else []
     )
-
-
-def _read_rows(rows: bytes, keys: list[str], lines: pl.Series, ledger: Ledger) -> pl.DataFrame:
-    chosen = columns.choose(keys, ledger.options.columns)
-    ledger.recognise(f"JSON with {columns.describe(chosen)}")
-    cells = pl.read_ndjson(rows, schema={key: pl.String for found in chosen.values() for key in found})
-    return as_posts(cells.with_columns(lines), chosen, "JSON", ledger)
 
 
 def _is_document(head: bytes) -> bool:

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from datetime import date
 from functools import cache
+from itertools import repeat
 from operator import attrgetter
 from typing import Any
 
@@ -106,7 +107,7 @@ class Harvest:
         named = self.ledger.options.columns
         if named and all(header in value for header in named.values()):
             return None
-        if "time" in value and not any(isinstance(inner, dict | list) for inner in value.values()):
+        if "time" in value and not any(map(isinstance, value.values(), repeat((dict, list)))):
             return None  # the posts table itself, which is worth a short cut
         return shape_of(value)
 

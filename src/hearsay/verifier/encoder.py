@@ -20,6 +20,7 @@ from numpy.typing import NDArray
 
 from hearsay.errors import HearsayError, InputError
 from hearsay.folder import write_atomically
+from hearsay.lookahead import map_ahead
 from hearsay.params.encoder import EncoderParams
 from hearsay.text import plain
 
@@ -37,8 +38,8 @@ MAX_TOKENS = 128
 # Far more characters than MAX_TOKENS tokens cover: the rest need not be tokenised.
 MAX_CHARACTERS = 2000
 
-# Callers share the cores by turns of this many texts, so a large job cannot hold up a small one.
-_TURN = 8
+# A caller has at most this many texts waiting for each core, so a large job cannot hold up a small one.
+_WAITING = 8
 _SHARD = 8192
 _STORED = np.dtype([("key", "V16"), ("vector", "<f4", WIDTH)])
 
@@ -77,10 +78,9 @@ class Encoder:
                     missing.setdefault(text, []).append(row)
         # Longest first, so that the cores finish together.
         waiting = sorted(missing, key=len, reverse=True)
-        step = _TURN * self._threads
-        for start in range(0, len(waiting), step):
-            turn = waiting[start : start + step]
-            for text, vector in zip(turn, self._pool.map(self._load().run, turn), strict=True):
+        if waiting:
+            made = map_ahead(self._pool, self._load().run, waiting, _WAITING * self._threads)
+            for text, vector in zip(waiting, made, strict=True):
                 vectors[missing[text]] = vector
                 self._remember(text, vector)
         return vectors
