@@ -1,5 +1,7 @@
 """Cleaning, words and copies, in any script, as Polars expressions over a text column."""
 
+from itertools import pairwise
+
 import polars as pl
 
 # Scripts written without spaces between words. U+30FC is the long vowel mark of Japanese.
@@ -49,3 +51,12 @@ def copy_key(text: pl.Expr) -> pl.Expr:
     It is "" for a post with no words.
     """
     return words(text).list.join(" ")
+
+
+def in_slices(texts: pl.Series, size: int) -> list[tuple[int, pl.Series]]:
+    """Slices of about `size` bytes, each with its first row. No text is null."""
+    if texts.estimated_size() <= size:
+        return [(0, texts)]
+    ends = texts.str.len_bytes().to_numpy().cumsum(dtype="int64")
+    cuts = ends.searchsorted(range(size, ends[-1], size), "right").tolist()
+    return [(start, texts.slice(start, stop - start)) for start, stop in pairwise(sorted({0, *cuts, len(texts)}))]

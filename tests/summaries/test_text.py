@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from hearsay.detection.bags import bags_of_words, stop_words
-from hearsay.text import copy_key, plain, words
+from hearsay.text import copy_key, in_slices, plain, words
 
 
 def apply(function, *texts):
@@ -93,3 +93,8 @@ def test_hashed_bags_match_the_words(texts):
     expected = [set(found) - stop_words() for found in apply(words, *texts)]
     bags = bags_of_words(pl.Series(texts))
     assert bags.shared_with(np.arange(len(texts))).tolist() == [[len(a & b) for a in expected] for b in expected]
+
+
+def test_slices_are_cut_by_bytes_and_lose_no_text():
+    slices = in_slices(pl.Series(["a" * 25, "éé", "", "bbbbb", "c" * 4, "d"]), 10)
+    assert [(start, len(texts)) for start, texts in slices] == [(0, 3), (3, 3)]

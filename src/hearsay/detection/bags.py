@@ -9,8 +9,9 @@ import polars as pl
 from numpy.typing import NDArray
 
 from hearsay.detection.hashed_words import Hashes, Indices, hashed_words
+from hearsay.text import in_slices
 
-POSTS_AT_ONCE = 2000  # keeps the buffers in the processor's cache
+_BYTES_AT_ONCE = 250_000  # keeps the buffers in the processor's cache
 
 
 @dataclass(frozen=True)
@@ -28,9 +29,10 @@ class Bags:
 
     def of(self, posts: Indices) -> "Bags":
         """The bags of these posts alone, numbered in this order."""
-        places = self._places(posts)
-        kept = np.flatnonzero(places >= 0)
-        return Bags(places[kept], run_starts(self.words[kept]), self.sizes[posts])
+        places = np.full(len(self.sizes), -1)
+        places[posts] = np.arange(len(posts))
+        kept = np.flatnonzero((places >= 0)[self.posts])
+        return Bags(places[self.posts[kept]], run_starts(self.words[kept]), self.sizes[posts])
 
     def apart(self, windows: Indices) -> "Bags":
         """Given each post's window, the same bags with words that no two windows share, sorted by window."""
@@ -42,12 +44,12 @@ class Bags:
 
     def shared_with(self, posts: Indices) -> Indices:
         """For each of these posts, a row of how many words every post has in common with it."""
-        places, size = self._places(posts), len(self.sizes)
-        pairs = np.flatnonzero(places >= 0)
-        starts, stops = self.starts[self.words[pairs]], self.starts[self.words[pairs] + 1]
-        holders = [self.posts[start:stop] for start, stop in zip(starts.tolist(), stops.tolist(), strict=True)]
-        cells = np.concatenate([self.posts[:0], *holders]) + (places[pairs] * size).repeat(stops - starts)
-        return np.bincount(cells, minlength=len(posts) * size).reshape(len(posts), size)
+        spans, firsts = self._by_post
+        shared = np.empty((len(posts), len(self.sizes)), np.intp)
+        for row, post in enumerate(posts.tolist()):
+            holders = [self.posts[start:stop] for start, stop in spans[firsts[post] : firsts[post + 1]].tolist()]
+            shared[row] = np.bincount(np.concatenate([self.posts[:0], *holders]), minlength=len(self.sizes))
+        return shared
 
     def typicality(self) -> NDArray[np.float64]:
         """The mean, over a post's words, of the log of how many posts hold them. The average post has 0."""
@@ -55,11 +57,11 @@ class Bags:
         means = np.bincount(self.posts, np.repeat(np.log(holders), holders), len(self.sizes)) / self.sizes.clip(1)
         return means - means.mean()
 
-    def _places(self, posts: Indices) -> Indices:
-        """For each pair, where its post is among `posts`, or -1."""
-        places = np.full(len(self.sizes), -1)
-        places[posts] = np.arange(len(posts))
-        return places[self.posts]
+    @cached_property
+    def _by_post(self) -> tuple[Indices, Indices]:
+        """Post by post, where each of its words' holders start and stop; and where each post's words begin."""
+        words = np.sort(self.posts << 32 | self.words) & 0xFFFFFFFF
+        return np.column_stack([self.starts[words], self.starts[words + 1]]), np.append(0, self.sizes.cumsum())
 
 
 @cache
@@ -73,22 +75,22 @@ def bags_of_words(texts: pl.Series) -> Bags:
     bits = len(texts).bit_length()
     low_bits = np.uint64((1 << bits) - 1)
     parts = []
-    for start in range(0, len(texts), POSTS_AT_ONCE):
-        hashes, posts = hashed_words(texts.slice(start, POSTS_AT_ONCE))
+    for start, some in in_slices(texts, _BYTES_AT_ONCE):
+        hashes, posts = hashed_words(some)
         parts.append(hashes & ~low_bits | (posts + start).astype(np.uint64))
     pairs = np.concatenate(parts)
     pairs.sort()
     stops = _stop_hashes() & ~low_bits
     bounds = np.searchsorted(pairs, np.column_stack([stops, stops | low_bits]).ravel())
     between_stops = np.repeat(np.arange(len(bounds) + 1) % 2 == 0, np.diff(bounds, prepend=0, append=len(pairs)))
-    pairs = pairs[_changes(pairs) & between_stops]
+    pairs = pairs[_changes(pairs)[:-1] & between_stops]
     posts = (pairs & low_bits).astype(np.intp)
     return Bags(posts, run_starts(pairs & ~low_bits), np.bincount(posts, minlength=len(texts)))
 
 
 def run_starts(values: Hashes | Indices) -> Indices:
     """Where each run of equal values starts, and last, where the values end."""
-    return np.append(np.flatnonzero(_changes(values)), len(values))
+    return _changes(values).nonzero()[0]
 
 
 @cache
@@ -97,6 +99,7 @@ def _stop_hashes() -> Hashes:
 
 
 def _changes(values: Hashes | Indices) -> NDArray[np.bool_]:
-    changes = np.ones(len(values), np.bool_)
-    changes[1:] = values[1:] != values[:-1]
+    """True where a value differs from the one before, and once more past the end."""
+    changes = np.ones(len(values) + 1, np.bool_)
+    changes[1:-1] = values[1:] != values[:-1]
     return changes

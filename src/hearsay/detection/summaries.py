@@ -6,7 +6,6 @@ import numpy as np
 import polars as pl
 
 from hearsay.detection import salient, textrank
-from hearsay.detection.bags import POSTS_AT_ONCE
 from hearsay.detection.hashed_words import Indices
 from hearsay.errors import InputError
 from hearsay.params import Params
@@ -17,6 +16,8 @@ from hearsay.result import SummaryLine
 Ranker = Callable[[pl.DataFrame, Indices, int, Summaries, list[str]], list[list[SummaryLine]]]
 
 RANKERS: dict[str, Ranker] = {"salient": salient.rank, "textrank": textrank.rank}
+
+_POSTS_AT_ONCE = 2000
 
 
 def summarise(window_posts: pl.DataFrame, ranker: str, top: int, params: Params, shown: list[str]) -> list[SummaryLine]:
@@ -45,7 +46,7 @@ def _grouped(windows: Sequence[pl.DataFrame]) -> Iterator[list[pl.DataFrame]]:
     group: list[pl.DataFrame] = []
     size = 0
     for window in windows:
-        if group and size + len(window) > POSTS_AT_ONCE:
+        if group and size + len(window) > _POSTS_AT_ONCE:
             yield group
             group, size = [], 0
         group.append(window)

@@ -14,10 +14,11 @@ from hearsay.errors import InputError
 from hearsay.folder import FORMAT, check_format, shipped
 from hearsay.posts import KINDS
 from hearsay.salience.features import BITS, describe, runs
+from hearsay.text import in_slices
 
 FILE = "salience.npz"
 OUTPUTS = ("informative", *KINDS, "rumour")
-_POSTS_AT_ONCE = 1000  # keeps the arrays of characters in the processor's cache
+_BYTES_AT_ONCE = 100_000  # keeps the arrays of characters in the processor's cache
 
 Floats = NDArray[np.float32]
 
@@ -54,9 +55,8 @@ class Model:
         """A row for each of these OUTPUTS, and a column for each post."""
         wanted = [OUTPUTS.index(name) for name in names]
         sums = np.zeros((len(wanted), len(described)), np.float32)
-        bodies = described["body"]
-        for start in range(0, len(bodies), _POSTS_AT_ONCE):
-            lengths, buckets = runs(bodies.slice(start, _POSTS_AT_ONCE))
+        for start, bodies in in_slices(described["body"], _BYTES_AT_ONCE):
+            lengths, buckets = runs(bodies)
             for row, output in enumerate(wanted):
                 weights = self._tables[output].take(buckets).sum(axis=0, dtype=np.int32)
                 totals = np.add.reduceat(weights, np.cumsum(lengths) - lengths)
