@@ -44,7 +44,7 @@ def measure(quick: bool) -> list[Row]:
     with tempfile.TemporaryDirectory() as scratch:
         return [
             *_platforms(Path(scratch, "export.jsonl"), 5_000 if quick else 100_000),
-            *_tables(Path(scratch), 20_000 if quick else 2_000_000),
+            *_tables(Path(scratch), 20_000 if quick else streams.POSTS_A_DAY),
         ]
 
 
@@ -63,7 +63,7 @@ def _parse_lines(path: Path) -> None:
 
 
 def _tables(folder: Path, posts: int) -> Iterator[Row]:
-    table = pl.concat(streams.stream(posts))
+    table = streams.load(posts)
     spelt = table.with_columns(iso(pl.col("time")))
     formats = {
         "JSON lines": (spelt.write_ndjson, partial(pl.read_ndjson, schema=spelt.schema), posts),

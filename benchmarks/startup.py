@@ -1,8 +1,6 @@
 """How long the command takes to start, beside `import polars`."""
 
 import sys
-from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from benchmarks import streams
 from benchmarks.tables import Row
@@ -14,9 +12,7 @@ NOTE = "The peer is `import polars`"
 def measure(quick: bool) -> list[Row]:
     repeats = 3 if quick else 10
     peer = process_cost([sys.executable, "-c", "import polars"], repeats).seconds
-    with TemporaryDirectory() as scratch:
-        path = streams.write(1_000, Path(scratch, "posts.jsonl"))
-        moments = process_cost([*HEARSAY, "moments", "--json", path], repeats).seconds
+    moments = process_cost([*HEARSAY, "moments", "--json", streams.stored(1_000)], repeats).seconds
     return [
         Row("`hearsay --help`", process_cost([*HEARSAY, "--help"], repeats).seconds, peer, "0.67x", NOTE),
         Row("`moments`, 1,000 generated posts", moments, peer, "0.25x", NOTE),

@@ -1,9 +1,6 @@
-"""A seeded stream of invented posts with the statistics of a keyword collection in a crisis.
+"""A seeded stream of invented posts with the statistics of a keyword collection in a crisis."""
 
-python -m benchmarks.streams POSTS FILE writes one as JSON lines.
-"""
-
-import sys
+import zlib
 from collections.abc import Iterator
 from datetime import UTC, datetime
 from pathlib import Path
@@ -12,6 +9,7 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
+from hearsay.folder import Folder, replacing
 from hearsay.posts import iso
 
 START = datetime(2026, 3, 2, tzinfo=UTC)
@@ -48,10 +46,31 @@ def stream(count: int, seed: int = 0) -> Iterator[pl.DataFrame]:
         yield _piece(random, numbers, seconds, vocabulary, ranks / ranks[-1])
 
 
-def write(count: int, path: Path, seed: int = 0) -> Path:
+def stored(count: int) -> Path:
+    """The stream as JSON lines. It is kept in runs/cache until this file changes."""
+    path = Folder(Path()).cache / "benchmarks" / f"stream-{count}-{zlib.crc32(Path(__file__).read_bytes()):08x}.jsonl"
+    if not path.exists():
+        with replacing(path) as draft, draft.open("wb") as file:
+            for piece in stream(count):
+                piece.with_columns(iso(pl.col("time"))).write_ndjson(file)
+    return path
+
+
+def load(count: int) -> pl.DataFrame:
+    """The stored stream, as `stream` gives it."""
+    posts = pl.read_ndjson(
+        stored(count), schema=dict.fromkeys(["id", "time", "text", "parent_id", "author"], pl.String)
+    )
+    return posts.with_columns(pl.col("time").str.to_datetime(time_unit="us", time_zone="UTC"))
+
+
+def write_days(count: int, days: int, path: Path) -> Path:
+    """A stream of at most a day, told again on each of `days` under new ids. That is far faster than inventing more."""
+    posts = load(count)
     with path.open("wb") as file:
-        for piece in stream(count, seed):
-            piece.with_columns(iso(pl.col("time"))).write_ndjson(file)
+        for day in range(days):
+            ids = (pl.col("id", "parent_id").cast(pl.Int64) + day * count).cast(pl.String)
+            posts.with_columns(ids, iso(pl.col("time") + pl.duration(days=day))).write_ndjson(file)
     return path
 
 
@@ -147,7 +166,3 @@ def _sentences(random: np.random.Generator, size: int, vocabulary: pl.Series, ra
     ).with_columns(word=pl.when(pl.Series(random.random(total) < 0.25)).then(word.str.to_titlecase()).otherwise(word))
     spelt = tokens.select("post", word=pl.col("before") + word + pl.col("after"))
     return spelt.group_by("post", maintain_order=True).agg(word)["word"].list.join(" ")
-
-
-if __name__ == "__main__":
-    write(int(sys.argv[1]), Path(sys.argv[2]))

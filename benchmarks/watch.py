@@ -9,9 +9,9 @@ from benchmarks.timing import HEARSAY, piped, process_cost
 
 
 def measure(quick: bool) -> list[Row]:
-    count = 50_000 if quick else 2_000_000
+    count = 50_000 if quick else streams.POSTS_A_DAY
     with tempfile.TemporaryDirectory() as scratch:
-        path = streams.write(count, Path(scratch, "posts.jsonl"))
+        path = streams.stored(count)
         watch = [*HEARSAY, "watch"]
         batch = process_cost([*HEARSAY, "moments", "--json", "--window", "5m", path])
         live, start = process_cost(piped(path, count, watch)), process_cost(piped(path, count // 4, watch))
