@@ -1,13 +1,13 @@
 """The challengers here share one exported model, and have held-out predictions whose accuracy each test sets."""
 
-import errno
 import json
-import os
+import resource
+import shutil
 import signal
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
-from itertools import count
+from functools import partial
 from pathlib import Path
 
 import msgspec
@@ -15,7 +15,7 @@ import polars as pl
 import pytest
 
 from hearsay import params
-from hearsay.errors import InputError
+from hearsay.errors import HearsayError, InputError
 from hearsay.evaluation.measures import measure
 from hearsay.evaluation.splits import event_name
 from hearsay.folder import shipped
@@ -34,7 +34,7 @@ from hearsay.cli import main
 moment = sys.argv.pop()
 def die(event, arguments):
     if event == "os.rename" and str(arguments[1]).endswith(moment):
-        os.kill(os.getpid(), signal.SIGKILL)
+        os.killpg(0, signal.SIGKILL)
 sys.addaudithook(die)
 main()
 """
@@ -191,31 +191,51 @@ def test_promotions_at_once_end_with_the_best(folder, challenge):
     assert reigning(folder) == outcomes[1]["run"]
 
 
-def test_a_disk_that_fills_at_any_write_leaves_the_old_champion(folder, challenge, monkeypatch):
+@pytest.mark.parametrize("fills_at", ["bundle", "model's folder", "manifest"])
+def test_a_disk_that_fills_leaves_the_old_champion(folder, challenge, monkeypatch, fills_at):
+    """The kernel refuses the write, part of the way through a file."""
     old, new = challenge(0.9), challenge(0.1)
-    for room in count():
-        writes = count()
+    wanted = {"bundle": "/trial/", "model's folder": f"{folder.models}/.verifier-", "manifest": f"{folder.models}/."}
+    copyfile, limits = shutil.copyfile, resource.getrlimit(resource.RLIMIT_FSIZE)
 
-        def fsync(_descriptor, room=room, writes=writes):
-            if next(writes) == room:
-                raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
-
-        monkeypatch.setattr(os, "fsync", fsync)
+    def copy_with_no_room(source, target, **options):
+        if wanted[fills_at] in str(target) and str(target).endswith("manifest.json") == (fills_at == "manifest"):
+            resource.setrlimit(resource.RLIMIT_FSIZE, (100, limits[1]))
         try:
-            promotion.promote_by_hand(folder, new["run"], "", PARAMS)
-            break
-        except OSError:
-            assert reigning(folder) == old["run"]
-    assert room > 5
+            return copyfile(source, target, **options)
+        finally:
+            resource.setrlimit(resource.RLIMIT_FSIZE, limits)
+
+    with monkeypatch.context() as patched, pytest.raises(HearsayError, match=r"File too large.*free space"):
+        patched.setattr(shutil, "copyfile", copy_with_no_room)
+        promotion.promote_by_hand(folder, new["run"], "", PARAMS)
+    assert reigning(folder) == old["run"]
+    promotion.promote_by_hand(folder, new["run"], "", PARAMS)
     assert reigning(folder) == new["run"]
 
 
-@pytest.mark.parametrize(("moment", "committed"), [("manifest.json", False), ("held-out.csv", True)])
-def test_a_kill_leaves_a_whole_champion_and_the_next_run_tidies_up(folder, challenge, moment, committed):
+def test_a_store_that_cannot_be_written_stops_the_promotion_with_a_sentence(folder, challenge):
     old, new = challenge(0.9), challenge(0.1)
-    command = [sys.executable, "-c", KILLED_AT, "promote", new["run"], str(folder.models / moment)]
-    assert subprocess.run(command, cwd=folder.root).returncode == -signal.SIGKILL
+    room = max(path.stat().st_size for path in folder.models.rglob("*")) + 1000  # for a model, and not for SQLite
+    assert room < (folder.runs / "mlflow.db").stat().st_size
+    limited = partial(resource.setrlimit, resource.RLIMIT_FSIZE, (room, room))
+    command = [sys.executable, "-m", "hearsay", "promote", new["run"]]
+    ended = subprocess.run(command, cwd=folder.root, capture_output=True, text=True, preexec_fn=limited)
+    assert (ended.returncode, ended.stderr.count("\n")) == (1, 1), ended.stderr
+    assert "free space" in ended.stderr
+    assert reigning(folder) == old["run"]
+
+
+@pytest.mark.parametrize(("moment", "committed"), [("manifest.json", False), ("held-out.csv", True)])
+def test_after_a_kill_the_files_and_the_registry_agree_with_no_further_command(folder, challenge, moment, committed):
+    old, new = challenge(0.9), challenge(0.1)
     survivor = (new if committed else old)["run"]
-    assert load_champion(folder, PARAMS).manifest.run == survivor
-    promotion.settle(folder)
+    command = [sys.executable, "-c", KILLED_AT, "promote", new["run"], str(folder.models / moment)]
+    with subprocess.Popen(command, cwd=folder.root, stderr=subprocess.PIPE, start_new_session=True) as killed:
+        assert killed.wait() == -signal.SIGKILL
+        assert load_champion(folder, PARAMS).manifest.run == survivor
+        kept = folder.runs / "artifacts" / survivor / "artifacts" / "model"
+        for name in promotion.ON_TOP:
+            assert not (path := folder.models / name).exists() or path.read_bytes() == (kept / name).read_bytes()
+        assert killed.stderr.read() == b""  # it closes when the standby has ended too
     assert reigning(folder) == survivor

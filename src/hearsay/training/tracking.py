@@ -22,11 +22,12 @@ from hearsay.errors import HearsayError, InputError
 from hearsay.folder import Folder
 from hearsay.training.provenance import code_tags, without_password
 
-# MLflow would wait four minutes before it reports a server that is down, and print links on standard output.
+# MLflow would wait four minutes before it reports a server that is down, print links on standard output, and log
+# the traceback of an error that it raises too.
 os.environ.setdefault("MLFLOW_HTTP_REQUEST_MAX_RETRIES", "3")
 os.environ.setdefault("MLFLOW_SUPPRESS_PRINTING_URL_TO_STDOUT", "true")
 os.environ.setdefault("MLFLOW_ENABLE_ARTIFACTS_PROGRESS_BAR", "false")
-logging.getLogger("mlflow").setLevel(os.environ.get("MLFLOW_LOGGING_LEVEL", "ERROR").upper())
+logging.getLogger("mlflow").setLevel(os.environ.get("MLFLOW_LOGGING_LEVEL", "CRITICAL").upper())
 
 
 def shared_uri() -> str | None:

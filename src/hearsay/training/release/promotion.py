@@ -1,26 +1,28 @@
 """Changing the champion.
 
-Replacing `models/manifest.json` is the one step that commits a promotion. The model's own folder is whole before it,
-and `settle` does the rest after it. Every promotion starts with `settle` too, which finishes one that was cut short.
+Replacing `models/manifest.json` is the one step that commits a promotion. Before it, each model's files are all in
+its own folder, so nothing beside the manifest is ever another model's. `settle` does the rest after it. Whatever uses
+the registry starts with `settle` too, which finishes a promotion that a power cut stopped.
 """
 
 import re
 import shutil
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import TypedDict
 
 from filelock import FileLock
 
-from hearsay.errors import InputError
-from hearsay.folder import Folder, shipped, write_atomically
+from hearsay.errors import HearsayError, InputError
+from hearsay.folder import Folder, replacing, shipped
 from hearsay.params import Params
 from hearsay.training import tracking
 from hearsay.training.datasets import Dataset
 from hearsay.training.experiments import Experiment
 from hearsay.training.release import bundles, contest, registry
+from hearsay.training.release.standby import standing_by
 from hearsay.verifier.champion import MANIFEST, Manifest, load_champion, read_manifest
 
 HISTORY = "champions"
@@ -67,8 +69,8 @@ def promote_if_better(
 
 def promote_by_hand(folder: Folder, wanted: str, reason: str, params: Params) -> Outcome:
     """Make a run's model the champion whatever the rule says. Naming an earlier champion's run rolls back."""
-    run = tracking.find_run(folder, wanted)
     with _turn(folder) as scratch:
+        run = tracking.find_run(folder, wanted)
         bundle = registry.download(folder, run, scratch)
         chosen = read_manifest(bundle)
         if chosen is None or not OUR_FOLDER.fullmatch(chosen.folder):
@@ -83,7 +85,7 @@ def promote_by_hand(folder: Folder, wanted: str, reason: str, params: Params) ->
     return {"promoted": True, "reason": reason, "champion": chosen.title}
 
 
-def check_models_folder(folder: Folder) -> None:
+def _check_models_folder(folder: Folder) -> None:
     """Refuse a models/ in which a promotion would overwrite another project's files."""
     if read_manifest(folder.models) is None and not _our_folders(folder.models):
         for name in (MANIFEST, *ON_TOP):
@@ -96,11 +98,7 @@ def copy_champion(folder: Folder, bundle: Path) -> Manifest | None:
     for models in (folder.models, shipped("models")):
         if manifest := read_manifest(models):
             bundle.mkdir()
-            for name in (MANIFEST, *ON_TOP):
-                if (models / name).is_file():
-                    shutil.copy(models / name, bundle)
-            # Where a promotion was cut short, the model's folder still has the newer card and predictions.
-            shutil.copytree(models / manifest.folder, bundle, dirs_exist_ok=True)
+            _copy([*(models / name for name in (MANIFEST, *ON_TOP)), *(models / manifest.folder).glob("*")], bundle)
             return manifest
     return None
 
@@ -114,17 +112,24 @@ def settle(folder: Folder) -> None:
 @contextmanager
 def _turn(folder: Folder) -> Iterator[Path]:
     """One promotion at a time, so that each is compared with the champion that it replaces. Gives a scratch folder."""
-    check_models_folder(folder)
+    _check_models_folder(folder)
     folder.runs.mkdir(parents=True, exist_ok=True)
-    with FileLock(folder.runs / "promotion.lock"), tempfile.TemporaryDirectory() as scratch:
-        _settle(folder)
-        yield Path(scratch)
+    try:
+        with FileLock(folder.runs / "promotion.lock"), tempfile.TemporaryDirectory() as scratch:
+            _settle(folder)
+            yield Path(scratch)
+    except OSError as error:
+        raise HearsayError(
+            f"A model could not be copied: {error}. There is still a whole champion. "
+            f"Check the free space in {folder.root} and {tempfile.gettempdir()}, then run again."
+        ) from error
 
 
 def _crown(folder: Folder, bundle: Path, manifest: Manifest, previous: Manifest | None, reason: str) -> None:
     """The record comes first, so that a server that is down stops the promotion while nothing has changed."""
     tags = {"champion": manifest.title, "run": manifest.run, "replaced": previous.title if previous else "nothing"}
-    with tracking.open_run(folder, HISTORY, f"promote {manifest.title}", tags=tags | {"reason": reason}):
+    record = tracking.open_run(folder, HISTORY, f"promote {manifest.title}", tags=tags | {"reason": reason})
+    with record, standing_by(folder):
         try:
             _install(bundle, manifest, folder.models)
         finally:
@@ -134,16 +139,29 @@ def _crown(folder: Folder, bundle: Path, manifest: Manifest, previous: Manifest 
 def _install(bundle: Path, manifest: Manifest, models: Path) -> None:
     if not (home := models / manifest.folder).is_dir():
         with bundles.building(home) as draft:
-            shutil.copytree(bundle, draft, ignore=shutil.ignore_patterns(MANIFEST), dirs_exist_ok=True)
-    write_atomically(models / MANIFEST, (bundle / MANIFEST).read_bytes())
+            _copy([path for path in bundle.iterdir() if path.name != MANIFEST], draft)
+    with replacing(models / MANIFEST) as draft:
+        shutil.copyfile(bundle / MANIFEST, draft)
+        if previous := read_manifest(models):
+            _move_readables(models, models / previous.folder)
+
+
+def _copy(files: Iterable[Path], directory: Path) -> None:
+    for path in filter(Path.is_file, files):
+        shutil.copyfile(path, directory / path.name)
+
+
+def _move_readables(source: Path, target: Path) -> None:
+    for name in ON_TOP:
+        if (source / name).exists():
+            target.mkdir(exist_ok=True)  # promoting is also how a lost folder is made good
+            (source / name).replace(target / name)
 
 
 def _settle(folder: Folder) -> None:
     own = read_manifest(folder.models)
     if own:
-        for name in ON_TOP:
-            if (staged := folder.models / own.folder / name).exists():
-                staged.replace(folder.models / name)
+        _move_readables(folder.models / own.folder, folder.models)
         for path in _our_folders(folder.models):
             if path.name != own.folder:
                 shutil.rmtree(path)
