@@ -1,25 +1,29 @@
 """The champion's analysis of the posts, as the end of `run` and as a flow of its own."""
 
+from functools import partial
 from pathlib import Path
 from typing import Any
 
-from prefect import flow
+import polars as pl
 from prefect.artifacts import create_link_artifact
 
 from hearsay import params as settings_file
 from hearsay import report
-from hearsay.analysis import analyse_posts
+from hearsay.analysis import HERE, Stages, analyse_posts
+from hearsay.detection.batch import Detected
 from hearsay.detection.moments import check_choices
 from hearsay.flows.preparing import FlowEncoder, Ingested, ingest
-from hearsay.flows.tasks import is_cached, log, step
+from hearsay.flows.tasks import gather, is_cached, log, recorded_flow, step
 from hearsay.folder import Folder
 from hearsay.params import Params
 from hearsay.salience.model import load as load_salience
+from hearsay.training import shares
 from hearsay.training.provenance import digest, source_hash
 from hearsay.verifier.champion import find_champion, load_champion
+from hearsay.verifier.scores import Embeddings, Predictor, Scores
 
 
-@flow(persist_result=False)
+@recorded_flow
 def analyse(
     files: list[Path],
     folder: Path = Path(),
@@ -42,15 +46,15 @@ def analyse(
 
 
 def analyse_and_report(folder: Folder, ingested: Ingested, params: Params, output: Path | None = None) -> list[Path]:
-    """The paths of report.html and analysis.json. Each analysis has its own folder, so old links still hold."""
+    """The files, of which report.html and analysis.json come first. Each analysis has its own folder, so links last."""
     directory = output or folder.runs / "reports" / f"run-{_key(folder, ingested, params)[:8]}"
-    page, result = directory / "report.html", directory / "analysis.json"
+    written = page, result = [directory / "report.html", directory / "analysis.json"]
     if output is None and page.exists() and is_cached(result, "analyse and report"):
         log.info("Analyse: cached")
     else:
-        _write(folder, ingested, params, directory)
+        written = _write(folder, ingested, params, directory)
     create_link_artifact(page.resolve().as_uri(), str(page.resolve()), "report", "The report")
-    return [page, result]
+    return written
 
 
 def _key(folder: Folder, ingested: Ingested, params: Params) -> str:
@@ -61,7 +65,30 @@ def _key(folder: Folder, ingested: Ingested, params: Params) -> str:
 
 
 @step(name="analyse and report")
-def _write(folder: Folder, ingested: Ingested, params: Params, directory: Path) -> None:
+def _write(folder: Folder, ingested: Ingested, params: Params, directory: Path) -> list[Path]:
     champion = load_champion(folder, params)._replace(encoder=FlowEncoder(folder, params))
     log.info(f"Analyse: moments, summaries and stories, with {champion.manifest.title}")
-    report.write(analyse_posts(ingested.posts, ingested.tally, champion, params), directory)
+    stages = HERE
+    if params.experiment.scheduler:
+        models = shares.pack(find_champion(folder)[0] / champion.manifest.folder, params)
+        stages = Stages(partial(_detect_on_cluster, models), partial(_judge_on_cluster, models))
+    return report.write(analyse_posts(ingested.posts, ingested.tally, champion, params, stages), directory)
+
+
+def _detect_on_cluster(models: shares.Models, posts: pl.DataFrame, params: Params) -> Detected:
+    params = shares.with_window(posts, params)
+    calls = [{"posts": posts[rows], "params": params} for rows in shares.cut(posts)]
+    return shares.join_detected(gather(_detect, calls, params.experiment.scheduler, models=models))
+
+
+def _judge_on_cluster(
+    models: shares.Models, threaded: pl.DataFrame, embeddings: Embeddings, _: Predictor, params: Params
+) -> Scores:
+    calls = [
+        {"threaded": threaded[rows], "embeddings": embeddings[rows], "params": params} for rows in shares.cut(threaded)
+    ]
+    return shares.join_scores(gather(_judge, calls, params.experiment.scheduler, models=models))
+
+
+_detect = step(shares.detect_share, name="moments and summaries")
+_judge = step(shares.judge_share, name="stories and verdicts")

@@ -36,6 +36,12 @@ SERVER_SETTINGS = {
 }
 
 
+class ServerGone(HearsayError):
+    """A process that exits in the usual way waits while Prefect tries to deliver each record that it still holds."""
+
+    abrupt = True
+
+
 def shared_url() -> str | None:
     return os.environ.get("PREFECT_API_URL") or None
 
@@ -56,7 +62,7 @@ def prefect_api(folder: Folder, *, page_port: int | None = None) -> Iterator[str
             if shared_url():
                 wait_for_answer()
             else:
-                stack.callback(_wait_for_records)
+                stack.push(_wait_for_records)
             yield url
         except (httpx.TransportError, PrefectHTTPStatusError) as error:
             remedy = "Check it and PREFECT_API_URL" if shared_url() else f"See {home / 'server.log'}"
@@ -65,7 +71,7 @@ def prefect_api(folder: Folder, *, page_port: int | None = None) -> Iterator[str
                 if isinstance(error, httpx.TransportError)
                 else f"answers {error.response.status_code}"
             )
-            raise HearsayError(
+            raise ServerGone(
                 f"The Prefect server at {without_password(url)} {reason}. "
                 f"{remedy}, then run again: finished folds are kept."
             ) from error
@@ -116,8 +122,10 @@ def _own_server(folder: Folder, page_port: int | None) -> Iterator[str]:
         server.kill()
 
 
-def _wait_for_records() -> None:
+def _wait_for_records(_kind: object, error: BaseException | None, _traceback: object) -> None:
     """Tasks and logs are reported in the background, and the server writes them later still."""
+    if isinstance(error, ServerGone):
+        return
     from prefect import get_client
     from prefect.events.worker import EventsWorker
     from prefect.logging.handlers import APILogWorker

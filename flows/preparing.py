@@ -11,7 +11,7 @@ import polars as pl
 from prefect.artifacts import create_table_artifact
 
 from hearsay.errors import InputError
-from hearsay.flows.tasks import fan_out, is_cached, log, patient_step, step
+from hearsay.flows.tasks import gather, is_cached, log, patient_step, step
 from hearsay.folder import Folder, write_atomically
 from hearsay.params import Params
 from hearsay.params.encoder import EncoderParams
@@ -84,9 +84,9 @@ class FlowEncoder(Encoder):
         if self._scheduler is None:
             return super().embed_prepared(texts)
         pieces = [pl.Series(texts[start : start + TEXTS_A_TASK]) for start in range(0, len(texts), TEXTS_A_TASK)]
-        done = dict(fan_out(_embed, [{"texts": piece, "params": self._params} for piece in pieces], self._scheduler))
+        vectors = gather(_embed, [{"texts": piece, "params": self._params} for piece in pieces], self._scheduler)
         self.embedded += len(texts)
-        return np.concatenate([done[number] for number in range(len(pieces))])
+        return np.concatenate(vectors)
 
 
 @cache

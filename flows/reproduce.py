@@ -3,12 +3,10 @@
 from pathlib import Path
 from typing import Any
 
-from prefect import flow
-
 from hearsay import params as settings_file
 from hearsay.flows.experimenting import run_experiments
 from hearsay.flows.preparing import features, ingest, validate
-from hearsay.flows.tasks import patient_step
+from hearsay.flows.tasks import patient_step, recorded_flow
 from hearsay.folder import Folder
 from hearsay.params import Params
 from hearsay.threads import build_threads
@@ -16,7 +14,7 @@ from hearsay.training import tracking
 from hearsay.training.tables import moment_tables, reproduction, summary_tables
 
 
-@flow(persist_result=False)
+@recorded_flow
 def reproduce(
     folder: Path = Path(),
     paper: str | None = None,

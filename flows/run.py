@@ -3,13 +3,12 @@
 from pathlib import Path
 from typing import Any
 
-from prefect import flow
-
 from hearsay import params as settings_file
 from hearsay.flows.analyse import analyse_and_report
 from hearsay.flows.experimenting import run_experiments
 from hearsay.flows.preparing import features, ingest, validate
 from hearsay.flows.releasing import final_model, promote, salience_model
+from hearsay.flows.tasks import recorded_flow
 from hearsay.folder import Folder
 from hearsay.training import tracking
 from hearsay.training.datasets import training_files
@@ -17,7 +16,7 @@ from hearsay.training.readiness import check_run
 from hearsay.training.release import promotion
 
 
-@flow(persist_result=False)
+@recorded_flow
 def run(
     files: list[Path] | None = None,
     folder: Path = Path(),
@@ -45,5 +44,5 @@ def run(
     [experiment] = run_experiments(home, dataset, [params], validated.result)
     outcome = promote(home, final_model(home, dataset, params), experiment, dataset, params)
     salience_model(home)
-    page, analysis = analyse_and_report(home, ingested, params)
+    page, analysis, *_ = analyse_and_report(home, ingested, params)
     return experiment.summary() | {"promotion": outcome, "report": str(page), "analysis": str(analysis)}

@@ -5,6 +5,7 @@ any web page. This one stops when its standard input closes, and answers only it
 """
 
 import asyncio
+import gc
 import socket
 import sys
 import threading
@@ -51,3 +52,4 @@ async def serve(listening: socket.socket, page: bool) -> None:
 
 if __name__ == "__main__":
     asyncio.run(serve(socket.socket(fileno=int(sys.argv[1])), "--page" in sys.argv))
+    gc.freeze()  # the caller is waiting, and a last collection takes most of a second

@@ -3,12 +3,10 @@
 from pathlib import Path
 from typing import Any
 
-from prefect import flow
-
 from hearsay import params as settings_file
 from hearsay.evaluation import splits
 from hearsay.flows.preparing import FlowEncoder, features, ingest, validate
-from hearsay.flows.tasks import fan_out, is_cached, log, patient_step, step
+from hearsay.flows.tasks import fan_out, is_cached, log, patient_step, recorded_flow, step
 from hearsay.folder import Folder
 from hearsay.params import Params
 from hearsay.training import tracking
@@ -18,7 +16,7 @@ from hearsay.verifier.champion import load_champion
 from hearsay.verifier.scores import Scores
 
 
-@flow(persist_result=False)
+@recorded_flow
 def study(folder: Path = Path(), seeds: int = 5, settings: dict[str, Any] | None = None) -> dict[str, Any]:
     """Measure the default model over seeds, without each group of signals, and with less to go on.
 

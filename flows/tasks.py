@@ -2,19 +2,22 @@
 
 import logging
 import warnings
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, nullcontext
-from functools import partial
+from functools import partial, wraps
 from pathlib import Path
 from typing import Any
 
-from prefect import Task, task
+import httpx
+from prefect import Flow, Task, flow, task
 from prefect.cache_policies import NO_CACHE
 from prefect.context import TaskRunContext
 from prefect.futures import as_completed
+from prefect.settings import get_current_settings
 from prefect.states import Completed, State
 
 from hearsay.errors import HearsayError, InputError
+from hearsay.flows.engine import wait_for_answer
 
 log = logging.getLogger("hearsay")
 log.setLevel(logging.INFO)
@@ -27,8 +30,25 @@ WORKER_WAIT = 120
 step = partial(task, cache_policy=NO_CACHE, persist_result=False)
 
 
+def recorded_flow(work: Callable[..., Any]) -> Flow:
+    """A flow that ends at once if Prefect's server has gone. Prefect would retry ten more calls, to tell it so."""
+
+    @wraps(work)
+    def watched(*arguments: Any, **options: Any) -> Any:
+        try:
+            result = work(*arguments, **options)
+            wait_for_answer()
+            return result
+        except httpx.TransportError:
+            get_current_settings().client.max_retries = 0
+            raise
+
+    return flow(watched, persist_result=False)
+
+
 def _may_pass(_task: Task, _run: object, state: State) -> bool:
-    return not isinstance(state.result(raise_on_failure=False), InputError)
+    """Prefect's client, which raises httpx's errors, has already tried again."""
+    return not isinstance(state.result(raise_on_failure=False), InputError | httpx.TransportError)
 
 
 # For a step that needs the network.
@@ -81,6 +101,12 @@ def fan_out(
         ) from failures[0]
     if failures:
         raise failures[0]
+
+
+def gather(work: Task, calls: Sequence[dict[str, Any]], scheduler: str | None, **shared: Any) -> list[Any]:
+    """The results of `fan_out`, in the order of the calls."""
+    done = dict(fan_out(work, calls, scheduler, **shared))
+    return [done[number] for number in range(len(calls))]
 
 
 def _without_callers_arguments() -> AbstractContextManager[object]:

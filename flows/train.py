@@ -3,18 +3,17 @@
 from pathlib import Path
 from typing import Any
 
-from prefect import flow
-
 from hearsay import params as settings_file
 from hearsay.flows.experimenting import run_experiments
 from hearsay.flows.preparing import features, ingest, validate
+from hearsay.flows.tasks import recorded_flow
 from hearsay.folder import Folder
 from hearsay.training import tracking
 from hearsay.training.datasets import training_files
 from hearsay.training.readiness import check_train
 
 
-@flow(persist_result=False)
+@recorded_flow
 def train(
     files: list[Path] | None = None,
     folder: Path = Path(),

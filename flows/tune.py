@@ -4,13 +4,12 @@ from pathlib import Path
 from typing import Any
 
 import msgspec
-from prefect import flow
 
 from hearsay import params as settings_file
 from hearsay.evaluation.splits import Fold
 from hearsay.flows.experimenting import run_experiments, run_folds
 from hearsay.flows.preparing import features, ingest, validate
-from hearsay.flows.tasks import log, patient_step
+from hearsay.flows.tasks import log, patient_step, recorded_flow
 from hearsay.folder import Folder
 from hearsay.params import Params
 from hearsay.params.paper import Sizes
@@ -19,7 +18,7 @@ from hearsay.training.datasets import Dataset, training_files
 from hearsay.training.paper import search, trials
 
 
-@flow(persist_result=False)
+@recorded_flow
 def tune(
     files: list[Path] | None = None,
     folder: Path = Path(),

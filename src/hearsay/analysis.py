@@ -1,19 +1,20 @@
 """From posts to the result: which threads to verify, and what the champion makes of them."""
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 import polars as pl
 
-from hearsay.detection.batch import detect_in
+from hearsay.detection.batch import Detected, detect_in
 from hearsay.params import Params
 from hearsay.params.analysis import Budget
 from hearsay.posts import KEY, unlabelled
-from hearsay.reposts import originals
 from hearsay.result import InputTally, Result
-from hearsay.threads import build_threads
+from hearsay.threads import build_and_place, build_threads
 from hearsay.verifier.champion import Champion, Manifest
 from hearsay.verifier.evidence import describe
 from hearsay.verifier.judge import judge
+from hearsay.verifier.scores import Embeddings, Predictor, Scores
 
 THREAD = ["event", "thread"]
 
@@ -28,21 +29,32 @@ class Analysis(NamedTuple):
     manifest: Manifest
 
 
+class Stages(NamedTuple):
+    """The two that treat each event apart, so that a flow can have a cluster do them."""
+
+    detect: Callable[[pl.DataFrame, Params], Detected]
+    judge: Callable[[pl.DataFrame, Embeddings, Predictor, Params], Scores]
+
+
+HERE = Stages(detect_in, judge)
+
+
 def verify_posts(posts: pl.DataFrame, champion: Champion, params: Params) -> Result:
     """Every thread and story."""
     return verify_threads(build_threads(unlabelled(posts)), champion, params)
 
 
-def analyse_posts(posts: pl.DataFrame, tally: InputTally, champion: Champion, params: Params) -> Analysis:
+def analyse_posts(
+    posts: pl.DataFrame, tally: InputTally, champion: Champion, params: Params, stages: Stages = HERE
+) -> Analysis:
     """The moments, the threads behind their summaries, and as many of the others as the budget allows."""
     posts = unlabelled(posts)
-    detected = detect_in(posts, params)
-    threaded = build_threads(posts)
+    detected = stages.detect(posts, params)
     summarised = [*detected.moments, *detected.overall]
     lines = [(moment["event"], line["id"]) for moment in summarised for line in moment["summary"]]
-    shown = threads_of(pl.DataFrame(lines, schema=dict.fromkeys(KEY, pl.String), orient="row"), posts, threaded)
+    threaded, shown = build_and_place(posts, pl.DataFrame(lines, schema=dict.fromkeys(KEY, pl.String), orient="row"))
     chosen, left = _choose(threaded, shown, params.analysis)
-    verified = verify_threads(chosen, champion, params)
+    verified = verify_threads(chosen, champion, params, stages)
 
     story_of_thread = {(thread["event"], thread["id"]): thread["story"] for thread in verified["threads"]}
     story_of = {(event, post): story_of_thread.get((event, thread)) for event, post, thread in shown.iter_rows()}
@@ -53,21 +65,10 @@ def analyse_posts(posts: pl.DataFrame, tally: InputTally, champion: Champion, pa
     return Analysis(result, chosen, detected.timeline, params, champion.manifest)
 
 
-def verify_threads(threaded: pl.DataFrame, champion: Champion, params: Params) -> Result:
-    embeddings = champion.encoder.embed(threaded["text"].fill_null("").to_list())
-    stories, threads = describe(threaded, judge(threaded, embeddings, champion.predictor, params))
+def verify_threads(threaded: pl.DataFrame, champion: Champion, params: Params, stages: Stages = HERE) -> Result:
+    embeddings = champion.encoder.embed(threaded["text"])
+    stories, threads = describe(threaded, stages.judge(threaded, embeddings, champion.predictor, params))
     return {"model": champion.manifest.title, "stories": stories, "threads": threads}
-
-
-def threads_of(wanted: pl.DataFrame, posts: pl.DataFrame, threaded: pl.DataFrame) -> pl.DataFrame:
-    """The event, id and thread of the `wanted` ones among `posts`. A repost's thread is its original's."""
-    return (
-        wanted.select(KEY)
-        .join(originals(posts).select(*KEY, "original"), on=KEY, how="left", nulls_equal=True)
-        .with_columns(original=pl.coalesce("original", "id"))
-        .join(threaded.select(*THREAD, original="id"), on=["event", "original"], nulls_equal=True)
-        .select(*KEY, "thread")
-    )
 
 
 def _choose(threaded: pl.DataFrame, shown: pl.DataFrame, budget: Budget) -> tuple[pl.DataFrame, int]:

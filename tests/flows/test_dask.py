@@ -5,10 +5,12 @@ import subprocess
 from concurrent.futures import ThreadPoolExecutor
 from types import SimpleNamespace
 
+import polars as pl
 import pytest
 from distributed import Client
 
 from hearsay.errors import HearsayError
+from hearsay.readers import write_posts
 from hearsay.training import jobs
 
 
@@ -22,17 +24,7 @@ def cluster(start, free_port, tmp_path_factory):
     workers = {}
     for name in ("one", "two"):
         home = tmp_path_factory.mktemp(name)
-        options = [
-            "--name",
-            name,
-            "--host",
-            "127.0.0.1",
-            "--nthreads",
-            1,
-            "--no-nanny",
-            "--dashboard-address",
-            "127.0.0.1:0",
-        ]
+        options = f"--name {name} --host 127.0.0.1 --nthreads 1 --no-nanny --dashboard-address 127.0.0.1:0".split()
         workers[name] = start(
             "dask", "worker", address, *options, cwd=home, env=os.environ | {"PREFECT_HOME": str(home)}, **quiet
         )
@@ -43,13 +35,37 @@ def cluster(start, free_port, tmp_path_factory):
         process.kill()
 
 
-def test_analyse_on_the_cluster_gives_the_local_result(cluster, folder, hearsay, monkeypatch):
-    local = hearsay(folder, "analyse", folder.root / "posts.jsonl", "--json").result
-    monkeypatch.setattr("hearsay.verifier.encoder._Network", None)
-    assert (
-        hearsay(folder, "analyse", folder.root / "posts.jsonl", "--json", "--scheduler", cluster.address).result
-        == local
+def test_events_are_analysed_on_the_cluster_with_the_local_result(cluster, folder, posts, hearsay, monkeypatch):
+    """The budget binds, one event has no name and one is too thin for a moment, so the shares depend on each other."""
+    event, names = pl.col("event"), posts["event"].unique().sort()
+    thin = posts.head(3).with_columns(event=pl.lit("thin"))
+    write_posts(
+        pl.concat([posts.with_columns(event.replace(names[0], None)), thin]), path := folder.root / "many.jsonl"
     )
+    (folder.root / "params.yaml").write_text("{hearsay: 1, analysis: {threads: 5}, moments: {top: 2}}")
+    local = hearsay(folder, "analyse", path, "--json", "-o", folder.root / "here").result
+    assert local["threads_left"] and local["overall"] and len({moment["event"] for moment in local["moments"]}) == 3
+
+    for name in ("verifier.encoder._Network", "detection.batch.close_windows", "verifier.judge.with_stories"):
+        monkeypatch.setattr(f"hearsay.{name}", None)  # so the work cannot be done in this process
+    there = ["-o", folder.root / "there", "--scheduler", cluster.address]
+    assert hearsay(folder, "analyse", path, "--json", *there).result == local
+    for name in ("report.html", "stories.csv"):
+        assert (folder.root / "there" / name).read_text() == (folder.root / "here" / name).read_text()
+
+
+def test_trials_on_the_cluster_score_as_they_do_here(cluster, folder, posts, hearsay, monkeypatch):
+    settings = ["reproduction.trials_at_once=2", "reproduction.trial_epochs=1", "paper.min_batches=2"]
+    options = ["--model", "branchlstm", "--event", posts["event"].min(), "--trials", 2, "--json"]
+    options += [word for setting in settings for word in ("-S", setting)]
+    with monkeypatch.context() as patched:
+        patched.setattr("hearsay.training.models.import_module", None)
+        remote = hearsay(folder, "tune", folder.root / "posts.jsonl", *options, "--scheduler", cluster.address)
+    for trial in sorted(folder.cache.glob("folds/*"), key=os.path.getmtime)[:2]:
+        trial.unlink()
+    local = hearsay(folder, "tune", folder.root / "posts.jsonl", *options)
+    assert "2 of 2 folds to train" in local.progress
+    assert remote.result == local.result
 
 
 def test_folds_give_the_local_predictions_though_a_worker_is_killed(

@@ -2,17 +2,28 @@
 
 import json
 import os
+import re
 import subprocess
 import uuid
 from pathlib import Path
 
 import httpx
+import psutil
 import pytest
 from mlflow import MlflowClient
 
 from hearsay.errors import HearsayError
 from hearsay.training import jobs
 from hearsay.verifier.champion import read_manifest
+
+PRINTING_RETRIES = """
+import logging, threading
+from hearsay.cli import main
+def debug(message, *_, **__):
+    print(threading.current_thread().name, message, flush=True)
+logging.getLogger("prefect.client").debug = debug
+main()
+"""
 
 
 @pytest.fixture
@@ -88,3 +99,17 @@ def test_folds_outlive_an_mlflow_that_goes_away_during_training(folder, hearsay,
         env = {"MLFLOW_TRACKING_URI": None, "MLFLOW_HTTP_REQUEST_MAX_RETRIES": "0"}
         hearsay(folder, "train", folder.root / "posts.jsonl", env=env)
     assert "0 of 3 folds to train" in hearsay(folder, "train", folder.root / "posts.jsonl").progress
+
+
+def test_a_prefect_server_that_dies_is_named_with_no_more_waiting(folder, start):
+    """Each call that Prefect retries takes seconds, so the count of them stands for the wait."""
+    (folder.root / "logged.py").write_text(PRINTING_RETRIES)
+    process = start("logged", "train", "posts.jsonl", "--model", "majority", cwd=folder.root)
+    assert any(line.startswith("Features") for line in process.stderr)
+    [server] = psutil.Process(process.pid).children()
+    server.kill()
+    retries, progress = process.communicate()
+    assert process.returncode == 1
+    assert re.match(r"hearsay: The Prefect server at \S+ does not answer", progress.splitlines()[-1])
+    assert 0 < len(re.findall("MainThread.*Another attempt", retries)) <= 2
+    assert len(list(folder.cache.glob("folds/*"))) == 3

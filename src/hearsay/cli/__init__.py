@@ -1,5 +1,8 @@
 """The command line. A command imports what it needs when it runs, so that the others start fast."""
 
+import atexit
+import gc
+import os
 import sys
 from importlib import import_module
 from pathlib import Path
@@ -58,10 +61,13 @@ for _module, _names in COMMANDS.items():
 
 
 def main() -> None:
+    # The collector would spend a second walking the objects of MLflow and Prefect, as they load and at exit.
+    gc.set_threshold(10_000)
+    atexit.register(gc.freeze)
     try:
         app(prog_name="hearsay")
     except (HearsayError, OSError) as error:
         from hearsay.cli.output import say
 
         say(f"hearsay: {error}")
-        sys.exit(getattr(error, "exit_status", 1))
+        (os._exit if getattr(error, "abrupt", False) else sys.exit)(getattr(error, "exit_status", 1))

@@ -7,16 +7,14 @@ from typing import Any
 
 import msgspec
 import numpy as np
-import polars as pl
 
-from hearsay.errors import HearsayError
 from hearsay.evaluation.splits import Fold
 from hearsay.folder import FORMAT, Folder
 from hearsay.params import Params
 from hearsay.training.datasets import Dataset
 from hearsay.training.folds import FoldResult, run_fold
 from hearsay.training.models import MODELS, check_model
-from hearsay.training.provenance import digest, source_hash
+from hearsay.training.provenance import check_same_code, digest, source_hash
 from hearsay.training.stored_tables import read_tables, write_tables
 from hearsay.verifier.scores import Scores
 
@@ -66,8 +64,7 @@ def model_code(model: str) -> str:
 def compute(dataset: Dataset, job: Job) -> FoldResult:
     """Runs wherever the job was sent."""
     experiment = job.params.experiment
-    if model_code(experiment.model) != job.code:
-        raise HearsayError("A Dask worker has other code than this hearsay. Install the same version on every worker.")
+    check_same_code(model_code(experiment.model), job.code)
     with _one_at_a_time:
         return run_fold(dataset.threaded, dataset.embeddings, job.fold, experiment.model, job.params, experiment.seed)
 

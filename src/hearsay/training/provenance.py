@@ -14,6 +14,8 @@ from pathlib import Path
 import msgspec
 import polars as pl
 
+from hearsay.errors import HearsayError
+
 PACKAGE = Path(__file__).parents[1]
 
 
@@ -47,6 +49,11 @@ def source_hash(*modules: str) -> str:
             hashes[name] = digest(ast.unparse(tree), files_hash(*_data_files(path, tree)))
             waiting += _imports(tree)
     return digest(hashes)
+
+
+def check_same_code(here: str, callers: str) -> None:
+    if here != callers:
+        raise HearsayError("A Dask worker has other code than this hearsay. Install the same version on every worker.")
 
 
 @cache
