@@ -132,7 +132,7 @@ service:
   max_characters: 40000  # of one text: the longest post that Reddit allows
   # A request within both of these never waits behind a larger one.
   small_bytes: 500000
-  small_posts: 200  # /moments embeds nothing, so only its bytes count
+  small_posts: 200  # /moments embeds nothing, so there the windows that hold a post count instead
   # How many requests of each size a worker holds at once. The next gets 429.
   small_queue: 32
   large_queue: 4

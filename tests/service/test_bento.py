@@ -1,6 +1,7 @@
 """The Bento as a container would hold it: exported, unpacked, and run by a Python with only its requirements."""
 
 import os
+import random
 import re
 import shutil
 import subprocess
@@ -62,6 +63,24 @@ def test_it_answers_as_the_library_does_without_the_training_stack(bento, served
     assert client.post("/analyse", json={"posts": event[:150]}, headers=TOKEN).json() == hearsay.analyse(event[:150])
     assert server.megabytes() < 500
     assert "requirements.txt" in (folder / "bento/env/docker/Dockerfile").read_text()
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="the peak is read from /proc")
+def test_the_largest_requests_at_once_keep_a_worker_in_500_mb(served, event):
+    server, client = served
+    texts, chance = [post["text"] for post in event if post.get("text")], random.Random(0)
+    most = [f"{' '.join(chance.choice(texts).split()[:3])} {n}" for n in range(10_000)]
+    longest = [" ".join(chance.choices(texts, k=800))[:39_000] for _ in range(195)]
+
+    def send(path, texts):
+        posts = [{"id": str(n), "time": event[0]["time"], "text": text} for n, text in enumerate(texts)]
+        return client.post(path, json={"posts": posts}, headers=TOKEN, timeout=300).status_code
+
+    with ThreadPoolExecutor(4) as callers:
+        codes = callers.map(send, ["/verify", "/verify", "/analyse", "/moments"], [most, longest, longest, longest])
+        assert list(codes) == [200] * 4
+    status = Path(f"/proc/{server.workers()[0].pid}/status").read_text()
+    assert int(re.search(r"VmHWM:\s+(\d+) kB", status)[1]) < 500 * 1024
 
 
 def test_it_listens_on_loopback_and_refuses_to_go_beyond_it_unguarded(bento, served):

@@ -69,6 +69,27 @@ def test_a_full_queue_refuses_at_once_spares_the_other_and_recovers(client, serv
     assert client.post("/verify", content=padded, headers=JSON).status_code == 200
 
 
+@pytest.mark.parametrize(
+    ("spread", "stream", "code"),
+    [("nothing", False, 200), ("time", False, 429), ("event", False, 429), ("event", True, 429)],
+)
+def test_a_short_body_of_many_windows_is_a_large_request(client, server, spread, stream, code):
+    """With the large queue full, only a small request gets an answer."""
+    others = {"nothing": str, "event": str, "time": lambda n: 1_772_424_000 + 300 * n}
+    body = {"posts": [{**POST, "id": str(n), spread: others[spread](n)} for n in range(250)], "window": "5m"}
+    if stream:  # the windows are then in the state, and the request has no posts
+        state = client.post("/moments", json=body | {"state": None}).json()["state"]
+        body = {"posts": [], "state": state, "now": "2026-03-03T00:00:00Z"}
+    with ExitStack() as stack:
+        uploads = [stack.enter_context(start_upload(server, 1_000_000)) for _ in range(2)]
+        assert client.get("/livez").is_success  # by now the uploads have their places
+        assert client.post("/moments", json=body).status_code == code
+        for upload in uploads:
+            upload.sendall(b" " * 1_000_000)
+        assert [status(upload) for upload in uploads] == [422, 422]
+    assert client.post("/moments", json=body).status_code == 200
+
+
 def test_a_burst_gets_answers_or_429_and_nothing_else(client, fresh_posts):
     bodies = [{"posts": fresh_posts(f"Burst{n}", 15)} for n in range(40)]
     with ThreadPoolExecutor(len(bodies)) as callers:

@@ -8,7 +8,10 @@ import polars as pl
 
 from hearsay.analysis import analyse_posts, verify_posts
 from hearsay.detection.batch import detect_in
+from hearsay.detection.windows import USUAL_LENGTH, choose_length, window_index
+from hearsay.durations import seconds
 from hearsay.errors import InputError
+from hearsay.live.state import OPEN_COLUMNS, State, from_rows, restore
 from hearsay.live.stream import advance
 from hearsay.params import Params, override
 from hearsay.readers import ReadOptions, read_objects
@@ -37,7 +40,7 @@ class Endpoint(NamedTuple):
     request: type[VerifyRequest]
     result: type
     answer: Callable[[Question, Champion], Result]
-    embeds: bool = True
+    size: Callable[[Question], int] = lambda question: len(question.posts)  # what its time grows with
 
     def read(self, body: bytes, params: Params) -> Question:
         limits = params.service
@@ -57,10 +60,23 @@ class Endpoint(NamedTuple):
 
 def moments(question: Question, _: Champion) -> MomentsResult:
     request, posts, tally, deleted, params = question
-    if request.state is msgspec.UNSET and request.now is None:
+    if not _is_stream(request):
         return {"input": tally, **detect_in(posts, params).result()}
     state, found, late = advance(request.state or None, posts, params, request.now, deleted)
     return {"input": tally, "window": state["window"], "moments": found, "late": late, "state": state}
+
+
+def windows(question: Question) -> int:
+    """About how many windows, over all events, `moments` may have to close. Each costs as much as a post to verify."""
+    request, posts, _, _, params = question
+    times, window = posts.select("event", "time"), params.moments.window
+    if request.state:
+        before = restore(request.state, State, "The state")
+        times, window = pl.concat([times, from_rows(before.open, OPEN_COLUMNS).select("event", "time")]), before.window
+    if len(times) <= params.service.small_posts:
+        return len(times)
+    usual = USUAL_LENGTH if _is_stream(request) else choose_length(times)
+    return times.select("event", window_index(seconds(window) if window else usual)).n_unique()
 
 
 def verify(question: Question, champion: Champion) -> Result:
@@ -72,10 +88,14 @@ def analyse(question: Question, champion: Champion) -> Result:
 
 
 ENDPOINTS = {
-    "/moments": Endpoint("Moments, with their summaries", MomentsRequest, MomentsResult, moments, embeds=False),
+    "/moments": Endpoint("Moments, with their summaries", MomentsRequest, MomentsResult, moments, windows),
     "/verify": Endpoint("Every thread and story", VerifyRequest, Result, verify),
     "/analyse": Endpoint("Moments, and the threads and stories behind them", AnalyseRequest, Result, analyse),
 }
+
+
+def _is_stream(request: MomentsRequest) -> bool:
+    return request.state is not msgspec.UNSET or request.now is not None
 
 
 def _decode(body: bytes, kind: type[VerifyRequest]) -> VerifyRequest:

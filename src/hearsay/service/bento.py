@@ -25,6 +25,14 @@ FOLDER = Folder(Path(os.environ.get("HEARSAY_FOLDER", ".")).resolve())
 PARAMS = load(FOLDER.root)
 GUARD = Guard.from_settings(PARAMS.service)
 
+# Left alone, glibc (see mallopt(3)) and Polars' jemalloc keep what a large request has freed, for each thread apart.
+ALLOCATORS = {
+    "MALLOC_ARENA_MAX": "1",
+    "MALLOC_MMAP_THRESHOLD_": "1000000",
+    "NUMPY_MADVISE_HUGEPAGE": "0",
+    "_RJEM_MALLOC_CONF": "dirty_decay_ms:0,muzzy_decay_ms:0,narenas:1",
+}
+
 
 class PackedEncoder(bentoml.models.BentoModel):
     """The encoder as an entry of BentoML's model store, which is made only when a Bento is built."""
@@ -74,6 +82,11 @@ ENCODER = PackedEncoder(f"hearsay-encoder:{Encoder.name.lower()}")
 
 class Hearsay:
     encoder = ENCODER
+
+    @bentoml.on_deployment
+    def set_allocators() -> None:
+        """They read their settings as a process starts, and the workers start after this."""
+        os.environ.update(ALLOCATORS)
 
     @bentoml.on_deployment
     def check() -> None:

@@ -53,7 +53,7 @@ def gated(app: ASGIApp, guard: Guard) -> ASGIApp:
 
 
 class _NotSmall(Exception):
-    """A short body turned out to hold many posts to embed."""
+    """A short body turned out to hold many posts to embed, or many windows to summarise."""
 
 
 class Routes:
@@ -94,15 +94,16 @@ class Routes:
             metrics.EMBEDDED.inc(embedded - self._embedded)
             self._embedded = embedded
 
-    def _work(self, endpoint: Endpoint, body: bytes, small: bool = False) -> Response:
-        question = endpoint.read(body, self._params)
-        if small and endpoint.embeds and len(question.posts) > self._limits.small_posts:
+    def _work(self, endpoint: Endpoint, body: bytearray, small: bool = False) -> Response:
+        question = endpoint.read(bytes(body), self._params)
+        if small and endpoint.size(question) > self._limits.small_posts:
             raise _NotSmall
+        body.clear()
         result = endpoint.answer(question, self._champion)
         metrics.count(result)
         return reply(result)
 
-    async def _receive(self, request: Request) -> bytes:
+    async def _receive(self, request: Request) -> bytearray:
         # A page can post any other type to another site without the browser asking that site first.
         if request.headers.get("content-type", "").partition(";")[0].strip().lower() != "application/json":
             raise Refusal(415, 'Send JSON, with "Content-Type: application/json".')
@@ -122,7 +123,7 @@ class Routes:
         except (TimeoutError, ClientDisconnect):
             message = f"The body did not arrive within {limits.upload_seconds:g} seconds. Send it again."
             raise Refusal(408, message, {"Connection": "close"}) from None
-        return bytes(body)
+        return body
 
 
 def _refuse(refusal: Refusal) -> Response:
