@@ -35,9 +35,11 @@ def originals(posts: pl.DataFrame) -> pl.DataFrame:
     return _follow_chains(reposts.drop("name"))
 
 
-def fold_reposts(posts: pl.DataFrame) -> pl.DataFrame:
-    """The posts without reposts. `reposts` counts each one's, and links to a repost point to its original."""
-    reposts = originals(posts)
+def fold_reposts(posts: pl.DataFrame, reposts: pl.DataFrame) -> pl.DataFrame:
+    """The posts without their `reposts`, which `originals` gives, and with a count of each one's.
+
+    A link to a repost now points to its original.
+    """
     if reposts.is_empty():
         return posts.with_columns(reposts=pl.lit(0, pl.Int64))
     kept = posts.join(reposts, on=KEY, how="anti", nulls_equal=True)

@@ -12,13 +12,31 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from hearsay.reposts import fold_reposts
+from hearsay.posts import KEY
+from hearsay.reposts import fold_reposts, originals
 
 NO_PARENT = -1
 
 
 def build_threads(posts: pl.DataFrame) -> pl.DataFrame:
-    posts = fold_reposts(posts).sort("event", "time", "id")
+    return _threaded(fold_reposts(posts, originals(posts)))
+
+
+def build_and_place(posts: pl.DataFrame, wanted: pl.DataFrame) -> tuple[pl.DataFrame, pl.DataFrame]:
+    """The threaded table; and the event, id and thread of the `wanted` posts. A repost's thread is its original's."""
+    reposts = originals(posts)
+    threaded = _threaded(fold_reposts(posts, reposts))
+    return threaded, (
+        wanted.select(KEY)
+        .join(reposts.select(*KEY, "original"), on=KEY, how="left", nulls_equal=True)
+        .with_columns(original=pl.coalesce("original", "id"))
+        .join(threaded.select("event", "thread", original="id"), on=["event", "original"], nulls_equal=True)
+        .select(*KEY, "thread")
+    )
+
+
+def _threaded(folded: pl.DataFrame) -> pl.DataFrame:
+    posts = folded.sort("event", "time", "id")
     forest = _forest(_links(posts))
     parent, source, depth = [NO_PARENT] * len(posts), list(range(len(posts))), [0] * len(posts)
     for above, row in nx.bfs_edges(forest, NO_PARENT):

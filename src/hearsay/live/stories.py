@@ -6,14 +6,14 @@ from typing import Any
 
 import polars as pl
 
-from hearsay.analysis import threads_of, verify_threads
+from hearsay.analysis import verify_threads
 from hearsay.live.state import HISTORY_COLUMNS, History, Name, from_rows, to_rows
 from hearsay.live.stream import without_deleted
 from hearsay.params import Params
 from hearsay.posts import KEY, conform
 from hearsay.readers import without_duplicates
 from hearsay.result import Moment, Story
-from hearsay.threads import build_threads
+from hearsay.threads import build_and_place, build_threads
 from hearsay.verifier.champion import Champion
 
 NOTICED_CHANGE = 0.02  # in priority
@@ -43,9 +43,9 @@ class Stories:
         """The moment, with the stories behind its summary and those that have changed, as they stood at its end."""
         event = moment["event"]
         posts = self._of(event).filter(pl.col("time") < datetime.fromisoformat(moment["end"]))
-        threaded = build_threads(posts)
+        threaded, placed = build_and_place(posts, posts)
         stories = self._verify(event, threaded)
-        thread_of = dict(threads_of(posts.select(KEY), posts, threaded).select("id", "thread").iter_rows())
+        thread_of = dict(placed.select("id", "thread").iter_rows())
         for line in moment["summary"]:
             line["story"] = self._story_of.get((event, thread_of.get(line["id"], "")))
         self._changed.add(event)
@@ -94,7 +94,7 @@ class Stories:
     def _forget(self) -> None:
         """Drop whole threads, the longest silent first. One that is too long keeps its source and latest posts."""
         whole = conform(self._posts)
-        roots = threads_of(whole.select(KEY), whole, build_threads(whole)).rename({"thread": "root"})
+        roots = build_and_place(whole, whole)[1].rename({"thread": "root"})
         posts = (
             self._posts.join(roots, KEY, nulls_equal=True)
             .with_columns(latest=pl.col("time").max().over("event", "root"), source=pl.col("id") == pl.col("root"))

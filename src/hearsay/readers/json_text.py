@@ -25,7 +25,7 @@ _OBJECT_LINE = re.compile(rb'^\{\s*".*\}\s*$', re.MULTILINE)
 _SMALL_BYTES = limits.MEGABYTE // 16
 _SAMPLED_LINES = 50
 _MOST_KEYS = 100
-_BLOCKS_AHEAD = 2  # the search for plain rows runs on one core, so it is done beside other blocks' work
+_BLOCKS_AHEAD = 3  # the search for plain rows runs on one core, so it is done beside other blocks' work
 
 # A string with no half of a surrogate pair, which Polars would turn into NUL.
 _STRING = (

@@ -17,7 +17,7 @@ from hearsay.readers.ledger import Ledger, ReadOptions, quoted
 from hearsay.readers.streams import as_utf8, opened, whole
 from hearsay.readers.tables import LINE
 from hearsay.readers.writing import unguard
-from hearsay.reposts import fold_reposts
+from hearsay.reposts import fold_reposts, originals
 
 _COLUMNS = ("story", "event", "threads", "rumour", "veracity")
 _ID_MARK = "id:"  # which keeps a spreadsheet from taking an id for a number
@@ -29,7 +29,7 @@ def apply_labels(posts: pl.DataFrame, path: Path) -> pl.DataFrame:
     labels = _by_thread(_read_sheet(path, ledger), ledger)
     if not labels["id"].is_in(posts["id"].implode()).all():
         # A thread may begin with an original that only its reposts show.
-        rebuilt = fold_reposts(posts).join(posts, on=KEY, how="anti", nulls_equal=True)
+        rebuilt = fold_reposts(posts, originals(posts)).join(posts, on=KEY, how="anti", nulls_equal=True)
         posts = pl.concat([posts, rebuilt.join(labels, on="id", how="semi").select(posts.columns)])
     labels = _with_events(labels, posts, ledger).select(*KEY, "rumour", "veracity", "story")
     unchanged = posts.join(labels, on=KEY, how="anti", nulls_equal=True)
