@@ -29,7 +29,7 @@ class Speed(NamedTuple):
 
 
 def measure(quick: bool) -> list[Row]:
-    bodies, here = requests(quick)[: WARM_UP + (24 if quick else 200)], str(Path.cwd())
+    bodies, here = requests(quick)[: WARM_UP + (24 if quick else 120)], str(Path.cwd())
     plain = [sys.executable, "-m", "bentoml", "serve", "benchmarks.plain_service:PlainService", "--host", "127.0.0.1"]
     ours, peer = _speed([*SERVE, "-C", here], bodies), _speed([*plain, "--working-dir", here], bodies)
     job = f"`POST /verify`, 15 new posts a request, {CALLERS} callers"

@@ -13,7 +13,7 @@ from hearsay.readers import read
 
 SMALL = 100
 LARGE = 500_000
-LARGE_TO_EMBED = 3_000  # each is embedded a dozen times
+LARGE_TO_EMBED = 2_000  # each is embedded a dozen times
 
 
 def real(count: int, quick: bool) -> pl.DataFrame:
