@@ -5,12 +5,14 @@ rows whose ids repeat are merged into runs of their own. A piece is then one sli
 """
 
 from collections.abc import Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from itertools import chain, pairwise
 from pathlib import Path
 
 import polars as pl
 
+from hearsay.lookahead import map_ahead
 from hearsay.posts import SCHEMA, conform
 from hearsay.readers import limits
 from hearsay.readers.ledger import Ledger
@@ -75,7 +77,9 @@ def _index(posts: pl.DataFrame) -> pl.DataFrame:
 def _order_on_disk(
     batches: Iterable[pl.DataFrame], scratch: Path, ledger: Ledger
 ) -> tuple[pl.DataFrame, Iterator[pl.DataFrame]]:
-    runs = [_store(batch, scratch / f"{number}.arrow") for number, batch in enumerate(batches)]
+    numbered = ((batch, scratch / f"{number}.arrow") for number, batch in enumerate(batches))
+    with ThreadPoolExecutor(1) as writer:
+        runs = list(map_ahead(writer, lambda run: _store(*run), numbered, 1))
     runs += _merge_repeated(runs, scratch, ledger)
     events = pl.concat(run.index["event"].unique() for run in runs).unique().cast(pl.String).sort()
     for run in runs:
@@ -124,12 +128,16 @@ def _merge_repeated(runs: list[_Run], scratch: Path, ledger: Ledger) -> list[_Ru
 
 
 def _pieces(runs: list[_Run], cuts: list[int]) -> Iterator[pl.DataFrame]:
-    bounds = [pairwise(run.index["key"].search_sorted(pl.Series(cuts), side="left")) for run in runs]
-    for spans in zip(*bounds, strict=True):
+    """Each piece is read while the caller works on the one before."""
+
+    def piece(spans: Iterable[tuple[int, int]]) -> pl.DataFrame:
         parts = [
             run.rows(start, end).filter(run.index["kept"][start:end])
             for run, (start, end) in zip(runs, spans, strict=True)
             if end > start
         ]
-        if any(len(part) for part in parts):
-            yield conform(in_order(stack(parts)))
+        return conform(in_order(stack(parts))) if parts else SCHEMA.to_frame()
+
+    bounds = [pairwise(run.index["key"].search_sorted(pl.Series(cuts), side="left")) for run in runs]
+    with ThreadPoolExecutor(1) as reader:
+        yield from filter(len, map_ahead(reader, piece, zip(*bounds, strict=True), 1))
