@@ -98,15 +98,9 @@ def _own_server(folder: Folder, page_port: int | None) -> Iterator[str]:
     settings = {**SERVER_SETTINGS, "PREFECT_HOME": str(home), "PREFECT_SERVER_UI_STATIC_DIRECTORY": str(home / "page")}
     with listen(page_port or 0, "--prefect-port") as listening, (home / "server.log").open("ab") as log:
         url = f"http://127.0.0.1:{listening.getsockname()[1]}/api"
+        command = [sys.executable, "-P", "-m", "hearsay.flows.server", str(listening.fileno())]
         server = subprocess.Popen(
-            [
-                sys.executable,
-                "-P",
-                "-m",
-                "hearsay.flows.server",
-                str(listening.fileno()),
-                *["--page"] * bool(page_port),
-            ],
+            [*command, "--page"] if page_port else command,
             env={**os.environ, **settings, "PREFECT_API_URL": url, "PREFECT_LOGGING_HANDLERS_CONSOLE_LEVEL": "WARNING"},
             pass_fds=[listening.fileno()],
             stdin=subprocess.PIPE,

@@ -25,6 +25,7 @@ def open_pages(folder: Folder, mlflow_port: int, prefect_port: int) -> Iterator[
         api = stack.enter_context(engine.prefect_api(folder, page_port=prefect_port))
         promotion.settle(folder)
         mlflow = views.shared_server() or stack.enter_context(_mlflow_server(folder, mlflow_port))
+        os.environ[views.SERVED_AT] = mlflow
         engine.wait_for_answer()
         yield {
             "MLflow": views.latest_table(folder, mlflow),
@@ -36,19 +37,7 @@ def open_pages(folder: Folder, mlflow_port: int, prefect_port: int) -> Iterator[
 def _mlflow_server(folder: Folder, port: int) -> Iterator[str]:
     engine.listen(port, "--mlflow-port").close()
     url, log_path = f"http://127.0.0.1:{port}", folder.runs / "mlflow.log"
-    command = [
-        sys.executable,
-        "-P",
-        "-m",
-        "mlflow",
-        "server",
-        "--host",
-        "127.0.0.1",
-        "--port",
-        str(port),
-        "--workers",
-        "1",
-    ]
+    command = [sys.executable, "-P", "-m", "mlflow", "server", "--host=127.0.0.1", f"--port={port}", "--workers=1"]
     command += ["--no-serve-artifacts", "--default-artifact-root", (folder.runs / "artifacts").as_uri()]
     # The store's address may hold a password, which on the command line would show in the list of processes.
     settings = {

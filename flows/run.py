@@ -6,6 +6,7 @@ from typing import Any
 from hearsay import params as settings_file
 from hearsay.flows.analyse import analyse_and_report
 from hearsay.flows.experimenting import run_experiments
+from hearsay.flows.parameters import Model, Protocol, with_choices
 from hearsay.flows.preparing import features, ingest, validate
 from hearsay.flows.releasing import final_model, promote, salience_model
 from hearsay.flows.tasks import recorded_flow
@@ -23,6 +24,9 @@ def run(
     labels: Path | None = None,
     reading: dict[str, Any] | None = None,
     settings: dict[str, Any] | None = None,
+    model: Model | None = None,
+    protocol: Protocol | None = None,
+    seed: int | None = None,
 ) -> dict[str, Any]:
     """Train a verifier, promote it if it is better, and report on the posts.
 
@@ -31,9 +35,12 @@ def run(
         folder: The working folder.
         labels: A report's stories.csv, with its last columns filled in.
         reading: How to read the files: columns, encoding, timezone, day_first.
-        settings: Changes to params.yaml, as in {"experiment.model": "mtl3"}.
+        settings: Changes to params.yaml, as in {"paper.dropout": 0.3}.
+        model: The model, if not that of params.yaml.
+        protocol: Which posts it trains on and is scored on.
+        seed: The seed of training.
     """
-    home, params = Folder(folder.resolve()), settings_file.load(folder, settings)
+    home, params = Folder(folder.resolve()), with_choices(settings_file.load(folder, settings), model, protocol, seed)
     check_run(params)
     tracking.check_store(home)
     promotion.settle(home)

@@ -5,6 +5,7 @@ from typing import Any
 
 from hearsay import params as settings_file
 from hearsay.flows.experimenting import run_experiments
+from hearsay.flows.parameters import Model, Protocol, with_choices
 from hearsay.flows.preparing import features, ingest, validate
 from hearsay.flows.tasks import recorded_flow
 from hearsay.folder import Folder
@@ -20,6 +21,9 @@ def train(
     labels: Path | None = None,
     reading: dict[str, Any] | None = None,
     settings: dict[str, Any] | None = None,
+    model: Model | None = None,
+    protocol: Protocol | None = None,
+    seed: int | None = None,
 ) -> dict[str, Any]:
     """Train and score one model, leaving one event out at a time.
 
@@ -28,9 +32,12 @@ def train(
         folder: The working folder.
         labels: A report's stories.csv, with its last columns filled in.
         reading: How to read the files: columns, encoding, timezone, day_first.
-        settings: Changes to params.yaml, as in {"experiment.model": "mtl3"}.
+        settings: Changes to params.yaml, as in {"paper.dropout": 0.3}.
+        model: The model, if not that of params.yaml.
+        protocol: Which posts it trains on and is scored on.
+        seed: The seed of training.
     """
-    home, params = Folder(folder.resolve()), settings_file.load(folder, settings)
+    home, params = Folder(folder.resolve()), with_choices(settings_file.load(folder, settings), model, protocol, seed)
     check_train(params)
     tracking.check_store(home)
 

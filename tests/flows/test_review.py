@@ -57,6 +57,12 @@ def test_a_run_that_is_not_there_is_named(lab, runs, hearsay, wanted):
         hearsay(lab, "compare", runs["majority"]["run"], wanted)
 
 
+def test_part_of_a_name_finds_a_run_unless_several_have_it(lab, runs):
+    assert tracking.find_run(lab, "nilet").info.run_id == runs["niletmrg"]["run"]
+    with pytest.raises(InputError, match=f"{runs['niletmrg']['run']}  niletmrg seed 0"):
+        tracking.find_run(lab, "seed 0")
+
+
 def test_an_event_may_have_any_name_or_none(lab, hearsay, posts):
     names = dict(zip(sorted(set(posts["event"])), ["../{x} $a_{$ 洪水\x1b[2J", "a/b%", None], strict=True))
     write_posts(posts.with_columns(pl.col("event").replace(names)), lab.root / "odd.jsonl")

@@ -57,19 +57,18 @@ def test_deployments_are_typed_scheduled_and_run_from_prefects_command_line(team
     eventually(lambda: httpx.get(f"{api}/deployments/name/analyse/{name}").is_success)
     deployed = {flow: httpx.get(f"{api}/deployments/name/{flow}/{name}").json() for flow in ("run", "train")}
     assert deployed["run"]["schedules"][0]["schedule"]["cron"] == "0 3 29 2 *"
-    mistyped = httpx.post(
-        f"{api}/deployments/{deployed['train']['id']}/create_flow_run", json={"parameters": {"files": 3}}
-    )
-    assert "files" in mistyped.text and mistyped.is_client_error
+    for parameter, value in {"files": 3, "model": "bert", "seed": "one"}.items():
+        creating = f"{api}/deployments/{deployed['train']['id']}/create_flow_run"
+        mistyped = httpx.post(creating, json={"parameters": {parameter: value}})
+        assert parameter in mistyped.text and mistyped.is_client_error
 
     files = f"files={json.dumps([str(folder.root / 'posts.jsonl')])}"
-    trigger = start(
-        "prefect", "deployment", "run", f"train/{name}", "-p", files, "--watch", env=env, stderr=subprocess.STDOUT
-    )
+    chosen = ["-p", files, "-p", "model=majority", "-p", "seed=7", "--watch"]
+    trigger = start("prefect", "deployment", "run", f"train/{name}", *chosen, env=env, stderr=subprocess.STDOUT)
     printed, _ = trigger.communicate(timeout=300)
     assert trigger.returncode == 0, printed
     link = httpx.get(f"{api}/artifacts/mlflow-run/latest").json()["data"]
-    assert f"{team['MLFLOW_TRACKING_URI']}/#/experiments/" in link
+    assert "majority seed 7" in link and f"{team['MLFLOW_TRACKING_URI']}/#/experiments/" in link
     assert len(list(Path(folder.cache, "folds").iterdir())) == 3
     serving.terminate()
     assert "Traceback" not in serving.communicate(timeout=60)[1]

@@ -29,6 +29,7 @@ def tune(
     """Search for a network's sizes as Kochkina et al. do. After a kill, run it again to resume."""
     from hearsay.training.paper.trials import check_tune
 
+    how = options.how_to_read(columns, encoding, timezone, day_first)
     settings = launching.given_settings(changes, model=model, protocol=protocol, seed=seed, scheduler=scheduler)
     settings.setdefault("reproduction.trials", trials)
     folder = options.working_folder(context, directory)
@@ -37,7 +38,6 @@ def tune(
         from hearsay.cli import figures
         from hearsay.flows.tune import tune as flow
 
-        how = options.how_to_read(columns, encoding, timezone, day_first)
         result = flow(files, folder.root, event, dict(how), settings)
     figures.show(result, as_json, figures.experiment, _best_trial)
     figures.point_to_pages(folder)
@@ -64,10 +64,8 @@ def reproduce(
     from hearsay import params
     from hearsay.training.tables import reproduction
 
-    folder, settings = (
-        options.working_folder(context, directory),
-        launching.given_settings(changes, scheduler=scheduler),
-    )
+    folder = options.working_folder(context, directory)
+    settings = launching.given_settings(changes, scheduler=scheduler)
     settings.setdefault("reproduction.seeds", seeds)
     # Mistakes are refused before Prefect starts.
     params.load(folder.root, settings)

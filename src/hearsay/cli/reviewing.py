@@ -6,7 +6,7 @@ import typer
 
 from hearsay.cli import options
 
-Run = Annotated[str, typer.Argument(help="An MLflow run: its id, the start of its id, or its name.")]
+Run = Annotated[str, typer.Argument(help="An MLflow run: the start of its id, or any part of its name.")]
 
 
 def evaluate(

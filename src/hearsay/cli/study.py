@@ -20,10 +20,8 @@ def study(
     from hearsay import params
     from hearsay.training.stories.study import check_study
 
-    folder, settings = (
-        options.working_folder(context, directory),
-        launching.given_settings(changes, scheduler=scheduler),
-    )
+    folder = options.working_folder(context, directory)
+    settings = launching.given_settings(changes, scheduler=scheduler)
     # Mistakes are refused before Prefect starts.
     params.load(folder.root, settings)
     check_study(folder)

@@ -28,6 +28,7 @@ def run(
     """The whole flow: ingest, validate, train, promote if better, analyse and report."""
     from hearsay.training.readiness import check_run
 
+    how = options.how_to_read(columns, encoding, timezone, day_first)
     settings = launching.given_settings(changes, model=model, protocol=protocol, seed=seed, scheduler=scheduler)
     folder, files, settings = launching.flow_inputs(
         options.working_folder(context, directory), files, sample, settings, check_run
@@ -36,7 +37,6 @@ def run(
         from hearsay.cli import figures
         from hearsay.flows.run import run as flow
 
-        how = options.how_to_read(columns, encoding, timezone, day_first)
         result = flow(files, folder.root, labels, dict(how), settings)
     figures.show(result, as_json, figures.experiment, figures.release)
     figures.point_to_pages(folder)
@@ -65,6 +65,7 @@ def train(
     """One experiment, tracked in MLflow and not promoted."""
     from hearsay.training.readiness import check_train
 
+    how = options.how_to_read(columns, encoding, timezone, day_first)
     settings = launching.given_settings(changes, model=model, protocol=protocol, seed=seed, scheduler=scheduler)
     folder, files, settings = launching.flow_inputs(
         options.working_folder(context, directory), files, sample, settings, check_train
@@ -73,7 +74,6 @@ def train(
         from hearsay.cli import figures
         from hearsay.flows.train import train as flow
 
-        how = options.how_to_read(columns, encoding, timezone, day_first)
         result = flow(files, folder.root, labels, dict(how), settings)
     if metrics:
         figures.write_for_dvc(result, metrics)

@@ -69,7 +69,7 @@ def evaluate_champion(folder: Folder, posts: pl.DataFrame, params: Params) -> di
         {*seen.select(event_name).to_series()} | {*datasets.event_names(threaded)} & {*manifest.trained_on["events"]}
     )
     synthetic = datasets.is_synthetic(threaded)
-    name = f"evaluate {manifest.title}" + " (synthetic)" * synthetic + " (seen in training)" * bool(events)
+    name = f"evaluate {manifest.title}" + " on synthetic posts" * synthetic + " (seen in training)" * bool(events)
     tags = {"kind": "evaluation", "model": manifest.name, "data": table_hash(threaded), "threads_trained_on": len(seen)}
     with tracking.open_run(folder, experiments.shelf(threaded), name, tags=tags) as run:
         experiments.log_scores(run, name, scores, threaded, metrics)

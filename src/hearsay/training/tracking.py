@@ -146,22 +146,24 @@ def finished_runs(folder: Folder, experiment: str, tag: str, value: str) -> list
 
 
 def find_run(folder: Folder, wanted: str) -> Run:
-    """The run with this id, this name or an id that starts so."""
+    """The one run whose id starts so, or else that has this name, or else this in its name."""
     with connect(folder) as client:
         experiments = [experiment.experiment_id for experiment in client.search_experiments()]
         found: list[Run] = []
         if re.fullmatch("[0-9a-f]{4,32}", wanted):
             found = client.search_runs(experiments, f"attributes.run_id LIKE '{wanted}%'")
-        if not found and '"' not in wanted:
-            found = client.search_runs(experiments, f'attributes.run_name = "{wanted}"')
+        if not found and wanted and '"' not in wanted:
+            alike = client.search_runs(experiments, f'attributes.run_name LIKE "%{wanted}%"')
+            alike = [run for run in alike if wanted in run.info.run_name]  # to LIKE, % and _ are wild
+            found = [run for run in alike if run.info.run_name == wanted] or alike
     if not found:
         raise InputError(
             f"There is no run {wanted} in {without_password(tracking_uri(folder))}. `hearsay ui` lists the runs; "
             "those of the sample need `-C runs/sample`."
         )
     if len(found) > 1:
-        ids = ", ".join(run.info.run_id for run in found[:5])
-        raise InputError(f"{len(found)} runs match {wanted}. Give one of their ids, such as {ids}.")
+        ids = "".join(f"\n  {run.info.run_id}  {run.info.run_name}" for run in found[:10])
+        raise InputError(f"{len(found)} runs match {wanted}. Give one of their ids:{ids}")
     return found[0]
 
 

@@ -1,12 +1,14 @@
 """Links into MLflow's page. Left to itself it opens on traces, which hearsay has none of, and shows no figures."""
 
 import json
+import os
 
 from hearsay.folder import Folder
 from hearsay.training import tracking
 from hearsay.training.provenance import without_password
 
 LOCAL_SERVER = "http://127.0.0.1:5000"
+SERVED_AT = "HEARSAY_MLFLOW_PAGE"  # how `deploy` tells its runs of another port
 RUNS_MODE = "workflowType=machine_learning"
 VIEW = "figures"
 FIGURES = (
@@ -23,8 +25,8 @@ FIGURES = (
 def save_view(run: tracking.OpenRun) -> None:
     """Give the run's experiment a table of the main figures, which MLflow lists under Views."""
     columns = [*(f"metrics.`{name}`" for name in FIGURES), "tags.`promotion`"]
-    widths = {"tags.`mlflow.runName`": 300} | dict.fromkeys(columns, 175)
-    state = json.dumps({"selectedColumns": columns, "columnOrder": columns, "columnWidths": widths})
+    widths = {"attributes.`Run Name`": 320} | dict.fromkeys(columns, 175)
+    state = json.dumps({"selectedColumns": columns, "columnOrder": list(widths), "columnWidths": widths})
     experiment = run.client.get_run(run.id).info.experiment_id
     view = json.dumps({"name": "Figures", "createdAt": 0, "state": state})
     run.client.set_experiment_tag(experiment, f"mlflow.sharedViewState.{VIEW}", view)
@@ -39,7 +41,8 @@ def run_page(folder: Folder, run_id: str) -> str:
     """On the shared server, or else where `hearsay ui` serves this folder's store by default."""
     with tracking.connect(folder) as client:
         experiment = client.get_run(run_id).info.experiment_id
-    return f"{shared_server() or LOCAL_SERVER}/#/experiments/{experiment}/runs/{run_id}?{RUNS_MODE}"
+    server = shared_server() or os.environ.get(SERVED_AT, LOCAL_SERVER)
+    return f"{server}/#/experiments/{experiment}/runs/{run_id}?{RUNS_MODE}"
 
 
 def latest_table(folder: Folder, server: str) -> str:
