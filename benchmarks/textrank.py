@@ -38,5 +38,7 @@ def _row(source: str, posts: pl.DataFrame) -> Row:
     ours = [line["id"] for line in summarise(posts, "textrank", 10, params, [])]
     # The peer's pattern keeps unspaced text as one word, so on real posts its graph differs a little.
     best = posts["id"].gather(theirs).to_list()
-    note = "The same top ten" if ours == best else f"{len({*ours} & {*best})} of the ten are the same, in another order"
+    shared = len({*ours} & {*best})
+    order = "" if ours == best else ", in another order"
+    note = f"The same top ten{order}" if shared == 10 else f"{shared} of the top ten are the same"
     return Row(f"`textrank`, one window of {len(posts):,} {source} posts", seconds, peer_seconds, "50x", note)
