@@ -85,16 +85,19 @@ promotion:
   threads: 20  # a comparison on fewer labelled threads decides nothing
 
 verifier:  # docs/verifier.md says how these were chosen
+  # The default model chooses all but `caution` for itself, if it is trained on 50 labelled stories or more.
   grouping:
     wording: 0.7  # the weight of shared words in two threads' similarity; the rest is on their sentence vectors
+    numbers: 2  # how much more a number weighs than another word
     hours: 2  # threads much further apart than this count as half as similar
-    threshold: 0.12  # the mean similarity from which two groups of threads are one story
-    caution: 0.2  # added to the threshold in a small event, where the words of the event look like those of a claim
+    neighbours: 10  # each thread is read as the mean of this many most like it, itself included
+    threshold: 0.3  # the mean similarity from which two groups of threads are one story
+    caution: 1.8  # a small event raises it by up to this multiple, since there its own words look like a claim's
   network:
     hidden: 8  # units in the detection head of each member of the ensemble
     steps: 50  # of Adam, each on all the rows
     learning_rate: 0.05
-    penalties: {stance: 8, detection: 30, veracity: 100}  # L2 on a summed loss; each fit tries 0.3 to 10 times the last
+    penalties: {stance: 8, detection: 30, veracity: 100}  # L2 on a summed loss; a fit tries multiples of the last two
     without: []  # signals to leave out: stance, wording, accounts, corroboration, meaning
   verdicts:  # a verdict is given only where, on training events held out in turn, it was
     precision: 0.8  # right this often, less one standard error,

@@ -11,6 +11,7 @@ from hearsay.folder import Folder
 from hearsay.params import Params
 from hearsay.training import tracking
 from hearsay.training.datasets import Dataset
+from hearsay.training.stored_tables import write_tables
 from hearsay.training.stories import study as studying
 from hearsay.verifier.champion import load_champion
 from hearsay.verifier.scores import Scores
@@ -36,7 +37,8 @@ def study(folder: Path = Path(), seeds: int = 5, settings: dict[str, Any] | None
         own = settings_file.override(params, {"experiment.protocol": protocol})
         dataset = features(home, validate(home, ingest([home.data / name]), own), own)
         results[protocol], hashes[protocol] = _variants(home, dataset, own, seeds, not results), dataset.hash
-    crises = _crises(ingest([home.data / studying.CRISES]).posts, champion, params)
+    labelled = (ingest([home.data / name]).posts for name in (studying.CRISES, studying.PROTOCOLS["pheme-9"]))
+    crises = _crises(*labelled, champion, params)
     return _publish(home, params, results, crises, hashes["pheme-9"])
 
 
@@ -47,7 +49,7 @@ def _variants(folder: Folder, dataset: Dataset, params: Params, seeds: int, in_f
     calls = [{"fold": fold, "params": params, "seeds": seeds, "in_full": in_full} for fold, _ in waiting]
     for number, scores in fan_out(_fold, calls, params.experiment.scheduler, dataset=dataset):
         fold, path = waiting[number]
-        studying.store(path, scores)
+        write_tables(path, scores._asdict())
         log.info(f"  {params.experiment.protocol}, held out {fold.name}")
     return studying.measure_variants(paths, dataset)
 

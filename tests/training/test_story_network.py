@@ -49,7 +49,7 @@ def test_all_three_heads_learn_what_carries_to_another_event(trained, vectors):
 def test_doubt_never_speaks_for_a_claim(trained):
     inputs = {name: np.zeros((1, width), np.float32) for name, width in WIDTHS.items()}
     outputs = trained.predictor.network(inputs | {"signals": inputs["signals"] + 100})
-    directions = [signal.direction for signal in SIGNALS]
+    directions = [signal.direction * signal.firm for signal in SIGNALS]
     assert (outputs["doubt"] * directions).min() >= 0 < outputs["doubt"].max()
 
 

@@ -19,7 +19,7 @@ def test_the_study_says_how_to_get_its_data(tmp_path):
 
 def test_less_noise_reaches_the_top_than_chance_would_put_there(tmp_path, real_data):
     posts = read(real_data / "crisislex" / "2013_West_Texas_explosion-tweets_labeled.csv")
-    [counts] = study.top_of_crises(posts, load_champion(Folder(tmp_path), PARAMS), PARAMS).values()
+    counts = study.noise_at_the_top(posts, load_champion(Folder(tmp_path), PARAMS), PARAMS)
     assert counts["off_topic"] + counts["sympathy"] + counts["donations"] < counts["by_chance"] / 2
 
 

@@ -111,6 +111,11 @@ def test_a_long_comment_is_judged_by_its_opening(answers, posts_of):
     assert long["stance"]["1"] == "comment"
 
 
+def test_a_long_comment_that_opens_with_a_denial_denies(answers, posts_of):
+    aside = " My uncle worked on the spillway for years, and we used to picnic by the reservoir every summer." * 6
+    assert answers(posts_of(CLAIM, {"text": DENIALS[1] + aside, "parent_id": "0"}))["0"]["stance"]["1"] == "deny"
+
+
 def test_the_samples_hoaxes_come_before_its_chatter(shipped, params, flood):
     rumours = set(sources(build_threads(flood)).filter("rumour")["id"])
     stories = verify_posts(flood, shipped, params)["stories"]

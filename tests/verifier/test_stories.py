@@ -5,6 +5,7 @@ import pytest
 from hearsay.analysis import verify_posts
 from hearsay.threads import build_threads
 from hearsay.verifier import similarity, stories
+from hearsay.verifier.judge import mark
 from hearsay.verifier.variants import differing
 
 DAM = (
@@ -60,8 +61,9 @@ def test_a_story_is_found_across_blocks(monkeypatch, params, posts_of):
         monkeypatch.setattr(module, "BLOCK", 50)
     claim = np.arange(400) % 20
     threaded = build_threads(posts_of(*(f"a{c} b{c} c{c} filler{n}" for n, c in enumerate(claim)))).sort("time")
+    threaded = threaded.with_columns(lang=pl.lit("en"))
     vectors = np.linalg.qr(np.random.default_rng(0).normal(size=(384, 20)))[0].T.astype(np.float32)[claim]
-    found = stories.group(threaded, vectors, np.ones(400, bool), params.verifier.grouping)
+    found = stories.with_stories(mark(threaded), vectors, params.verifier.grouping)["cluster"]
     assert found.cast(pl.Int64).to_list() == claim.tolist()
 
 
@@ -71,7 +73,7 @@ def test_a_story_is_found_across_blocks(monkeypatch, params, posts_of):
         (["Two dead at the mill", "2 dead at the mill", "Five dead at the mill", "5 dead now"], [[2, 3]]),
         (["The driver is named as Tolliver", "The driver is named as Quennell", "Tolliver was the driver"], [[1]]),
         (["Quennell was the driver", "Tolliver was the driver"], [[1]]),
-        (["1,200 homes flooded", "1200 homes flooded as of 10:30 #flood2026 https://t.example/77"], []),
+        (["1,200 homes flooded", "1200 homes flooded as of 10:30 #flood2026"], []),
         (["The mill is on fire", "Huge fire at the mill"], []),
     ],
 )

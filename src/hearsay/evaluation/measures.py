@@ -1,6 +1,7 @@
 """Every figure that an experiment reports. docs/training.md and docs/verifier.md define them for readers."""
 
 import re
+from statistics import fmean
 
 import numpy as np
 import polars as pl
@@ -8,6 +9,7 @@ import polars as pl
 from hearsay.evaluation import outcomes as scoring
 from hearsay.evaluation.outcomes import CLASSES, likeliest_veracity
 from hearsay.posts import VERACITIES
+from hearsay.verifier.layout import Indices, numbered
 
 TOP_STORIES = 20
 CALIBRATION_BINS = 10
@@ -33,7 +35,7 @@ def measure(
     scored = scoring.beside_labels(threads, threaded)
     figures |= _calibration(scored) | _verdicts(scored)
     if not (whole := scored.filter(_has_every_class)).is_empty():
-        figures |= {"check_first": check_first(whole, "priority"), "stories_b_cubed": b_cubed(whole)}
+        figures |= {"check_first": check_first(whole, "priority")} | _stories(whole)
         if whole["rumour"].count():
             figures["check_first_by_rumour"] = check_first(whole, "rumour")
     return {name: float(value) for name, value in figures.items() if value is not None and np.isfinite(value)}
@@ -110,20 +112,21 @@ def _verdicts(scored: pl.DataFrame) -> dict[str, float]:
     return figures
 
 
-def check_first(scored: pl.DataFrame, by: str) -> float:
+def check_first(scored: pl.DataFrame, by: str, places: int = TOP_STORIES) -> float:
     """The share of each event's top stories whose highest thread is of a false or unverified story not met above."""
     ranked = scored.sort(by, "thread", descending=[True, False], nulls_last=True)
-    top = ranked.unique(["event", "story"], keep="first", maintain_order=True).group_by("event").head(TOP_STORIES)
+    top = ranked.unique(["event", "story"], keep="first", maintain_order=True).group_by("event").head(places)
     return top.filter(pl.col("veracity").is_in(["false", "unverified"]))["unit"].n_unique() / len(top)
 
 
-def b_cubed(scored: pl.DataFrame) -> float:
-    """The B-cubed F1 of predicted stories against labelled ones (Bagga and Baldwin 1998), as a mean over events."""
-    shared = pl.len().over("event", "story", "labelled_story")
-    by_event = (
-        scored.drop_nulls("labelled_story")
-        .with_columns(p=shared / pl.len().over("event", "story"), r=shared / pl.len().over("event", "labelled_story"))
-        .group_by("event", maintain_order=True)
-        .agg(pl.col("p", "r").mean())
-    )
-    return by_event.select((2 * pl.col("p") * pl.col("r") / (pl.col("p") + pl.col("r"))).mean()).item()
+def b_cubed(predicted: Indices, labelled: Indices) -> float:
+    """The B-cubed F1 of one event's predicted stories against its labelled ones (Bagga and Baldwin 1998)."""
+    _, pair, sizes = np.unique(predicted * (labelled.max() + 1) + labelled, return_inverse=True, return_counts=True)
+    precision, recall = (np.mean(sizes[pair] / np.bincount(stories)[stories]) for stories in (predicted, labelled))
+    return float(2 * precision * recall / (precision + recall))
+
+
+def _stories(scored: pl.DataFrame) -> dict[str, float]:
+    events = scored.drop_nulls("labelled_story").partition_by("event")
+    figures = [b_cubed(numbered(event["story"]), numbered(event["labelled_story"])) for event in events]
+    return {"stories_b_cubed": fmean(figures)} if figures else {}

@@ -1,6 +1,8 @@
 """The default verifier."""
 
-from typing import Literal
+from typing import Annotated, Literal
+
+from msgspec import Meta
 
 from hearsay.params.section import Count, Positive, Section, Share
 
@@ -9,9 +11,11 @@ SignalGroup = Literal["stance", "wording", "accounts", "corroboration", "meaning
 
 class Grouping(Section):
     wording: Share
+    numbers: Positive
     hours: Positive
+    neighbours: Count
     threshold: Share
-    caution: Share
+    caution: Annotated[float, Meta(ge=0)]
 
 
 class Penalties(Section):

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from hearsay.errors import InputError
 from hearsay.folder import FORMAT, check_format, shipped
 from hearsay.posts import KINDS
-from hearsay.salience.features import BITS, describe, runs
+from hearsay.salience.features import BITS, runs
 from hearsay.text import in_slices
 
 FILE = "salience.npz"
@@ -82,13 +82,3 @@ def load(path: str | None = None) -> Model:
             f"{file} is not a readable salience model. Set summaries.salient.model to one that "
             "`hearsay run` wrote, or to null for the shipped one."
         ) from error
-
-
-def score(texts: pl.Series) -> pl.DataFrame:
-    """By the shipped model, each text's chance of being `informative`, and of each of KINDS.
-
-    `rumour` is left out: it was trained on PHEME, and would leak labels into a fold.
-    """
-    model, described = load(), describe(texts)
-    informative = 1 / (1 + np.exp(-model.log_odds(described, "informative")[0]))
-    return pl.DataFrame({"informative": informative, **dict(zip(KINDS, model.kinds(described).T, strict=True))})

@@ -9,7 +9,7 @@ import polars as pl
 
 from hearsay.posts import VERACITIES, iso
 from hearsay.result import Evidence, Story, Thread
-from hearsay.text import copy_key
+from hearsay.text import copy_key, plain
 from hearsay.verifier.layout import source_rows
 from hearsay.verifier.scores import Scores
 from hearsay.verifier.variants import differing
@@ -33,6 +33,7 @@ def describe(threaded: pl.DataFrame, scores: Scores) -> tuple[list[Story], list[
         "depth",
         pl.col("text").fill_null(""),
         time=iso(pl.col("time")),
+        plain=plain(pl.col("text")),
         copy=copy_key(pl.col("text")),
     ).to_dict(as_series=False)
     posts["stance"], posts["confidence"] = _stances(scores.stances, zip(posts["event"], posts["id"], strict=True))
@@ -95,7 +96,7 @@ def _story(threads: list[dict[str, Any]], posts: Columns) -> Story:
         "evidence": _evidence(threads, posts),
         "variants": [
             {"text": texts[places[0]], "threads": [threads[place]["thread"] for place in places]}
-            for places in differing(texts)
+            for places in differing([posts["plain"][thread["rows"][0]] for thread in threads])
         ],
         "signals": top["signals"],
     }

@@ -6,9 +6,9 @@ import polars as pl
 from hearsay.params import Params
 from hearsay.posts import KEY, VERACITIES
 from hearsay.verifier.language import unjudgeable
-from hearsay.verifier.layout import lay_out
+from hearsay.verifier.layout import numbered
 from hearsay.verifier.scores import STANCE_SCHEMA, Embeddings, Predictor, Scores
-from hearsay.verifier.stories import group
+from hearsay.verifier.stories import with_stories
 
 THREAD_SCHEMA = pl.Schema(
     dict.fromkeys(("event", "thread", "story"), pl.String)
@@ -24,25 +24,22 @@ def judge(threaded: pl.DataFrame, embeddings: Embeddings, predictor: Predictor, 
     """Every thread, in the table's order, with the columns of THREAD_SCHEMA."""
     if threaded.is_empty():
         return Scores(THREAD_SCHEMA.to_frame(), STANCE_SCHEMA.to_frame())
-    grouped = with_stories(threaded, embeddings, params)
-    predicted, stances = predictor.predict(grouped, embeddings)
-    threads = _completed(predicted, grouped)
-    if grouped["unjudgeable"].count():
-        threads = _withheld(threads, grouped)
-        stances = stances.join(_readable(grouped), on=KEY, how="semi", nulls_equal=True, maintain_order="left")
+    marked = mark(threaded)
+    threads, stances = predictor.predict(marked, embeddings)
+    if threads.schema != THREAD_SCHEMA:  # the default model leaves nothing to add
+        threads = _completed(threads, with_stories(marked, embeddings, params.verifier.grouping))
+    if marked["unjudgeable"].count():
+        threads = _withheld(threads, marked)
+        stances = stances.join(_readable(marked), on=KEY, how="semi", nulls_equal=True, maintain_order="left")
     return Scores(threads, stances)
 
 
-def with_stories(threaded: pl.DataFrame, embeddings: Embeddings, params: Params) -> pl.DataFrame:
-    """What a predictor is given: each post's predicted story as `cluster`, and why it is `unjudgeable`, if so."""
-    reasons = unjudgeable(threaded)
-    clusters = group(threaded, embeddings, reasons.is_null().to_numpy(), params.verifier.grouping)
-    return threaded.with_columns(clusters.alias("cluster"), reasons)
+def mark(threaded: pl.DataFrame) -> pl.DataFrame:
+    """What a predictor is given: each post with why it is `unjudgeable`, if so."""
+    return threaded.with_columns(unjudgeable(threaded))
 
 
 def _completed(predicted: pl.DataFrame, grouped: pl.DataFrame) -> pl.DataFrame:
-    if predicted.schema == THREAD_SCHEMA:  # the default model leaves nothing to add
-        return predicted
     defaults = {
         "priority": pl.col("rumour").fill_null(1) * (1 - pl.col("true")),
         "verdict": pl.lit("undecided"),
@@ -59,20 +56,20 @@ def _completed(predicted: pl.DataFrame, grouped: pl.DataFrame) -> pl.DataFrame:
     )
 
 
-def _readable(grouped: pl.DataFrame) -> pl.DataFrame:
+def _readable(marked: pl.DataFrame) -> pl.DataFrame:
     """A reply has a stance only if both it and its claim can be read."""
     readable = pl.col("unjudgeable").is_null()
-    return grouped.filter(readable & readable.first().over("event", "thread")).select(KEY)
+    return marked.filter(readable & readable.first().over("event", "thread")).select(KEY)
 
 
-def _withheld(threads: pl.DataFrame, grouped: pl.DataFrame) -> pl.DataFrame:
+def _withheld(threads: pl.DataFrame, marked: pl.DataFrame) -> pl.DataFrame:
     """No scores for the threads whose first post cannot be read."""
-    why = grouped.filter(depth=0)["unjudgeable"]
+    why = marked.filter(depth=0)["unjudgeable"]
     if not why.count():
         return threads
     instead = {
         **dict.fromkeys(("rumour", *VERACITIES), pl.lit(None)),
-        "priority": pl.lit(_spread(grouped)),
+        "priority": pl.lit(_spread(threads, marked)),
         "verdict": pl.lit("undecided"),
         "reason": pl.lit(why + BY_SPREAD),
         "signals": pl.lit([], pl.List(pl.String)),
@@ -81,15 +78,14 @@ def _withheld(threads: pl.DataFrame, grouped: pl.DataFrame) -> pl.DataFrame:
     return threads.with_columns(pl.when(unread).then(new).otherwise(name).alias(name) for name, new in instead.items())
 
 
-def _spread(grouped: pl.DataFrame) -> pl.Series:
+def _spread(threads: pl.DataFrame, marked: pl.DataFrame) -> pl.Series:
     """For each thread, a priority from its story's reach, and its reach per hour.
 
     It stays under a half, so a claim that is known to need checking comes first.
     """
-    layout = lay_out(grouped)
-    story = layout.story[layout.thread]
+    story = numbered(threads.select("event", "story").iter_rows())
     stories = (
-        grouped.with_columns(number=story)
+        marked.with_columns(number=story[np.cumsum(marked["depth"].to_numpy() == 0) - 1])
         .group_by("number")
         .agg(
             reach=pl.len() + pl.col("reposts").sum(),
@@ -99,4 +95,4 @@ def _spread(grouped: pl.DataFrame) -> pl.Series:
     )
     reach, hours = stories["reach"].to_numpy(), stories["hours"].to_numpy()
     spread = np.log(reach) + np.log1p(reach / (1 + hours))
-    return pl.Series((spread / (spread + 10) / 2)[layout.story])
+    return pl.Series((spread / (spread + 10) / 2)[story])

@@ -1,61 +1,86 @@
 """What to check first, and why, in plain words."""
 
-from typing import NamedTuple
-
+import msgspec
 import numpy as np
+import polars as pl
 
+from hearsay.posts import KINDS
+from hearsay.salience.features import describe
+from hearsay.salience.model import Model
 from hearsay.verifier.candidates import SIGNALS
-from hearsay.verifier.cues import CUES
 from hearsay.verifier.layout import Floats
 from hearsay.verifier.reading import Reading
-from hearsay.verifier.verdicts import Chances
+from hearsay.verifier.verdicts import Chances, sigmoid
 
 
-class Discount(NamedTuple):
-    most: float  # the share of a priority that it can take away
-    words: str
+class Ranking(msgspec.Struct, frozen=True):
+    """What a fit chooses."""
+
+    worth: float = 0.5  # the weight of the detection head's second output against its first
+    repeat: float = 0.7  # the most that each of these discounts takes away
+    lone: float = 0
 
 
-# The training data hold few posts of the last two kinds, so the network cannot learn to pass over them.
 DISCOUNTS = (
-    Discount(0.7, "A similar story ranks higher"),
-    Discount(0.4, "It reads as sympathy, a joke or an appeal for help"),
-    Discount(0.6, "It is far from what the rest of the event is about"),
+    "A similar story ranks higher",
+    "Few posts tell it",
+    "It reads as chatter, sympathy or an appeal for help",
+    "It is far from what the rest of the event is about",
 )
-_REPEAT = (0.2, 0.5)  # the similarities to a higher story at which its discount starts, and is full
-_OFF_TOPIC = (0.3, 0.7)  # the values of `on_topic` at which its discount is full, and ends
-_NOT_A_CLAIM = [CUES.index(name) for name in ("sympathy", "appeal", "joking")]
-_NOTABLE_PULL, _NOTABLE_DISCOUNT = 0.02, 0.25
+# PHEME holds few posts of the last two kinds, so no fit can learn to pass over them.
+_CHATTER, _OFF_TOPIC = 0.9, 0.6
+_NEWSY = 0.6  # the chance of being news from which a post is not discounted
+_ON_TOPIC = (0.3, 0.7)  # the values of `on_topic` at which its discount is full, and ends
+_REPEATING = (0.2, 0.5)  # the similarities to a higher story at which its discount starts, and is full
+_NOT_NEWS = [KINDS.index(kind) for kind in ("sympathy", "donations")]
+_NOTABLE_PULL, _NOTABLE_DISCOUNT = 0.02, 0.35
 _SIGNALS_SHOWN = 4
 
 
-def prioritise(worth: Chances, chances: Chances, reading: Reading) -> tuple[Chances, Chances]:
-    """Each telling's priority, and how far each of DISCOUNTS applies to it.
+def newsiness(texts: pl.Series, salience: Model) -> Chances:
+    """The chance that each text informs, and is neither sympathy nor an appeal.
 
-    Before discounts it is the geometric mean of the detection head's two outputs, times the chance of being untrue.
+    The salience model's `rumour` is not used: it was trained on PHEME, and would leak labels into a fold.
+    """
+    described = describe(texts)
+    informs = sigmoid(salience.log_odds(described, "informative")[0])
+    return informs * (1 - salience.kinds(described)[:, _NOT_NEWS].sum(1))
+
+
+def prioritise(
+    worth: Chances, chances: Chances, newsy: Chances, reading: Reading, ranking: Ranking
+) -> tuple[Chances, Chances]:
+    """Each telling's priority, and the share that each of DISCOUNTS took from it.
+
+    Before discounts it is a geometric mean of the detection head's two outputs, times the chance of being untrue.
     """
     tellings = reading.tellings
-    applies = np.zeros((len(worth), len(DISCOUNTS)))
-    applies[:, 1] = reading.traits[tellings.first[:, None], _NOT_A_CLAIM].max(1)
-    applies[:, 2] = np.interp(tellings.on_topic, _OFF_TOPIC, (1, 0))
-    most = np.array([discount.most for discount in DISCOUNTS])
-    merit = np.sqrt(worth * chances[:, 0]) * (1 - chances[:, 1]) * (1 - most * applies).prod(1)
-
     graph, story = tellings.graph, reading.layout.story[reading.layout.thread[tellings.first]]
+    taken = np.zeros((len(worth), len(DISCOUNTS)))
+    taken[:, 1] = ranking.lone / np.sqrt(np.bincount(story)[story])
+    taken[:, 2] = np.interp(newsy, (0, _NEWSY), (_CHATTER, 0))
+    taken[:, 3] = np.interp(tellings.on_topic, _ON_TOPIC, (_OFF_TOPIC, 0))
+    merit = worth**ranking.worth * chances[:, 0] ** (1 - ranking.worth) * (1 - chances[:, 1]) * (1 - taken).prod(1)
+
     own, other = np.repeat(np.arange(len(merit)), np.diff(graph.indptr)), graph.indices
     above = (merit[other] > merit[own]) & (story[other] != story[own])
-    applies[:, 0] = np.interp(np.maximum.reduceat(graph.data * above, graph.indptr[:-1]), _REPEAT, (0, 1))
-    return merit * (1 - most[0] * applies[:, 0]), applies
+    closest = np.maximum.reduceat(graph.data * above, graph.indptr[:-1])
+    taken[:, 0] = np.interp(closest, _REPEATING, (0, ranking.repeat))
+    return merit * (1 - taken[:, 0]), taken
 
 
-def in_words(rumour: float | None, unusual: Floats, doubt: Floats, applies: Chances) -> list[str]:
+def in_words(rumour: float | None, unusual: Floats, doubt: Floats, taken: Chances) -> list[str]:
     """What moved one telling's score. The veracity head is a sum, so `doubt` is each signal's exact part in it."""
     said = []
     if rumour is not None:
         said.append(f"Its wording, and that of the posts around it, put the chance of a rumour at {rumour:.0%}.")
     for place in np.argsort(-np.abs(doubt))[:_SIGNALS_SHOWN].tolist():
         if abs(doubt[place]) >= _NOTABLE_PULL:
-            finding = SIGNALS[place].words.format("more" if unusual[place] > 0 else "fewer").capitalize()
+            finding = (
+                SIGNALS[place]
+                .words.format(*(("more", "more") if unusual[place] > 0 else ("fewer", "less")))
+                .capitalize()
+            )
             said.append(f"{finding}, which makes it {'less' if doubt[place] > 0 else 'more'} likely true.")
-    lowering = (discount for discount, share in zip(DISCOUNTS, applies, strict=True) if share >= _NOTABLE_DISCOUNT)
-    return said + [f"{discount.words}, which lowers its priority." for discount in lowering]
+    lowering = (discount for discount, share in zip(DISCOUNTS, taken, strict=True) if share >= _NOTABLE_DISCOUNT)
+    return said + [f"{discount}, which lowers its priority." for discount in lowering]

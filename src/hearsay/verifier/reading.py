@@ -11,7 +11,7 @@ from hearsay.posts import STANCES
 from hearsay.threads import parent_rows
 from hearsay.verifier.candidates import SIGNALS
 from hearsay.verifier.cues import CUES, read_cues
-from hearsay.verifier.layout import Floats, Layout, lay_out, numbered
+from hearsay.verifier.layout import Floats, Indices, Layout, lay_out, numbered
 from hearsay.verifier.scores import Embeddings
 from hearsay.verifier.tellings import Tellings, find_tellings
 
@@ -39,6 +39,7 @@ class Reading(NamedTuple):
     posts: Floats  # the stance head's view of each post, beside its sentence vector
     traits: Floats  # each post's cues and account; NaN where unknown
     weights: Floats  # of each post in its telling: copies share one
+    reactions: Floats  # of each telling, the sum of its direct replies' vectors, and then of their weights
 
 
 class Totals(NamedTuple):
@@ -52,7 +53,7 @@ class Totals(NamedTuple):
 
 
 def read(grouped: pl.DataFrame, embeddings: Embeddings, grouping: Grouping) -> Reading:
-    """`grouped` is what `judge.with_stories` gives."""
+    """`grouped` is what `stories.with_stories` gives."""
     layout = lay_out(grouped)
     cues, keys = read_cues(grouped)
     tellings = find_tellings(grouped, embeddings, layout, keys, grouping)
@@ -60,18 +61,20 @@ def read(grouped: pl.DataFrame, embeddings: Embeddings, grouping: Grouping) -> R
     verified, followers = (grouped[f"author_{name}"].cast(pl.Float32).to_numpy() for name in ACCOUNTS)
     copy = numbered(zip(tellings.of_thread[layout.thread].tolist(), (depth == 0).tolist(), keys, strict=True))
     weights = np.where(depth > 1, _INDIRECT, 1) * grouped["unjudgeable"].is_null().to_numpy() / np.bincount(copy)[copy]
+    direct = _adder((weights * (depth == 1)).astype(np.float32), tellings.of_thread[layout.thread], len(tellings.first))
     return Reading(
         layout,
         tellings,
-        _in_context(cues, embeddings, depth, parent_rows(grouped), layout.sources[layout.thread]),
+        in_context(grouped, cues, embeddings),
         np.column_stack([cues, verified, np.log10(1 + followers.clip(0))]),
         weights.astype(np.float32),
+        np.column_stack([direct @ embeddings, direct.sum(1)]),
     )
 
 
 def total(reading: Reading, stances: Floats) -> Totals:
     """`stances` has each post's chance of each stance."""
-    layout, tellings, size = reading.layout, reading.tellings, len(reading.weights)
+    layout, tellings = reading.layout, reading.tellings
     values = np.column_stack([reading.traits, stances[:, :-1]])
     known = ~np.isnan(values)
     # A reply that disputes counts only as doubt. Its length or its tone must not be able to speak for the claim.
@@ -81,22 +84,26 @@ def total(reading: Reading, stances: Floats) -> Totals:
     # Each telling has two rows: one for its first posts and one for its replies.
     rows = 2 * tellings.of_thread[layout.thread] + 1
     rows[layout.sources] -= 1
-    adder = sparse.csc_array((reading.weights, rows, np.arange(size + 1)), (2 * len(tellings.first), size))
+    adder = _adder(reading.weights, rows, 2 * len(tellings.first))
     width = reading.traits.shape[1]
     added = (adder @ part for part in (np.where(known, values, 0), known.astype(np.float32)))
     return Totals(*(np.column_stack([part[::2, :width], part[1::2]]) for part in added))
 
 
-def _in_context(
-    cues: Floats, embeddings: Embeddings, depth: np.ndarray, parent: np.ndarray, source: np.ndarray
-) -> Floats:
+def in_context(threaded: pl.DataFrame, cues: Floats, embeddings: Embeddings) -> Floats:
     """A reply with its parent and its source. A first post is only marked as one: it nearly always supports itself."""
-    parent = np.where(parent < 0, source, parent)
+    depth = threaded["depth"].to_numpy()
+    source = np.flatnonzero(depth == 0)[np.cumsum(depth == 0) - 1]
+    parent = np.where(depth == 0, source, parent_rows(threaded))
     to_source, to_parent = _cosines(embeddings, source), _cosines(embeddings, parent)
     echo = 4 * (to_source - 0.6).clip(0)  # repeating a claim is the commonest way to support it
     context = cues[:, _CONTEXT]
     reply = np.column_stack([cues, context[parent], context[source], depth == 1, 2 * to_source, 2 * to_parent, echo])
     return np.column_stack([reply * (depth > 0)[:, None], 3 * (depth == 0)]).astype(np.float32)
+
+
+def _adder(weights: Floats, groups: Indices, count: int) -> sparse.csc_array:
+    return sparse.csc_array((weights, groups, np.arange(len(groups) + 1)), (count, len(groups)))
 
 
 def _cosines(embeddings: Embeddings, others: np.ndarray) -> Floats:

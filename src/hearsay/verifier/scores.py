@@ -27,7 +27,7 @@ class Scores(NamedTuple):
 
 class Predictor(Protocol):
     def predict(self, threaded: pl.DataFrame, embeddings: Embeddings) -> Scores:
-        """Score a threaded table that has no labels, and has each post's predicted story as `cluster`."""
+        """Score a threaded table that has no labels, and says of each post why it is `unjudgeable`, if so."""
         ...
 
 

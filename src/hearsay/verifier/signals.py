@@ -7,63 +7,76 @@ from scipy import sparse
 
 from hearsay.params.verifier import SignalGroup
 from hearsay.posts import STANCES
-from hearsay.verifier.candidates import SIGNALS
+from hearsay.verifier.candidates import ECHOING, SIGNALS
+from hearsay.verifier.course import HOUR, WORD_USE, echoes
 from hearsay.verifier.cues import CUES
 from hearsay.verifier.layout import Floats, Indices
 from hearsay.verifier.reading import COLUMNS, OF_REPLIES, Totals
 from hearsay.verifier.tellings import Tellings
 
-# The detection head's pools and columns. Accounts, and most of what replies say, made it worse on unseen events.
+# The detection head's pools and columns.
 BEHAVIOUR = (
-    *((pool, f"source_{cue}") for pool in ("own", "wide", "hour") for cue in CUES),
-    *(("wide", f"reply_{name}") for name in (*STANCES[:-1], "correcting", "sourcing", "hedge")),
-    ("wide", "tellings"),
+    *((pool, f"source_{cue}") for pool in ("own", "earlier", "later", "hour") for cue in CUES),
+    *(("wide", column) for column in (*COLUMNS, "tellings")),
+    *((signal.pool, signal.column) for signal in SIGNALS if signal.pool == "course"),
 )
 # Verdicts are learnt for each *situation*. Its bits, from the lowest, say whether a telling has replies, data on its
 # authors, and company in its event.
 SITUATIONS = 8
 
 _NEAR, _WIDE = (0.2, 0.5), (0.08, 0.35)  # the similarities at which a neighbour starts to count, and counts in full
-_HOUR = 3600
 _FEWEST_REPLIES, _FEWEST_TELLINGS = 2, 10
 # Means are drawn towards the usual as if by this many ordinary posts, and are the usual where nothing is known.
 _PRIOR = np.where(OF_REPLIES, 5, 0.1).astype(np.float32)
+_PRIOR_REPLIES = 3
 _SOURCES, _REPLIES, _VERIFIED = (COLUMNS.index(name) for name in ("source_length", "reply_deny", "source_verified"))
 _NEED_COMPANY = np.array([signal.column not in COLUMNS for signal in SIGNALS])
 
 
 class Pooled(NamedTuple):
-    inputs: dict[str, Floats]  # a signal that cannot be known is NaN
+    inputs: dict[str, Floats]  # what cannot be known is NaN
     situation: Indices
+    related: sparse.csr_array  # each row takes the mean of the tellings on one subject
 
 
-def pool(totals: Totals, tellings: Tellings, usual: Floats) -> Pooled:
+def pool(totals: Totals, reactions: Floats, tellings: Tellings, usual: Floats) -> Pooled:
     """`usual` is the mean of each of COLUMNS in the training data."""
     own = np.column_stack([totals.sums - usual * totals.weights, totals.weights])
     graph = tellings.graph
     near, wide = (((graph.data - start) / (full - start)).clip(0, 1) for start, full in (_NEAR, _WIDE))
     delay = tellings.seconds[graph.indices] - np.repeat(tellings.seconds, np.diff(graph.indptr))
-    nearby = _over(graph, near, own)
+    nearby = _linked(graph, near) @ own
     pools = {
         "own": _means(own, usual, _PRIOR),
         "near": _means(nearby, usual, _PRIOR),
-        "wide": _means(_over(graph, wide, own), usual, _PRIOR),
-        "later": _means(_over(graph, wide * (delay > 0), own), usual, _PRIOR + 2),
+        "wide": _means(_linked(graph, wide) @ own, usual, _PRIOR),
+        "earlier": _means(_linked(graph, wide * (delay < 0)) @ own, usual, _PRIOR + 2),
+        "later": _means(_linked(graph, wide * (delay > 0)) @ own, usual, _PRIOR + 2),
         "hour": _means(_within_the_hour(own, tellings), usual, _PRIOR),
-        "course": _course(tellings, wide, delay),
     }
-    signals = np.column_stack([pools[signal.pool][signal.column] for signal in SIGNALS])
-    signals = _over(graph, near, signals) / _by_row(graph, near)[:, None]  # tellings of one claim share its veracity
+    tellers = {kind: pools["own"][f"source_{kind}"] + usual[COLUMNS.index(f"source_{kind}")] for kind in ECHOING}
     # Where little else was collected, it means nothing that nobody else tells a story.
     company = np.bincount(tellings.event, tellings.readable)[tellings.event] >= _FEWEST_TELLINGS
+    course = _course(tellings, wide, delay) | echoes(graph, delay, tellers)
+    pools["course"] = dict(zip(course, np.where(company, list(course.values()), np.nan), strict=True))
+
+    signals = np.column_stack([pools[signal.pool][signal.column] for signal in SIGNALS])
+    signals = _averaging(graph, near) @ signals  # tellings of one claim share its veracity
     signals[~company[:, None] & _NEED_COMPANY] = np.nan
+    related, reaction = _averaging(graph, wide), reactions / (reactions[:, -1:] + _PRIOR_REPLIES)
     inputs = {
-        "meaning": tellings.meaning + _over(graph, wide, tellings.meaning) / _by_row(graph, wide)[:, None],
+        "meaning": tellings.meaning + related @ tellings.meaning,
+        "reaction": reaction + related @ reaction,
         "behaviour": np.column_stack([pools[name][column] for name, column in BEHAVIOUR]),
         "signals": signals,
     }
     weights = nearby[:, len(COLUMNS) :]
-    return Pooled(inputs, (weights[:, _REPLIES] >= _FEWEST_REPLIES) + 2 * (weights[:, _VERIFIED] > 0) + 4 * company)
+    situation = (weights[:, _REPLIES] >= _FEWEST_REPLIES) + 2 * (weights[:, _VERIFIED] > 0) + 4 * company
+    return Pooled(inputs, situation, related)
+
+
+def smoothed(logits: Floats, related: sparse.csr_array, share: float) -> Floats:
+    return (1 - share) * logits + share * (related @ logits)
 
 
 def group_of(column: str) -> SignalGroup:
@@ -96,16 +109,21 @@ def _course(tellings: Tellings, weights: Floats, delay: np.ndarray) -> dict[str,
     place = np.arange(len(tellings.event)) - np.searchsorted(tellings.event, tellings.event)
     return {
         "uptake": after - before,
-        "lasting": np.log1p(_by_row(graph, weights * (delay > _HOUR))),
+        "lasting": np.log1p(_by_row(graph, weights * (delay > HOUR))),
         "superseded": _by_row(graph, comparable * (own != other)) / (_by_row(graph, comparable) + 1),
         "lateness": (place / np.bincount(tellings.event)[tellings.event]).astype(np.float32),
         "centrality": tellings.on_topic,
+        **dict(zip(WORD_USE, tellings.word_use.T, strict=True)),
     }
 
 
-def _over(graph: sparse.csr_array, weights: Floats, values: Floats) -> Floats:
-    """Each telling's sum of its neighbours' values, given a weight for each link."""
-    return sparse.csr_array((weights, graph.indices, graph.indptr), graph.shape) @ values
+def _linked(graph: sparse.csr_array, weights: np.ndarray) -> sparse.csr_array:
+    """The graph with another weight on each link."""
+    return sparse.csr_array((weights, graph.indices, graph.indptr), graph.shape)
+
+
+def _averaging(graph: sparse.csr_array, weights: Floats) -> sparse.csr_array:
+    return _linked(graph, weights / np.repeat(_by_row(graph, weights), np.diff(graph.indptr)))
 
 
 def _by_row(graph: sparse.csr_array, weights: Floats) -> Floats:
@@ -117,5 +135,5 @@ def _within_the_hour(values: Floats, tellings: Tellings) -> Floats:
     clock = (tellings.event.astype(np.int64) << 40) + tellings.seconds
     running = np.zeros((len(values) + 1, values.shape[1]))
     np.cumsum(values, axis=0, dtype=np.float64, out=running[1:])
-    start, end = np.searchsorted(clock, clock - _HOUR // 2), np.searchsorted(clock, clock + _HOUR // 2, "right")
+    start, end = np.searchsorted(clock, clock - HOUR // 2), np.searchsorted(clock, clock + HOUR // 2, "right")
     return (running[end] - running[start]).astype(np.float32)

@@ -10,11 +10,13 @@ from scipy import sparse
 
 from hearsay.params.verifier import Grouping
 from hearsay.text import words
+from hearsay.verifier.encoder import MAX_CHARACTERS
 from hearsay.verifier.layout import Floats, Indices
 from hearsay.verifier.scores import Embeddings
 
 BLOCK = 2500  # the most claims that are compared pair by pair
-_LINES = 256
+LINES = 128  # claims that are worked on at once, which bounds the memory on the way
+_COMMON = 64
 STEM = 5  # letters that are kept of a word
 SMALL_EVENT = 20  # threads; below this an event's own mean and word counts are trusted less than half
 _SPELT = ("two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve")
@@ -31,27 +33,50 @@ class Claims(NamedTuple):
     def mixed(self, weights: sparse.csr_array) -> "Claims":
         return Claims(*(weights @ part for part in self))
 
-    def similarities(self, rows: Indices, hours: float) -> Iterator[tuple[Indices, Floats]]:
-        """The table of these claims against each other, a few lines at a time, with the numbers of those lines."""
+    def similarities(self, rows: Indices, hours: float, *, half: bool = False) -> Iterator[tuple[Indices, Floats]]:
+        """The table of these claims against each other, a few lines at a time, with the numbers of those lines.
+
+        With `half`, its columns start at the first of those lines.
+        """
         wording, meaning, times = self.wording[rows], self.meaning[rows], self.hours[rows]
-        holders = wording.T.tocsr()
-        for start in range(0, len(rows), _LINES):
-            lines = np.arange(start, min(start + _LINES, len(rows)))
-            alike = (wording[lines] @ holders).toarray() + meaning[lines] @ meaning.T
-            yield lines, alike * (1 + np.exp(-np.abs(times[lines, None] - times) / np.float32(hours))) / 2
+        # The commonest words would fill a sparse product, so they join the dense one.
+        by_use = np.argsort(-np.bincount(wording.indices, minlength=wording.shape[1]), kind="stable")
+        dense, wording = np.hstack([meaning, wording[:, by_use[:_COMMON]].toarray()]), wording[:, by_use[_COMMON:]]
+        holders, times = wording.T.tocsr(), times / np.float32(hours)
+        for start in range(0, len(rows), LINES):
+            lines, columns = slice(start, start + LINES), slice(start * half, None)
+            alike = dense[lines] @ dense[columns].T + (wording[lines] @ holders).toarray()[:, columns]
+            apart = np.abs(times[lines, None] - times[columns]).clip(max=20)  # beyond, exp is slow and changes nothing
+            alike *= (1 + np.exp(-apart)) / 2
+            yield np.arange(len(rows))[lines], alike
+
+    def nearest(self, count: int, hours: float, least: float, linkable: NDArray[np.bool_]) -> sparse.csr_array:
+        """Each claim's similarity to itself, and to the most similar others of its run: `count` in all, at most."""
+        blocks = []
+        for rows in runs(len(self.hours)):
+            parts = []
+            for lines, alike in self.similarities(rows, hours):
+                alike *= linkable[rows] & linkable[rows[lines], None]
+                alike[np.arange(len(lines)), lines] = 2  # ahead of its copies
+                if len(rows) > count:
+                    alike *= alike > np.partition(alike, -count - 1)[:, -count - 1, None]
+                parts.append(sparse.csr_array(alike.clip(max=1) * (alike > least)))
+            blocks.append(sparse.vstack(parts, "csr"))
+        return joined(blocks)
+
+
+def joined(blocks: list[sparse.csr_array]) -> sparse.csr_array:
+    return blocks[0] if len(blocks) == 1 else sparse.block_diag(blocks, "csr")
 
 
 def read_claims(firsts: pl.DataFrame, vectors: Embeddings, readable: NDArray[np.bool_], grouping: Grouping) -> Claims:
     """One event's claims. Those that are not `readable` are known by their wording alone."""
-    meaning = centred(vectors, readable)
-    meaning /= np.linalg.norm(meaning, axis=1, keepdims=True).clip(1e-9)
     share = np.where(readable, grouping.wording, 1).astype(np.float32)
+    wording = sparse.diags_array(np.sqrt(share)) @ _wording(firsts, grouping.numbers)
+    meaning = centred(vectors, readable)
+    meaning *= (np.sqrt(1 - share) / np.linalg.norm(meaning, axis=1).clip(1e-9))[:, None]
     seconds = firsts["time"].dt.epoch("s").to_numpy()
-    return Claims(
-        sparse.diags_array(np.sqrt(share)) @ _wording(firsts),
-        meaning * np.sqrt(1 - share)[:, None],
-        ((seconds - seconds[len(seconds) // 2]) / 3600).astype(np.float32),
-    )
+    return Claims(wording, meaning, ((seconds - seconds[len(seconds) // 2]) / 3600).astype(np.float32))
 
 
 def centred(vectors: Embeddings, readable: NDArray[np.bool_]) -> Floats:
@@ -64,19 +89,28 @@ def runs(size: int) -> list[Indices]:
     return np.array_split(np.arange(size), -(-size // BLOCK))
 
 
-def _wording(firsts: pl.DataFrame) -> sparse.csr_array:
+def _wording(firsts: pl.DataFrame, numbers: float) -> sparse.csr_array:
     """Unit TF-IDF vectors of stems."""
-    pairs = (
-        firsts.select(row=pl.int_range(pl.len()), stem=words(pl.col("text")))
+    openings = firsts.select(pl.col("text").str.head(MAX_CHARACTERS)).with_row_index("row")
+    parts = [_stems(posts) for posts in openings.iter_slices(2 * LINES)]
+    known = pl.concat(part["stem"].unique() for part in parts).unique().sort()
+    rows = np.concatenate([part["row"].to_numpy() for part in parts])
+    stems = np.concatenate([known.search_sorted(part["stem"]).to_numpy() for part in parts])
+    holders = np.bincount(stems, minlength=1)
+    weights = np.log((SMALL_EVENT + len(firsts)) / (1 + holders))
+    # In a large event a word that only one post uses is noise, and would drown the words that it shares.
+    weights[holders == 1] *= max(0.5, np.sqrt(SMALL_EVENT / (SMALL_EVENT + len(firsts))))
+    weights[known.str.contains(r"^\d+$").arg_true().to_numpy()] *= numbers
+    values = weights[stems] / np.sqrt(np.bincount(rows, weights[stems] ** 2))[rows]
+    return sparse.csr_array((values.astype(np.float32), (rows, stems)), (len(firsts), len(holders)))
+
+
+def _stems(posts: pl.DataFrame) -> pl.DataFrame:
+    """Each row's distinct stems. On the way they take twenty times the memory of the text, so give it few rows."""
+    return (
+        posts.select("row", stem=words(pl.col("text")))
         .explode("stem")
         .drop_nulls()
         .with_columns(pl.col("stem").replace(NUMERALS).str.head(STEM))
         .unique(maintain_order=True)
     )
-    rows, stems = pairs["row"].to_numpy(), pairs["stem"].rank("dense").to_numpy()
-    holders = np.bincount(stems, minlength=1)
-    weights = np.log((SMALL_EVENT + len(firsts)) / (1 + holders))
-    # In a large event a word that only one post uses is noise, and would drown the words that it shares.
-    weights[holders == 1] *= max(0.5, np.sqrt(SMALL_EVENT / (SMALL_EVENT + len(firsts))))
-    values = weights[stems] / np.sqrt(np.bincount(rows, weights[stems] ** 2))[rows]
-    return sparse.csr_array((values.astype(np.float32), (rows, stems)), (len(firsts), len(holders)))

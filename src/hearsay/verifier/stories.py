@@ -9,52 +9,88 @@ from collections.abc import Iterator
 import numpy as np
 import polars as pl
 from numpy.typing import NDArray
+from scipy import sparse
 
 from hearsay.params.verifier import Grouping
 from hearsay.verifier.layout import Floats, Indices, averager, source_rows
 from hearsay.verifier.scores import Embeddings
-from hearsay.verifier.similarity import BLOCK, SMALL_EVENT, Claims, read_claims, runs
+from hearsay.verifier.similarity import BLOCK, LINES, SMALL_EVENT, Claims, read_claims, runs
+
+_FAINT = 0.03  # a word of less weight than this is dropped from a mean of claims, which keeps it sparse
 
 
-def group(threaded: pl.DataFrame, embeddings: Embeddings, readable: NDArray[np.bool_], grouping: Grouping) -> pl.Series:
-    """Each post's story, named by its earliest thread. The vectors of posts that are not `readable` are not used."""
-    rows = source_rows(threaded)
+def with_stories(marked: pl.DataFrame, embeddings: Embeddings, grouping: Grouping) -> pl.DataFrame:
+    """With each post's story as `cluster`, named by its earliest thread. `marked` is what `judge.mark` gives."""
+    rows = source_rows(marked)
     if len(rows) <= 1:
-        return threaded["thread"]
-    # Ids come last in the order, so that they cannot change what is grouped.
-    firsts = threaded[rows].with_columns(row=rows, number=np.arange(len(rows))).sort("time", "text", "id")
+        return marked.with_columns(cluster="thread")
     earliest = np.arange(len(rows))
-    for event in firsts.filter(pl.len().over("event") > 1).partition_by("event"):
-        own, numbers = event["row"].to_numpy(), event["number"].to_numpy()
-        claims = read_claims(event, embeddings[own], readable[own], grouping)
-        caution = grouping.caution * SMALL_EVENT / (SMALL_EVENT + len(event))
-        stories = _link(claims, grouping.threshold + caution, grouping.hours)
+    for firsts in first_posts(marked):
+        numbers = firsts["number"].to_numpy()
+        stories = _link(among_neighbours(firsts, embeddings, grouping), grouping)
         earliest[numbers] = numbers[np.unique(stories, return_index=True)[1][stories]]
-    return threaded["id"].gather(np.repeat(rows[earliest], np.diff(rows, append=len(threaded))))
+    return marked.with_columns(
+        cluster=marked["id"].gather(np.repeat(rows[earliest], np.diff(rows, append=len(marked))))
+    )
 
 
-def _link(claims: Claims, threshold: float, hours: float) -> Indices:
+def first_posts(marked: pl.DataFrame) -> list[pl.DataFrame]:
+    """Those of each event that has several, in time order, with their `row` and their thread's `number`."""
+    rows = source_rows(marked)
+    # Ids come last in the order, so that they cannot change what is grouped.
+    firsts = marked[rows].with_columns(row=rows, number=np.arange(len(rows))).sort("time", "text", "id")
+    return firsts.filter(pl.len().over("event") > 1).partition_by("event")
+
+
+def among_neighbours(firsts: pl.DataFrame, embeddings: Embeddings, grouping: Grouping) -> Claims:
+    """Each claim as the mean of those most like it, so that two wordings with no word in common can meet."""
+    readable = firsts["unjudgeable"].is_null().to_numpy()
+    claims = read_claims(firsts, embeddings[firsts["row"].to_numpy()], readable, grouping)
+    nearest = claims.nearest(grouping.neighbours, grouping.hours, 0, np.ones_like(readable))
+    wordings, meanings = [], np.empty_like(claims.meaning)
+    for start in range(0, len(readable), LINES):
+        wording, meaning, _ = claims.mixed(nearest[start : start + LINES])
+        lengths = np.sqrt((wording * wording).sum(1) + (meaning * meaning).sum(1)).clip(1e-9)
+        wording, meanings[start : start + LINES] = sparse.diags_array(1 / lengths) @ wording, meaning / lengths[:, None]
+        wordings.append(wording * (wording > _FAINT))
+    return Claims(sparse.vstack(wordings, "csr"), meanings, claims.hours)
+
+
+def tree(claims: Claims, rows: Indices, hours: float) -> NDArray[np.float64]:
+    from scipy.cluster.hierarchy import linkage  # slow to import, and a lone thread needs none
+
+    apart = (
+        (1 - alike[lines[:, None] < np.arange(lines[0], len(rows))]).clip(0)
+        for lines, alike in claims.similarities(rows, hours, half=True)
+    )
+    return linkage(np.concatenate(list(apart), dtype=np.float64), "average")
+
+
+def cut(linked: NDArray[np.float64], grouping: Grouping, event_size: int) -> Indices:
+    """The stories of a tree, numbered from 0."""
+    from scipy.cluster.hierarchy import fcluster
+
+    threshold = grouping.threshold * (1 + grouping.caution * SMALL_EVENT / (SMALL_EVENT + event_size))
+    return fcluster(linked, 1 - min(threshold, 0.95), "distance") - 1
+
+
+def _link(claims: Claims, grouping: Grouping) -> Indices:
     """Stories numbered from 0. Neighbours in time are linked first, and then the groups that are near in meaning."""
     size = len(claims.hours)
-    stories = _link_blocks(claims, runs(size), threshold, hours)
+
+    def linked(groups: Claims, blocks: list[Indices]) -> Indices:
+        stories = np.arange(len(groups.hours))
+        for rows in (rows for rows in blocks if len(rows) > 1):
+            stories[rows] = rows[cut(tree(groups, rows, grouping.hours), grouping, size)]
+        return np.unique(stories, return_inverse=True)[1]
+
+    stories = linked(claims, runs(size))
     if size > BLOCK:
         for attempt in range(3):  # each cuts the groups in other places
             groups = claims.mixed(averager(stories))
             blocks = _bisect(groups.meaning, np.arange(len(groups.hours)), np.random.default_rng(attempt))
-            stories = _link_blocks(groups, list(blocks), threshold, hours)[stories]
+            stories = linked(groups, list(blocks))[stories]
     return stories
-
-
-def _link_blocks(claims: Claims, blocks: list[Indices], threshold: float, hours: float) -> Indices:
-    from scipy.cluster.hierarchy import fcluster, linkage  # slow to import, and a lone thread needs neither
-
-    stories = np.arange(len(claims.hours))
-    for rows in (rows for rows in blocks if len(rows) > 1):
-        columns = np.arange(len(rows))
-        pairs = [alike[lines[:, None] < columns] for lines, alike in claims.similarities(rows, hours)]
-        tree = linkage((1 - np.concatenate(pairs)).clip(0), "average")
-        stories[rows] = rows[fcluster(tree, 1 - threshold, "distance") - 1]
-    return np.unique(stories, return_inverse=True)[1]
 
 
 def _bisect(meaning: Floats, rows: Indices, random: np.random.Generator) -> Iterator[Indices]:

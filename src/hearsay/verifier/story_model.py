@@ -12,21 +12,25 @@ from hearsay.errors import HearsayError
 from hearsay.folder import FORMAT, check_format
 from hearsay.params.verifier import Grouping
 from hearsay.posts import STANCES, VERACITIES
+from hearsay.salience.model import Model as Salience
+from hearsay.salience.model import load as load_salience
 from hearsay.verifier.candidates import SIGNALS
 from hearsay.verifier.encoder import WIDTH
 from hearsay.verifier.judge import THREAD_SCHEMA
 from hearsay.verifier.layout import Floats
-from hearsay.verifier.priorities import in_words, prioritise
+from hearsay.verifier.priorities import Ranking, in_words, newsiness, prioritise
 from hearsay.verifier.reading import POST_WIDTH, read, total
 from hearsay.verifier.scores import STANCE_SCHEMA, Embeddings, Scores
-from hearsay.verifier.signals import BEHAVIOUR, pool
-from hearsay.verifier.verdicts import VERDICTS, Calibration, reason, sigmoid
+from hearsay.verifier.signals import BEHAVIOUR, pool, smoothed
+from hearsay.verifier.stories import with_stories
+from hearsay.verifier.verdicts import VERDICTS, Calibration, calibrated, reason, sigmoid
 
 # The first two have a row for each post and give `stance`. The others have one for each telling.
 WIDTHS = {
     "vector": WIDTH,
     "post": POST_WIDTH,
     "meaning": WIDTH,
+    "reaction": WIDTH + 1,
     "behaviour": len(BEHAVIOUR),
     "signals": len(SIGNALS),
 }
@@ -43,29 +47,32 @@ class Settings(msgspec.Struct, frozen=True, kw_only=True):
     heads: tuple[str, ...]  # those that had labels to learn from
     grouping: Grouping
     usual: tuple[float, ...]
+    smoothing: float  # the share of a telling's detection logits that comes from related tellings
     calibrations: tuple[Calibration, ...]  # by situation
+    ranking: Ranking
 
 
 class StoryModel(NamedTuple):
     network: Network
     settings: Settings
+    salience: Salience
 
     def predict(self, threaded: pl.DataFrame, embeddings: Embeddings) -> Scores:
         settings = self.settings
-        reading = read(threaded, embeddings, settings.grouping)
+        grouped = with_stories(threaded, embeddings, settings.grouping)
+        reading = read(grouped, embeddings, settings.grouping)
         stances = self.network(_NO_ROWS | {"vector": embeddings, "post": reading.posts})["stance"]
-        inputs, situations = pool(total(reading, stances), reading.tellings, np.array(settings.usual, np.float32))
+        usual = np.array(settings.usual, np.float32)
+        inputs, situations, related = pool(total(reading, stances), reading.reactions, reading.tellings, usual)
         outputs = self.network(_NO_ROWS | inputs)
 
-        chances, verdicts = np.empty((len(situations), 4)), np.empty(len(situations), np.intp)
-        for situation in np.unique(situations):
-            rows, calibration = situations == situation, settings.calibrations[situation]
-            chances[rows] = calibration.chances(outputs["rumour"][rows, 0], outputs["veracity"][rows])
-            verdicts[rows] = calibration.verdicts(chances[rows])
+        rumour, worth = smoothed(outputs["detection"], related, settings.smoothing).T
+        chances, verdicts = calibrated(settings.calibrations, situations, rumour, outputs["veracity"])
         rumours: list[float | None] = chances[:, 0].tolist()
         if "detection" not in settings.heads:
             chances[:, 0], rumours = 1, [None] * len(chances)
-        priorities, discounts = prioritise(sigmoid(outputs["worth"][:, 0]), chances, reading)
+        newsy = newsiness(threaded["text"].gather(reading.tellings.first), self.salience)
+        priorities, discounts = prioritise(sigmoid(worth), chances, newsy, reading, settings.ranking)
         described = zip(verdicts.tolist(), chances[:, 0].tolist(), situations.tolist(), strict=True)
         reasons = [reason(verdict, rumour, at, settings.calibrations[at]) for verdict, rumour, at in described]
         signals = list(map(in_words, rumours, outputs["unusual"], outputs["doubt"], discounts))
@@ -75,13 +82,13 @@ class StoryModel(NamedTuple):
         threads = {
             "event": threaded["event"].gather(rows),
             "thread": threaded["thread"].gather(rows),
-            "story": threaded["cluster"].gather(rows),
+            "story": grouped["cluster"].gather(rows),
             "rumour": [rumours[number] for number in telling],
             **dict(zip(VERACITIES, chances[telling, 1:].T, strict=True)),
             "priority": priorities[telling],
             "verdict": [names[verdicts[number]] for number in telling],
             "reason": [reasons[number] for number in telling],
-            "signals": [signals[number] for number in telling],
+            "signals": _lists(signals).gather(telling),
         }
         said = {
             "event": threaded["event"],
@@ -95,6 +102,11 @@ class StoryModel(NamedTuple):
         )
 
 
+def _lists(lists: list[list[str]]) -> pl.Series:
+    """Given lists, Polars would make a series of each, at 6 kB apiece."""
+    return pl.Series([msgspec.json.encode(items).decode() for items in lists]).str.json_decode(pl.List(pl.String))
+
+
 def load(exported: Path) -> StoryModel:
     import onnxruntime
 
@@ -102,14 +114,16 @@ def load(exported: Path) -> StoryModel:
     check_format(msgspec.json.decode(content).get("hearsay"), f"The model in {exported}")
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = 1  # the network is too small to share out, and idle threads spin
+    options.enable_cpu_mem_arena = False  # an arena would keep what the largest input needed
     session = onnxruntime.InferenceSession(exported / "verifier.onnx", options, providers=["CPUExecutionProvider"])
     if {given.name: given.shape[1] for given in session.get_inputs()} != WIDTHS:
         raise HearsayError(
             f"The model in {exported} reads other signals than this hearsay. "
-            "Remove manifest.json beside it, and train a model with `hearsay run`."
+            f"Move {exported.parent} aside, and train a model with `hearsay run`."
         )
     names = [output.name for output in session.get_outputs()]
     return StoryModel(
         lambda inputs: dict(zip(names, session.run(names, inputs), strict=True)),
         msgspec.json.decode(content, type=Settings),
+        load_salience(),
     )

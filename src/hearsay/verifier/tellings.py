@@ -13,9 +13,10 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from hearsay.params.verifier import Grouping
+from hearsay.verifier.course import WORD_USE, word_use
 from hearsay.verifier.layout import Floats, Indices, Layout, numbered
 from hearsay.verifier.scores import Embeddings
-from hearsay.verifier.similarity import NUMERALS, SMALL_EVENT, Claims, centred, read_claims, runs
+from hearsay.verifier.similarity import NUMERALS, SMALL_EVENT, centred, joined, read_claims
 
 NEIGHBOURS = 100  # the most that a telling is linked to
 LEAST_SIMILARITY = 0.08
@@ -32,6 +33,7 @@ class Tellings(NamedTuple):
     figures: Indices  # the same for those that state the same numbers, and 0 for none
     meaning: Floats  # its sentence vector, less its event's mean
     on_topic: Floats  # its likeness to its event's mean, where the median telling has 1
+    word_use: Floats
     graph: sparse.csr_array  # similarities; each is linked to itself, and one that is not readable to no other
 
     def alone(self, embeddings: Embeddings) -> "Tellings":
@@ -53,8 +55,10 @@ def find_tellings(
     earliest = np.unique(numbers, return_index=True)[1]
     first, event = rows[earliest], numbered(events)[earliest]
     readable = np.array([reasons[place] is None for place in earliest])
+    seconds = grouped["time"].to_numpy()[first].astype("datetime64[s]").astype(np.int64)
 
     meaning, on_topic, blocks = embeddings[first], np.ones(len(first), np.float32), []
+    words = np.zeros((len(first), len(WORD_USE)), np.float32)
     for start, end in pairwise(np.searchsorted(event, np.arange(event[-1] + 2))):
         if end - start == 1:
             blocks.append(sparse.csr_array(np.ones((1, 1), np.float32)))
@@ -65,24 +69,13 @@ def find_tellings(
             likeness = embeddings[own] @ embeddings[own[known]].mean(0)
             on_topic[start:end] = likeness / max(np.median(likeness[known]), 1e-6)
         claims = read_claims(grouped[own], embeddings[own], known, grouping)
-        blocks += [_links(claims, run, known[run], grouping) for run in runs(len(own))]
-    graph = blocks[0] if len(blocks) == 1 else sparse.block_diag(blocks, "csr")
-    seconds = grouped["time"].to_numpy()[first].astype("datetime64[s]").astype(np.int64)
+        words[start:end] = word_use(claims.wording, seconds[start:end])
+        blocks.append(claims.nearest(NEIGHBOURS, grouping.hours, LEAST_SIMILARITY, known))
     stated = (frozenset(NUMERALS.get(word, word) for word in keys[row].split() if _is_number(word)) for row in first)
     figures = numbered([frozenset(), *stated])[1:]
-    return Tellings(numbers[np.argsort(rows)], first, event, seconds, readable, figures, meaning, on_topic, graph)
+    of_thread = numbers[np.argsort(rows)]
+    return Tellings(of_thread, first, event, seconds, readable, figures, meaning, on_topic, words, joined(blocks))
 
 
 def _is_number(word: str) -> bool:
     return word.isdigit() or word in NUMERALS
-
-
-def _links(claims: Claims, rows: Indices, readable: NDArray[np.bool_], grouping: Grouping) -> sparse.csr_array:
-    parts = []
-    for lines, similarity in claims.similarities(rows, grouping.hours):
-        similarity *= readable & readable[lines, None]
-        if len(rows) > NEIGHBOURS:
-            similarity *= similarity > np.partition(similarity, -NEIGHBOURS - 1)[:, -NEIGHBOURS - 1, None]
-        similarity[np.arange(len(lines)), lines] = 1
-        parts.append(sparse.csr_array(similarity * (similarity > LEAST_SIMILARITY)))
-    return sparse.vstack(parts, "csr")

@@ -3,9 +3,6 @@
 import re
 from collections import defaultdict
 
-import polars as pl
-
-from hearsay.text import plain
 from hearsay.verifier.similarity import NUMERALS
 
 # Hashtags and times of day are matched only to be passed over.
@@ -14,11 +11,10 @@ _NUMERALS = NUMERALS | {"one": "1", "dozen": "12", "dozens": "dozens", "hundreds
 
 
 def differing(texts: list[str]) -> list[list[int]]:
-    """The places of the texts that differ from the first, grouped by what they say instead, commonest first."""
+    """The places of the plain texts that differ from the first, grouped by what they say instead, commonest first."""
     if len(texts) < 2:
         return []
-    cleaned = pl.DataFrame({"text": texts}).select(plain(pl.col("text")))["text"].to_list()
-    tokens = [set(_TOKEN.findall(text)) for text in cleaned]
+    tokens = [set(_TOKEN.findall(text)) for text in texts]
     # A capital marks a name only on a word that no telling writes without one.
     common = {token for told in tokens for token in told if token.islower()}
     numbers = [{_number(token) for token in told} - {""} for told in tokens]

@@ -1,5 +1,7 @@
 """Calibrated chances, and the verdicts that they have earned."""
 
+from collections.abc import Sequence
+
 import msgspec
 import numpy as np
 from numpy.typing import NDArray
@@ -10,8 +12,6 @@ NEVER = 2.0  # a threshold that no chance reaches
 
 Chances = NDArray[np.float64]
 
-# Large logits are damped: they come mostly from events unlike those in training, where the model is often wrong.
-_RUMOUR_DAMPING, _VERACITY_DAMPING = 1.5, 5
 _FINDINGS = (
     "It does not read like a rumour about breaking news.",
     "It reads like a rumour, and is told and received as true ones are.",
@@ -22,18 +22,19 @@ _LACKING = ("few replies", "no author data", "few threads beside it")
 
 
 class Calibration(msgspec.Struct, frozen=True):
-    """What training events, held out in turn, showed for one situation. The tuples follow VERDICTS."""
+    """What training events, held out in turn, showed for one situation. The last two follow VERDICTS.
 
-    rumour_scale: float = 1
-    rumour_shift: float = 0
-    veracity_scale: float = 1
+    Large logits may be damped: they come mostly from events unlike those in training, where the model is often wrong.
+    """
+
+    rumour: tuple[float, ...] = (1, 0, 0)  # scale, damping and shift
+    veracity: tuple[float, ...] = (1, 0)  # scale and damping
     thresholds: tuple[float, ...] = (NEVER,) * len(VERDICTS)
     precisions: tuple[float, ...] = (0,) * len(VERDICTS)
 
     def chances(self, rumour_logits: np.ndarray, veracity_logits: np.ndarray) -> Chances:
         """Columns: rumour, then VERACITIES."""
-        rumour = shifted(rumour_logits, self.rumour_scale, self.rumour_shift)
-        return np.column_stack([rumour, tempered(veracity_logits, self.veracity_scale)])
+        return np.column_stack([shifted(rumour_logits, *self.rumour), tempered(veracity_logits, *self.veracity)])
 
     def verdicts(self, chances: Chances) -> NDArray[np.intp]:
         reached = support(chances) >= self.thresholds
@@ -59,16 +60,28 @@ def reason(verdict: int, rumour: float, situation: int, calibration: Calibration
     return f"{found}, but the signs are too weak for a verdict." + f" It has {' and '.join(lacking)}." * bool(lacking)
 
 
+def calibrated(
+    calibrations: Sequence[Calibration], situations: NDArray[np.intp], rumour: np.ndarray, veracity: np.ndarray
+) -> tuple[Chances, NDArray[np.intp]]:
+    """From logits, the chances and the verdict of each row, by its situation."""
+    chances, verdicts = np.empty((len(situations), 4)), np.empty(len(situations), np.intp)
+    for situation in np.unique(situations):
+        rows, calibration = situations == situation, calibrations[situation]
+        chances[rows] = calibration.chances(rumour[rows], veracity[rows])
+        verdicts[rows] = calibration.verdicts(chances[rows])
+    return chances, verdicts
+
+
 def sigmoid(logits: np.ndarray) -> Chances:
     return (1 + np.tanh(logits.astype(np.float64) / 2)) / 2
 
 
-def shifted(logits: np.ndarray, scale: float, shift: float) -> Chances:
-    return sigmoid(scale * logits.astype(np.float64) / (1 + _RUMOUR_DAMPING * np.abs(logits)) + shift)
+def shifted(logits: np.ndarray, scale: float, damping: float, shift: float) -> Chances:
+    return sigmoid(scale * logits.astype(np.float64) / (1 + damping * np.abs(logits)) + shift)
 
 
-def tempered(logits: np.ndarray, scale: float) -> Chances:
+def tempered(logits: np.ndarray, scale: float, damping: float) -> Chances:
     """A softmax that never changes which class is likeliest."""
     spread = logits.std(-1, keepdims=True, dtype=np.float64)
-    odds = np.exp((logits - logits.max(-1, keepdims=True)) * scale / (1 + _VERACITY_DAMPING * spread))
+    odds = np.exp((logits - logits.max(-1, keepdims=True)) * scale / (1 + damping * spread))
     return odds / odds.sum(-1, keepdims=True)

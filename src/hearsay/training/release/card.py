@@ -33,17 +33,15 @@ people. It reads English only. Its figures hold for posts like those that it was
 
 DESIGN = """## How it was designed
 
-Inside each fold, from the training events alone, come all weights, the calibration, the thresholds of verdicts, and
-the penalties that decide how much the veracity head makes of its whole pool of signals. No veracity signal is picked
-by hand.
+Each fold chooses, from its training events alone: how stories are grouped; the detection head's inputs, penalty and
+smoothing; the weight of each of 40 designs of the veracity head; the calibration; the formula for priority; and the
+thresholds of verdicts. `verifier.json` and the last step of each fold's learning curves hold the choices.
 
-**The rest of the design did see held-out figures.** 346 other configurations were tried, each logged as an MLflow
-run, and compared by leaving out one of PHEME's nine events at a time. They shaped which kinds of signal and pooling
-exist, the weighting of stories and events, the detection head's inputs, the damping of confidence, the formula for
-priority and the constants of grouping. So expect somewhat less on a new event. The discounts for sympathy and off-topic
-posts were added after a first look at CrisisLex, and verdicts were withdrawn from threads scored alone when they
-proved right only 57% to 64% of the time. RumourEval's test set played no part, though 20 of its 28 threads are in
-PHEME."""
+**What a fold can choose from was written with PHEME in view.** 491 other configurations were tried, each logged as an
+MLflow run, and all nine events took part in comparing them. They shaped which signals exist, the constants of pooling
+and the lists of candidates, so expect somewhat less on a new event. The discounts for chatter and off-topic posts were
+set with CrisisLex in view. Threads scored alone get no verdict because theirs proved right only 57% to 64% of the time.
+RumourEval's test set played no part, though 20 of its 28 threads are in PHEME."""
 
 
 def render(manifest: Manifest, params: Params) -> str:

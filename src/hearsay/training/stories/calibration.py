@@ -1,25 +1,45 @@
 """Calibration and the thresholds of verdicts, from predictions on training events that a member did not see."""
 
 from collections.abc import Callable
+from functools import partial
 
 import numpy as np
 from msgspec.structs import replace
 from scipy.optimize import minimize
 
 from hearsay.params.verifier import Verdicts
-from hearsay.training.stories.labels import UNKNOWN, Labels, evened
+from hearsay.training.stories.labels import UNKNOWN, Labels
+from hearsay.verifier.signals import SITUATIONS
 from hearsay.verifier.verdicts import NEVER, Calibration, Chances, shifted, support, tempered
 
-_FEWEST = 20  # threads from which a scale is fitted
+Curve = tuple[float, ...]
+
+_FEWEST = 20  # threads from which a curve is fitted
 _THRESHOLDS = np.arange(0.30, 1, 0.01).round(2)
+
+
+def by_situation(
+    rumour: np.ndarray, veracity: np.ndarray, situations: np.ndarray, labels: Labels, rule: Verdicts | None
+) -> tuple[Calibration, ...]:
+    """From the logits and the situation of each view of each thread: [view, thread]."""
+    thread = np.broadcast_to(np.arange(situations.shape[1]), situations.shape)
+    calibrations = []
+    # Situations that differ in replies or authors share their curves, so that one more reply cannot make chances jump.
+    for has_company, alike in enumerate(np.split(np.arange(SITUATIONS), 2)):
+        chosen = np.isin(situations, alike)
+        curves = calibrate(rumour[chosen], veracity[chosen], labels.at(thread[chosen]))
+        for own in (situations == situation for situation in alike):
+            chances, seen = curves.chances(rumour[own], veracity[own]), labels.at(thread[own])
+            # For threads scored alone, thresholds that met the rule here were right 64% of the time on the next event.
+            calibrations.append(allow_verdicts(curves, chances, seen, rule) if rule and has_company else curves)
+    return tuple(calibrations)
 
 
 def calibrate(rumour_logits: np.ndarray, veracity_logits: np.ndarray, labels: Labels) -> Calibration:
     """Curves from logits to chances, with no verdict allowed yet."""
     known = labels.veracity != UNKNOWN
-    scale, shift = _platt(rumour_logits, labels)
-    [sharpness] = _temper(veracity_logits[known], labels.veracity[known])
-    return Calibration(scale, shift, sharpness)
+    of_rumour = _fit(partial(shifted, rumour_logits), labels.rumour, Calibration().rumour)
+    return Calibration(of_rumour, _temper(veracity_logits[known], labels.veracity[known]))
 
 
 def allow_verdicts(calibration: Calibration, chances: Chances, labels: Labels, rule: Verdicts) -> Calibration:
@@ -36,31 +56,23 @@ def allow_verdicts(calibration: Calibration, chances: Chances, labels: Labels, r
     return replace(calibration, thresholds=thresholds, precisions=precisions)
 
 
-def _platt(logits: np.ndarray, labels: Labels) -> list[float]:
-    """A scale and a shift. The next event is no likelier to resemble a large one, so those count for less."""
-    return _fit(lambda *line: shifted(logits, *line), labels.rumour, [1, 0], labels.event)
+def _temper(logits: np.ndarray, veracity: np.ndarray) -> Curve:
+    """The curve by which the likeliest class is right as often as it says."""
+    return _fit(lambda *curve: tempered(logits, *curve).max(1), logits.argmax(1) == veracity, Calibration().veracity)
 
 
-def _temper(logits: np.ndarray, veracity: np.ndarray) -> list[float]:
-    """The scale at which the likeliest class is right as often as it says."""
-    return _fit(
-        lambda scale: tempered(logits, scale).max(1), logits.argmax(1) == veracity, [1], np.zeros_like(veracity)
-    )
-
-
-def _fit(chances: Callable[..., Chances], happened: np.ndarray, start: list[float], groups: np.ndarray) -> list[float]:
-    """The likeliest settings, of which the first is a scale. A slight penalty keeps them finite with no errors."""
+def _fit(chances: Callable[..., Chances], happened: np.ndarray, start: Curve) -> Curve:
+    """The likeliest curve. A slight penalty keeps it finite where there are no errors."""
     if len(happened) < _FEWEST:
         return start
-    weights = evened(groups, 0.5)
 
-    def loss(settings: np.ndarray) -> float:
-        given = chances(*settings)
+    def loss(curve: np.ndarray) -> float:
+        given = chances(*curve)
         surprise = -np.log(np.where(happened, given, 1 - given).clip(1e-12))
-        return weights @ surprise + 0.02 * ((settings - start) ** 2).sum()
+        return surprise.sum() + 0.02 * ((curve - start) ** 2).sum()
 
-    bounds = [(0.05, None), (None, None)][: len(start)]
-    return minimize(loss, start, method="L-BFGS-B", bounds=bounds).x.round(3).tolist()
+    bounds = [(0.05, None), (0, None), (None, None)][: len(start)]
+    return tuple(minimize(loss, start, method="L-BFGS-B", bounds=bounds).x.round(3).tolist())
 
 
 def _threshold(strength: np.ndarray, right: np.ndarray, labels: Labels, rule: Verdicts) -> tuple[float, float]:

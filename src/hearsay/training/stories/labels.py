@@ -12,6 +12,7 @@ from hearsay.verifier.reading import Reading
 
 UNKNOWN = -1
 MOST_SPLITS = 9
+FEWEST_STORIES = 50  # from which grouping and ranking are chosen; with fewer, the choice would be luck
 
 
 class Labels(NamedTuple):
@@ -56,14 +57,11 @@ def detection_targets(labels: Labels) -> tuple[Floats, Floats]:
     return targets.astype(np.float32), np.column_stack([rumour, worth]).astype(np.float32)
 
 
-def veracity_weights(labels: Labels) -> Floats:
-    """All stories count alike, and so do the classes."""
-    known = labels.veracity != UNKNOWN
-    veracity, story = labels.veracity[known], labels.story[known]
-    by_story = 1 / np.bincount(story)[story]
-    weights = np.zeros(len(known), np.float32)
-    weights[known] = by_story / np.bincount(veracity, by_story)[veracity] * by_story.sum() / len(VERACITIES)
-    return weights
+def veracity_weights(labels: Labels, shares: Floats, evenness: float) -> Floats:
+    """For rows that all have a veracity. The classes weigh alike, and all rows add up to the number of stories."""
+    by_story = shares * np.bincount(labels.story, shares)[labels.story] ** -float(evenness)
+    by_class = by_story / np.bincount(labels.veracity, by_story)[labels.veracity]
+    return (by_class * len(set(labels.story)) / by_class.sum()).astype(np.float32)
 
 
 def evened(groups: Indices, strength: float) -> Floats:

@@ -1,6 +1,5 @@
-"""Training the default model, `stories`: stance first, then detection and veracity on what it says of every reply."""
+"""Training the default model, `stories`. Whatever is chosen along the way is chosen on the training events alone."""
 
-from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple
@@ -10,45 +9,46 @@ import msgspec
 import numpy as np
 import polars as pl
 from keras import ops
+from scipy import sparse
 
 from hearsay.errors import InputError
 from hearsay.folder import write_atomically
 from hearsay.params import Params
-from hearsay.params.verifier import Verdicts, Verifier
-from hearsay.posts import STANCES
-from hearsay.training.stories.calibration import allow_verdicts, calibrate
-from hearsay.training.stories.heads import Heads, Tensor, Tensors, descend, squares
-from hearsay.training.stories.labels import (
-    UNKNOWN,
-    Labels,
-    classes,
-    detection_targets,
-    evened,
-    read_labels,
-    veracity_weights,
-)
-from hearsay.training.veracity_search import train_veracity
-from hearsay.verifier.judge import with_stories
+from hearsay.params.verifier import Grouping, Verifier
+from hearsay.salience.model import load as load_salience
+from hearsay.training.stories.calibration import by_situation
+from hearsay.training.stories.detection import train_detection
+from hearsay.training.stories.grouping import choose_grouping
+from hearsay.training.stories.heads import Heads, History
+from hearsay.training.stories.labels import UNKNOWN, Labels, read_labels
+from hearsay.training.stories.ranking import choose_ranking
+from hearsay.training.stories.stance import train_stance
+from hearsay.training.stories.veracity import train_veracity
+from hearsay.verifier.judge import mark
 from hearsay.verifier.layout import Floats
-from hearsay.verifier.reading import OF_ACCOUNTS, OF_REPLIES, Totals, read, total
+from hearsay.verifier.priorities import newsiness
+from hearsay.verifier.reading import OF_ACCOUNTS, OF_REPLIES, Reading, Totals, read, total
 from hearsay.verifier.scores import Embeddings, Trained
-from hearsay.verifier.signals import SITUATIONS, Pooled, pool
+from hearsay.verifier.signals import SITUATIONS, Pooled, pool, smoothed
+from hearsay.verifier.stories import with_stories
 from hearsay.verifier.story_model import WIDTHS, Settings, StoryModel
-from hearsay.verifier.tellings import Tellings
-from hearsay.verifier.verdicts import Calibration
+from hearsay.verifier.verdicts import Chances, calibrated, sigmoid
 
-_STANCE_BALANCE = 0.7  # how far the rarer stances are weighted up to the others
-_WHOLE_SHARE = 0.8  # of a thread's weight; the rest goes to a view of it with something hidden
+_WHOLE_SHARE = 0.8  # of the threads' weight; the rest goes to views of them with something hidden
+_HIDDEN_EVERY = 2  # one thread in this many is shown again in such a view
 
 
 class Lessons(NamedTuple):
-    """All that the detection and veracity heads learn from, which an ablation can use again."""
+    """All that the detection and veracity heads learn from, which another seed or an ablation can use again."""
 
+    grouping: Grouping
+    reading: Reading
     labels: Labels
     views: list[Pooled]  # of each labelled thread, by situation; the last hides nothing
     usual: Floats
-    stance_weights: list[Floats] | None
-    history: list[dict[str, float]]
+    newsy: Chances
+    stance_weights: list[Floats]
+    stance_history: History
 
 
 def fit(threaded: pl.DataFrame, embeddings: Embeddings, params: Params, seed: int) -> Trained:
@@ -56,128 +56,98 @@ def fit(threaded: pl.DataFrame, embeddings: Embeddings, params: Params, seed: in
 
 
 def prepare(threaded: pl.DataFrame, embeddings: Embeddings, params: Params) -> Lessons:
-    """The stance head, and each thread's signals. Nothing here is random."""
-    grouped = with_stories(threaded, embeddings, params)
-    reading = read(grouped, embeddings, params.verifier.grouping)
+    """Stories, the stance head, and each thread's signals. Nothing here is random."""
+    marked = mark(threaded)
+    grouping = choose_grouping(marked, embeddings, params.verifier.grouping)
+    grouped = with_stories(marked, embeddings, grouping)
+    reading = read(grouped, embeddings, grouping)
     labels = read_labels(grouped, reading)
     if (labels.veracity == UNKNOWN).all():
         raise InputError("No training thread in English has a `veracity`. Label some, or add PHEME: `hearsay fetch`.")
-    heads, posts = Heads(1, params.verifier.network, 0), {"vector": embeddings, "post": reading.posts}
-    stances = np.where(reading.weights > 0, classes(grouped["stance"], STANCES), UNKNOWN)
-    history = _train_stance(heads, posts, stances) if (stances != UNKNOWN).any() else []
-    totals = total(reading, np.asarray(ops.softmax(heads.stance_logits(posts))))
+    heads = Heads(1, params.verifier.network, 0)
+    history = train_stance(heads, grouped, embeddings, reading)
+    totals = total(reading, np.asarray(ops.softmax(heads.stance_logits({"vector": embeddings, "post": reading.posts}))))
     usual = totals.sums.sum(0) / totals.weights.sum(0).clip(1e-9)
-    views = _views(totals, reading.tellings, reading.tellings.alone(embeddings), usual, labels)
-    return Lessons(labels, views, usual, heads.stance.get_weights() if history else None, history)
+    views = [_view(situation, totals, reading, embeddings, usual, labels) for situation in range(SITUATIONS)]
+    newsy = newsiness(grouped["text"].gather(reading.tellings.first), load_salience())
+    return Lessons(grouping, reading, labels, views, usual, newsy, heads.stance.get_weights(), history)
 
 
 def learn(lessons: Lessons, verifier: Verifier, seed: int) -> Trained:
-    labels = lessons.labels
+    labels, whole = lessons.labels, lessons.views[-1]
     heads = Heads(int(labels.split.max()) + 1, verifier.network, seed)
-    heads.adapt(lessons.views[-1].inputs)
-    if lessons.stance_weights:
-        heads.stance.set_weights(lessons.stance_weights)
-    history = _train_threads(heads, lessons, np.random.default_rng(seed))
-    for figures, of_stance in zip(history, lessons.history, strict=False):
-        figures |= of_stance
+    heads.adapt(whole.inputs)
+    heads.stance.set_weights(lessons.stance_weights)
 
-    taught = {"stance": bool(lessons.stance_weights), "detection": not labels.rumour.all(), "veracity": True}
+    inputs, rows, shares = _examples(lessons.views, np.random.default_rng(seed))
+    scaled, known = heads.scaled(inputs), labels.veracity[rows] != UNKNOWN
+    smoothing, history = train_detection(heads, scaled, rows, shares, labels, whole.related)
+    of_veracity = train_veracity(heads, np.asarray(scaled["signals"])[known], shares[known], labels.at(rows[known]))
+
+    taught = {"stance": bool(lessons.stance_history), "detection": not labels.rumour.all(), "veracity": True}
+    detection, veracity = zip(*(_held_out(heads, view, labels, smoothing) for view in lessons.views), strict=True)
+    # With no non-rumours to be wrong about, no verdict can be checked.
+    rule = verifier.verdicts if taught["detection"] else None
+    situations = [view.situation for view in lessons.views]
+    calibrations = by_situation(np.array(detection)[..., 0], np.array(veracity), np.array(situations), labels, rule)
+    chances, _ = calibrated(calibrations, whole.situation, detection[-1][:, 0], veracity[-1])
+    ranking = choose_ranking(sigmoid(detection[-1][:, 1]), chances, lessons.newsy, lessons.reading, labels)
+
     settings = Settings(
         heads=tuple(name for name in taught if taught[name]),
-        grouping=verifier.grouping,
+        grouping=lessons.grouping,
         usual=tuple(lessons.usual.tolist()),
-        # With no non-rumours to be wrong about, no verdict can be checked.
-        calibrations=tuple(_calibrations(heads, lessons, verifier.verdicts if taught["detection"] else None)),
+        smoothing=smoothing,
+        calibrations=calibrations,
+        ranking=ranking,
     )
-    predictor = StoryModel(lambda inputs: keras.tree.map_structure(np.asarray, heads(inputs)), settings)
+    for other in (of_veracity, lessons.stance_history):
+        for figures, more in zip(history, other, strict=False):
+            figures |= more
+    for name in ("grouping", "ranking"):
+        history[-1] |= {
+            f"{name}_{key}": value for key, value in msgspec.structs.asdict(getattr(settings, name)).items()
+        }
+    predictor = StoryModel(lambda given: keras.tree.map_structure(np.asarray, heads(given)), settings, load_salience())
     return Trained(predictor, history, partial(_export, heads, settings))
 
 
-def _views(totals: Totals, together: Tellings, alone: Tellings, usual: Floats, labels: Labels) -> list[Pooled]:
-    """The labelled threads with and without their replies, their authors' data and the rest of their event."""
-    views = []
-    for situation in range(SITUATIONS):
-        replies, authors, company = (bool(situation >> bit & 1) for bit in range(3))
-        seen = totals.hiding(OF_REPLIES & (not replies) | OF_ACCOUNTS & (not authors))
-        inputs, situations = pool(seen, together if company else alone, usual)
-        views.append(Pooled({name: rows[labels.telling] for name, rows in inputs.items()}, situations[labels.telling]))
-    return views
-
-
-def _train_stance(heads: Heads, posts: Tensors, stances: np.ndarray) -> list[dict[str, float]]:
-    known = stances != UNKNOWN
-    inputs = {name: ops.convert_to_tensor(rows[known]) for name, rows in posts.items()}
-    weights = evened(stances[known], _STANCE_BALANCE)
-
-    def losses() -> Tensors:
-        loss = ops.sum(weights * ops.sparse_categorical_crossentropy(stances[known], heads.stance_logits(inputs), True))
-        penalty = heads.settings.penalties.stance * squares(heads.stance.kernel)
-        return {"objective": loss + penalty, "stance_loss": loss / len(weights)}
-
-    return descend(losses, heads.stance.trainable_weights, heads.settings)
-
-
-def _train_threads(heads: Heads, lessons: Lessons, random: np.random.Generator) -> list[dict[str, float]]:
-    """Each thread is seen whole, and in one other view drawn at random."""
-    size = len(lessons.labels.story)
-    drawn = random.integers(SITUATIONS - 1, size=size)
-    rows = np.concatenate([np.arange(size), *(np.flatnonzero(drawn == view) for view in range(SITUATIONS - 1))])
-    shown = [lessons.views[-1].inputs] + [
-        {name: values[drawn == number] for name, values in view.inputs.items()}
-        for number, view in enumerate(lessons.views[:-1])
-    ]
-    scaled = heads.scaled({name: np.concatenate([inputs[name] for inputs in shown]) for name in shown[0]})
-    labels = lessons.labels.at(rows)
-    share = np.repeat([_WHOLE_SHARE, 1 - _WHOLE_SHARE], size).astype(np.float32)[:, None]
-    detection = _train_detection(
-        heads, scaled, labels, share, [part[rows] for part in detection_targets(lessons.labels)]
+def _view(
+    situation: int, totals: Totals, reading: Reading, embeddings: Embeddings, usual: Floats, labels: Labels
+) -> Pooled:
+    """The labelled threads with or without their replies, their authors' data and the rest of their event."""
+    replies, authors, company = (bool(situation >> bit & 1) for bit in range(3))
+    seen = totals.hiding(OF_REPLIES & (not replies) | OF_ACCOUNTS & (not authors))
+    tellings = reading.tellings if company else reading.tellings.alone(embeddings)
+    inputs, situations, related = pool(seen, reading.reactions * replies, tellings, usual)
+    # One thread stands for each labelled telling, or its copies would be related to each other pair by pair.
+    told, thread = np.unique(labels.telling, return_index=True)
+    standing = sparse.csr_array((np.ones(len(told)), (told, thread)), (len(situations), len(labels.telling)))
+    related = related[labels.telling] @ standing
+    return Pooled(
+        {name: rows[labels.telling] for name, rows in inputs.items()},
+        situations[labels.telling],
+        sparse.diags_array(1 / related.sum(1)) @ related,
     )
-    known = labels.veracity != UNKNOWN
-    weights = (veracity_weights(lessons.labels)[rows] * share[:, 0])[known]
-    veracity = train_veracity(heads, np.asarray(scaled["signals"])[known], labels.at(known), weights)
-    return [first | second for first, second in zip(detection, veracity, strict=True)]
 
 
-def _train_detection(
-    heads: Heads, scaled: Tensors, labels: Labels, share: Floats, targets_and_weights: list[Floats]
-) -> list[dict[str, float]]:
-    targets, by_output = (np.repeat(part[:, None], heads.members, axis=1) for part in targets_and_weights)
-    unseen = labels.split[:, None] == np.arange(heads.members)
-    layers = (heads.of_meaning, heads.of_behaviour, heads.hidden)
-
-    def losses() -> Tensors:
-        loss = ops.sum(by_output * ops.binary_crossentropy(targets, heads.detection_logits(scaled), True), axis=-1)
-        penalty = squares(heads.of_hidden) + sum(squares(layer.kernel) for layer in layers)
-        return {
-            "objective": ops.sum(loss * (share * ~unseen)) + heads.settings.penalties.detection * penalty,
-            "detection_loss": _mean(loss, share * ~unseen),
-            "detection_validation_loss": _mean(loss, share * unseen),
-        }
-
-    return descend(losses, [heads.of_hidden, *(weight for layer in layers for weight in layer.weights)], heads.settings)
+def _examples(views: list[Pooled], random: np.random.Generator) -> tuple[dict[str, Floats], np.ndarray, Floats]:
+    """Each thread whole, and some again in a view drawn at random: the inputs, their threads and their weights."""
+    *partial_views, whole = views
+    size = len(whole.situation)
+    drawn = random.integers(len(partial_views) * _HIDDEN_EVERY, size=size)
+    shown = [(whole, np.arange(size)), *((view, np.flatnonzero(drawn == n)) for n, view in enumerate(partial_views))]
+    inputs = {name: np.concatenate([view.inputs[name][rows] for view, rows in shown]) for name in whole.inputs}
+    rows = np.concatenate([rows for _, rows in shown])
+    shares = np.where(np.arange(len(rows)) < size, _WHOLE_SHARE, (1 - _WHOLE_SHARE) * _HIDDEN_EVERY)
+    return inputs, rows, shares.astype(np.float32)
 
 
-def _calibrations(heads: Heads, lessons: Lessons, rule: Verdicts | None) -> Iterator[Calibration]:
-    """By situation. Each thread is scored, in every view, by the member that did not train on its event."""
-    rows, split = np.arange(len(lessons.labels.split)), lessons.labels.split
-    by_view = [
-        (
-            np.asarray(heads.detection_logits(scaled))[rows, split, 0],
-            np.asarray(heads.veracity_logits(scaled))[rows, split],
-        )
-        for scaled in (heads.scaled(view.inputs) for view in lessons.views)
-    ]
-    rumour, veracity = map(np.concatenate, zip(*by_view, strict=True))
-    labels = lessons.labels.at(np.tile(rows, SITUATIONS))
-    situations = np.concatenate([view.situation for view in lessons.views])
-    # Situations that differ in replies or authors share their curves, so that one more reply cannot make chances jump.
-    for has_company, alike in enumerate(np.split(np.arange(SITUATIONS), 2)):
-        chosen = np.isin(situations, alike)
-        curves = calibrate(rumour[chosen], veracity[chosen], labels.at(chosen))
-        for own in (situations == situation for situation in alike):
-            chances = curves.chances(rumour[own], veracity[own])
-            # For threads scored alone, thresholds that met the rule here were right 64% of the time on the next event.
-            yield allow_verdicts(curves, chances, labels.at(own), rule) if rule and has_company else curves
+def _held_out(heads: Heads, view: Pooled, labels: Labels, smoothing: float) -> tuple[Floats, Floats]:
+    """Each thread's logits of detection and of veracity, from the member that did not train on its event."""
+    scaled, own = heads.scaled(view.inputs), (np.arange(len(labels.split)), labels.split)
+    detection = np.asarray(heads.detection_logits(scaled))[own]
+    return smoothed(detection, view.related, smoothing), np.asarray(heads.veracity_logits(scaled))[own]
 
 
 def _export(heads: Heads, settings: Settings, directory: Path) -> None:
@@ -185,7 +155,3 @@ def _export(heads: Heads, settings: Settings, directory: Path) -> None:
 
     export_onnx(heads, WIDTHS, directory / "verifier.onnx")
     write_atomically(directory / "verifier.json", msgspec.json.format(msgspec.json.encode(settings)) + b"\n")
-
-
-def _mean(losses: Tensor, weights: Floats) -> Tensor:
-    return ops.sum(losses * weights) / max(float(weights.sum()), 1e-9)

@@ -1,7 +1,5 @@
 """The study behind the model card: its figures, their record in MLflow, and its tables."""
 
-import io
-import zipfile
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 from statistics import fmean
@@ -21,10 +19,13 @@ from hearsay.training.datasets import Dataset
 from hearsay.training.provenance import digest, source_hash
 from hearsay.training.release import card
 from hearsay.training.release.bundles import CARD
+from hearsay.training.salience import fit as fit_salience
+from hearsay.training.stored_tables import read_tables
 from hearsay.verifier.champion import Champion, read_manifest
 from hearsay.verifier.judge import judge
 from hearsay.verifier.language import unjudgeable
 from hearsay.verifier.scores import Scores
+from hearsay.verifier.story_model import StoryModel
 from hearsay.verifier.verdicts import VERDICTS
 
 EXPERIMENT = "verifier study"
@@ -54,52 +55,48 @@ def result_path(folder: Folder, dataset: Dataset, fold: Fold, params: Params, se
     return folder.cache / "study" / f"{key}.zip"
 
 
-def store(path: Path, scores: Scores) -> None:
-    with zipfile.ZipFile(content := io.BytesIO(), "w") as archive:
-        for name, table in scores._asdict().items():
-            table.write_parquet(part := io.BytesIO())
-            archive.writestr(name, part.getvalue())
-    write_atomically(path, content.getvalue())
-
-
 def measure_variants(paths: Sequence[Path], dataset: Dataset) -> Variants:
     """Each variant's figures, pooled over the stored folds."""
-    threads, stances = (
-        pl.concat(pl.read_parquet(zipfile.Path(path, name).read_bytes()) for path in paths) for name in Scores._fields
-    )
+    folds = [read_tables(path) for path in paths]
+    threads, stances = (pl.concat(fold[name] for fold in folds) for name in Scores._fields)
     return {
         name: measure(threads.filter(variant=name), stances.filter(variant=name), dataset.threaded)
         for name in threads["variant"].unique(maintain_order=True)
     }
 
 
-def top_of_crises(posts: pl.DataFrame, champion: Champion, params: Params) -> Variants:
-    """For each English event of CrisisLex, how many of the top stories are noise, and how much of the event is."""
+def top_of_crises(crises: pl.DataFrame, pheme: pl.DataFrame, champion: Champion, params: Params) -> Variants:
+    """The noise in each English event of CrisisLex, with a salience model that did not train on that event."""
+    figures = {}
+    for (event,), posts in crises.sort("event").partition_by("event", as_dict=True).items():
+        if unjudgeable(build_threads(posts)).is_null().to_numpy().mean() > 0.5:
+            predictor = champion.predictor
+            if isinstance(predictor, StoryModel):
+                others = pl.concat([crises.filter(pl.col("event") != event), pheme])
+                predictor = predictor._replace(salience=fit_salience(others))
+            figures[event] = noise_at_the_top(posts, champion._replace(predictor=predictor), params)
+    return figures
+
+
+def noise_at_the_top(posts: pl.DataFrame, champion: Champion, params: Params) -> dict[str, float]:
+    """How many of one event's top stories are noise, and how many would be among threads at random."""
     noise = {
         "off_topic": pl.col("informativeness") == "unrelated",
         "sympathy": pl.col("kind") == "sympathy",
         "donations": pl.col("kind") == "donations",
     }
     threaded = build_threads(unlabelled(posts))
-    threaded = threaded.with_columns(unjudgeable(threaded))
-    threaded = threaded.filter(pl.col("unjudgeable").is_null().mean().over("event") > 0.5)
     threads = judge(threaded, champion.encoder.embed(threaded["text"]), champion.predictor, params).threads
-    labels = posts.select(*KEY, **noise).fill_null(False)
     ranked = (
         sources(threaded)
         .select(KEY)
         .with_columns(threads.select("story", "priority"))
-        .join(labels, on=KEY)
+        .join(posts.select(*KEY, **noise).fill_null(False), on=KEY)
         .sort("priority", "id", descending=[True, False])
     )
-    figures = {}
-    for event in ranked["event"].unique().sort():
-        own = ranked.filter(event=event)
-        top = own.unique("story", keep="first", maintain_order=True).head(TOP_STORIES)
-        figures[event] = {name: float(top[name].sum()) for name in noise} | {
-            "by_chance": TOP_STORIES * own.select(pl.any_horizontal(*noise).mean()).item()
-        }
-    return figures
+    top = ranked.unique("story", keep="first", maintain_order=True).head(TOP_STORIES)
+    by_chance = TOP_STORIES * ranked.select(pl.any_horizontal(*noise).mean()).item()
+    return {name: float(top[name].sum()) for name in noise} | {"by_chance": by_chance}
 
 
 def publish(folder: Folder, params: Params, results: dict[str, Variants], crises: Variants, data: str) -> dict:

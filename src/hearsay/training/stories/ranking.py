@@ -1,0 +1,41 @@
+"""Choosing the formula for priority, from the answers of members that did not see each event."""
+
+from itertools import product
+
+import numpy as np
+import polars as pl
+
+from hearsay.evaluation.measures import TOP_STORIES, check_first
+from hearsay.posts import VERACITIES
+from hearsay.training.stories.labels import FEWEST_STORIES, UNKNOWN, Labels
+from hearsay.verifier.priorities import Ranking, prioritise
+from hearsay.verifier.reading import Reading
+from hearsay.verifier.verdicts import Chances
+
+CANDIDATES = [Ranking(*values) for values in product((0, 0.5, 1), (0.35, 0.7), (0, 0.3, 0.6))]
+# One cut of a list is a noisy measure, so three are added up.
+_PLACES = (TOP_STORIES // 2, TOP_STORIES, TOP_STORIES * 2)
+
+
+def choose_ranking(worth: Chances, chances: Chances, newsy: Chances, reading: Reading, labels: Labels) -> Ranking:
+    """`worth` and `chances` follow `labels`. A telling with no label stays out of the list."""
+    if len(set(labels.story[labels.veracity != UNKNOWN])) < FEWEST_STORIES:
+        return Ranking()
+    by_telling = np.zeros((len(newsy), 1 + chances.shape[1]))
+    by_telling[labels.telling] = np.column_stack([worth, chances])
+    threads = pl.DataFrame(
+        {
+            "event": labels.event,
+            "thread": np.arange(len(worth)),
+            "story": reading.layout.story[reading.layout.thread[reading.tellings.first[labels.telling]]],
+            "unit": labels.story,
+            "veracity": np.array([*VERACITIES, ""])[labels.veracity],
+        }
+    )
+
+    def score(ranking: Ranking) -> float:
+        priorities, _ = prioritise(by_telling[:, 0], by_telling[:, 1:], newsy, reading, ranking)
+        ranked = threads.with_columns(priority=priorities[labels.telling])
+        return sum(check_first(ranked, "priority", places) for places in _PLACES)
+
+    return max(CANDIDATES, key=score)
