@@ -17,6 +17,7 @@ from hearsay.params import load, override
 from hearsay.service import openapi
 from hearsay.service.answers import ENDPOINTS
 from hearsay.service.guard import Guard
+from hearsay.service.memory import ALLOCATORS
 from hearsay.verifier.champion import Champion, load_champion
 from hearsay.verifier.encoder import Encoder, encoder_files
 
@@ -24,14 +25,6 @@ from hearsay.verifier.encoder import Encoder, encoder_files
 FOLDER = Folder(Path(os.environ.get("HEARSAY_FOLDER", ".")).resolve())
 PARAMS = load(FOLDER.root)
 GUARD = Guard.from_settings(PARAMS.service)
-
-# Left alone, glibc (see mallopt(3)) and Polars' jemalloc keep what a large request has freed, for each thread apart.
-ALLOCATORS = {
-    "MALLOC_ARENA_MAX": "1",
-    "MALLOC_MMAP_THRESHOLD_": "1000000",
-    "NUMPY_MADVISE_HUGEPAGE": "0",
-    "_RJEM_MALLOC_CONF": "dirty_decay_ms:0,muzzy_decay_ms:0,narenas:1",
-}
 
 
 class PackedEncoder(bentoml.models.BentoModel):
@@ -85,7 +78,7 @@ class Hearsay:
 
     @bentoml.on_deployment
     def set_allocators() -> None:
-        """They read their settings as a process starts, and the workers start after this."""
+        """The workers start after this, and inherit them."""
         os.environ.update(ALLOCATORS)
 
     @bentoml.on_deployment

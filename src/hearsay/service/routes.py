@@ -6,6 +6,7 @@ import traceback
 from contextlib import suppress
 from functools import partial
 
+import zstandard
 from starlette.applications import Starlette
 from starlette.datastructures import Headers
 from starlette.requests import ClientDisconnect, Request
@@ -15,8 +16,8 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 
 from hearsay.errors import InputError
 from hearsay.params import Params
-from hearsay.service import metrics, page
-from hearsay.service.answers import ENDPOINTS, Endpoint
+from hearsay.service import memory, metrics, page
+from hearsay.service.answers import ENDPOINTS, Endpoint, Question
 from hearsay.service.guard import Guard
 from hearsay.service.lanes import Lane
 from hearsay.service.messages import Model
@@ -76,11 +77,11 @@ class Routes:
     async def _post(self, endpoint: Endpoint, request: Request) -> Response:
         try:
             body = await self._receive(request)
-            work = partial(self._work, endpoint, body)
             if len(body) <= self._limits.small_bytes:
                 with suppress(_NotSmall):
-                    return await self._small.run(partial(work, small=True), request.is_disconnected)
-            return await self._large.run(work, request.is_disconnected)
+                    return await self._small.run(partial(self._small_work, endpoint, body), request.is_disconnected)
+            body = zstandard.compress(body, level=1)  # the queue then takes a third of the memory
+            return await self._large.run(partial(self._large_work, endpoint, body), request.is_disconnected)
         except Refusal as refusal:
             return _refuse(refusal)
         except InputError as error:
@@ -94,16 +95,23 @@ class Routes:
             metrics.EMBEDDED.inc(embedded - self._embedded)
             self._embedded = embedded
 
-    def _work(self, endpoint: Endpoint, body: bytearray, small: bool = False) -> Response:
-        question = endpoint.read(bytes(body), self._params)
-        if small and endpoint.size(question) > self._limits.small_posts:
+    def _small_work(self, endpoint: Endpoint, body: bytes) -> Response:
+        question = endpoint.read(body, self._params)
+        if endpoint.size(question) > self._limits.small_posts:
             raise _NotSmall
-        body.clear()
+        return self._answer(endpoint, question)
+
+    def _large_work(self, endpoint: Endpoint, compressed: bytes) -> Response:
+        question = endpoint.read(zstandard.decompress(compressed), self._params)
+        memory.trim()
+        return self._answer(endpoint, question)
+
+    def _answer(self, endpoint: Endpoint, question: Question) -> Response:
         result = endpoint.answer(question, self._champion)
         metrics.count(result)
         return reply(result)
 
-    async def _receive(self, request: Request) -> bytearray:
+    async def _receive(self, request: Request) -> bytes:
         # A page can post any other type to another site without the browser asking that site first.
         if request.headers.get("content-type", "").partition(";")[0].strip().lower() != "application/json":
             raise Refusal(415, 'Send JSON, with "Content-Type: application/json".')
@@ -123,7 +131,7 @@ class Routes:
         except (TimeoutError, ClientDisconnect):
             message = f"The body did not arrive within {limits.upload_seconds:g} seconds. Send it again."
             raise Refusal(408, message, {"Connection": "close"}) from None
-        return body
+        return bytes(body)
 
 
 def _refuse(refusal: Refusal) -> Response:

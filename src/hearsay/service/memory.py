@@ -1,0 +1,18 @@
+"""Giving back what a large request has freed, which glibc and Polars' jemalloc would keep for each thread apart."""
+
+import ctypes
+import sys
+
+# Read as a process starts. See mallopt(3) and jemalloc(3).
+ALLOCATORS = {
+    "MALLOC_ARENA_MAX": "1",
+    "MALLOC_MMAP_THRESHOLD_": "1000000",
+    "NUMPY_MADVISE_HUGEPAGE": "0",
+    "_RJEM_MALLOC_CONF": "dirty_decay_ms:0,muzzy_decay_ms:0,narenas:1",
+}
+
+
+def trim() -> None:
+    """Texts leave holes in the heap that are too small for the arrays that follow them."""
+    if sys.platform == "linux":
+        ctypes.CDLL(None).malloc_trim(0)
