@@ -63,7 +63,7 @@ def verify(source: Source, *, folder: Place = ".", **how: Unpack[HowToRead]) -> 
 
     params = _params(folder)
     posts, tally = readers.read(source, readers.ReadOptions(**how))
-    return {"input": tally, **verify_posts(posts, load_champion(Folder(Path(folder)), params), params)}
+    return {"input": tally, **verify_posts(posts, load_champion(Folder(_path(folder)), params), params)}
 
 
 def analyse(
@@ -82,7 +82,7 @@ def analyse(
 
     found = analysis_of(source, folder, how, window=window, detector=detector, ranker=ranker, top=top)
     if output is not None:
-        report.write(found, Path(output))
+        report.write(found, _path(output))
     return found.result
 
 
@@ -92,10 +92,15 @@ def analysis_of(source: Source, folder: Place, how: HowToRead, **options: str | 
 
     params = _params(folder, **options)
     posts, tally = readers.read(source, readers.ReadOptions(**how))
-    return analyse_posts(posts, tally, load_champion(Folder(Path(folder)), params), params)
+    return analyse_posts(posts, tally, load_champion(Folder(_path(folder)), params), params)
 
 
 def _params(folder: Place, **options: str | int | None) -> settings.Params:
-    params = settings.load(Path(folder), {f"moments.{name}": value for name, value in options.items()})
+    params = settings.load(_path(folder), {f"moments.{name}": value for name, value in options.items()})
     check_choices(params)
     return params
+
+
+def _path(place: Place) -> Path:
+    """No shell has expanded a `~` for the caller."""
+    return Path(place).expanduser()

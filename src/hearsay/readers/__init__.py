@@ -1,6 +1,8 @@
 """Any export as the posts table, with an account of every row. docs/inputs.md lists what is read."""
 
+import io
 import os
+import sys
 import tempfile
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -107,15 +109,16 @@ def _ledger(options: ReadOptions, live: bool = False) -> Ledger:
 def _batches(sources: Sources, ledger: Ledger) -> Iterator[pl.DataFrame]:
     if isinstance(sources, pl.LazyFrame | pl.DataFrame):
         return clean(frames.read_frame(sources.lazy().collect(), "data frame", ledger), ledger)
-    if type(sources).__module__.startswith("pandas") and hasattr(sources, "columns"):
+    if (pandas := sys.modules.get("pandas")) and isinstance(sources, pandas.DataFrame):
         return clean(frames.read_pandas(sources, ledger), ledger)
     if isinstance(sources, str | os.PathLike | Mapping):
         sources = [sources]
-    if not isinstance(sources, Iterable):
+    if not isinstance(sources, Iterable) or isinstance(sources, bytes | io.IOBase):
         raise InputError(f"Posts cannot be read from {type(sources).__name__}. Pass paths, a data frame or dicts.")
     sources = list(sources)
     if all(isinstance(source, str | os.PathLike) for source in sources):
-        return files.read_paths([Path(source) for source in sources], ledger)
+        paths = map(os.path.expanduser, sources)  # pathlib's would fail on Excel's ~$book.xlsx
+        return files.read_paths(list(map(Path, paths)), ledger)
     return clean(frames.read_values(sources, ledger), ledger)
 
 

@@ -26,7 +26,7 @@ _TEXT_SUFFIXES = {".csv", ".tsv", ".txt", ".json", ".jsonl", ".ndjson"}
 def read_paths(paths: Sequence[Path], ledger: Ledger) -> Iterator[pl.DataFrame]:
     """Batches of clean posts."""
     for path in paths:
-        if path != STANDARD_INPUT and path.is_dir():
+        if path != STANDARD_INPUT and os.path.isdir(path):  # noqa: PTH112 (pathlib's raises on a long name)
             yield from _read_folder(path, ledger)
         else:
             yield from _read_or_pass(path, (EmptyError,) if len(paths) > 1 else (), ledger)

@@ -2,7 +2,7 @@
 
 import json
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from datetime import date
 from functools import cache
@@ -28,6 +28,7 @@ ADDED = ("event", "stance", "rumour", "veracity", "story")  # what a user may ad
 TOO_DEEP = f"its JSON is nested about {limits.JSON_LEVELS:,} levels deep or more"
 BLANK_LINES = "blank lines"
 
+_MISSING = {"nan", "NaN", "NaT", "<NA>"}  # as floats, NumPy and pandas print theirs
 _NOT_TEXT = {
     "context": pl.Boolean,
     "author_verified": pl.Boolean,
@@ -204,9 +205,12 @@ def texts(name: str, values: Sequence[Any]) -> pl.Series:
 def _text(value: object) -> str | None:
     if isinstance(value, str):  # half of a surrogate pair becomes U+FFFD
         return value.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
-    if value is None or isinstance(value, dict | list) or value != value:
+    if isinstance(value, bytes):
+        return value.decode(errors="replace")
+    if value is None or isinstance(value, Collection):
         return None
-    return value.isoformat() if isinstance(value, date) else str(value)
+    text = value.isoformat() if isinstance(value, date) else str(value)
+    return None if text in _MISSING else text
 
 
 @cache
