@@ -19,9 +19,9 @@ def story_of(posts):
     verdict, priority = JUDGED.get(first["veracity"], ("not_rumour", 0.1))
     judged = {"event": first["event"], "verdict": verdict, "priority": priority, "reason": "Its label says so."}
     chances = dict.fromkeys(VERACITIES, 1 / 3) if first["lang"] in (None, "en") else None
+    scores = {"veracity": chances, "rumour": chances and priority}
     threads = {
-        source["id"]: {"id": source["id"], "story": first["id"], "veracity": chances, "stance": {}, **judged}
-        for source in sources
+        source["id"]: {"id": source["id"], "story": first["id"], "stance": {}, **scores, **judged} for source in sources
     }
     for post in posts:
         threads[post["thread"]]["stance"][post["id"]] = post["stance"]

@@ -9,12 +9,14 @@ import string
 from datetime import UTC, datetime, timedelta
 
 import polars as pl
+import pytest
 
 from hearsay import report
 from hearsay.report import page
 from hearsay.report.episodes import group_episodes
 from hearsay.report.reactions import Reactions
 from hearsay.report.timeline import charts
+from hearsay.report.wording import without_links
 
 START = datetime(2026, 3, 2, 6, tzinfo=UTC)
 
@@ -45,6 +47,21 @@ def test_adjacent_moments_of_one_event_make_one_episode():
     assert found == [("a", "1", "3", 20), ("a", "4", "5", 10), ("b", "2", "3", 10)]
 
 
+def test_an_episode_is_not_headed_by_the_last_ones_news_when_more_posts_say_something_else():
+    def moment(event, hour, *lines):
+        summary = [{"text": text, "copies": copies} for text, copies in lines]
+        return {"event": event, "start": f"{hour}:00", "end": f"{hour}:05", "summary": summary}
+
+    later = ("RT @demo: Dam burst! #flood", 4), ("Pray for us", 16)
+    moments = [moment("a", 10, ("Dam burst", 9), ("Oh no", 20)), moment("a", 11, *later), moment("b", 12, *later)]
+    assert [episode.headline for episode in group_episodes(moments)] == ["Dam burst", "Pray for us", later[0][0]]
+
+
+def test_a_page_with_nothing_scored_names_no_column_as_its_own(analyse):
+    analysis = analyse(numbered(time=at(0, 1), lang=["es", "es"]), metrics={"check_first": 0.45})
+    assert "is nearest to this input" not in page.render(analysis)
+
+
 def test_a_late_reply_is_counted_and_does_not_flatten_the_stances(analyse):
     stances = [None] + ["support"] * 6 + ["deny"] * 5
     posts = numbered(time=at(0, *[1] * 6, *[25] * 4, 50_000), stance=stances, parent_id=[None] + ["0"] * 11)
@@ -72,6 +89,54 @@ def test_the_track_record_sets_lone_posts_beside_whole_threads(analyse):
     assert "45% not measured" in words
     assert "last column is nearest to this input" in words
     assert "Synthetic figures" in words
+
+
+def test_the_track_record_shows_the_figures_that_do_not_flatter(analyse):
+    metrics = {
+        "verdict_count_likely_true": 0,
+        "verdict_count_unverified": 0,
+        "veracity_accuracy": 0.52,
+        "veracity_macro_f1_within_events": 0.339,
+        "lone_veracity_macro_f1_within_events": 0.31,
+        "stance_accuracy": 0.64,
+        "stance_macro_f1": 0.499,
+    }
+    html = page.render(analyse(numbered(time=at(0, 1, 2), lang=["en", "es", "es"]), metrics=metrics))
+    words = words_of(html[html.index('id="accuracy"') : html.index('id="input"')])
+    assert "a guess scores 0.33 0.34 0.31" in words
+    assert "it scored 0.50, where a guess scores 0.25" in words
+    assert "never said “Unverified” or “Likely true”" in words
+    assert "0 have replies or quotes, and 1 are lone posts" in words
+    assert "%" not in words
+
+
+def test_a_story_without_replies_shows_its_chance_and_how_its_tellings_differ(analyse):
+    analysis = analyse(
+        numbered(time=at(0, 1), text=["35 dead", "Un mort"], veracity=["false", None], lang=["en", "fr"])
+    )
+    told = [{"text": f"{dead} dead", "threads": ["0"]} for dead in (60, 77, 80)]
+    analysis.result["stories"][0]["variants"] = told
+    first, unread = map(words_of, re.findall(r"(?s)<article.*?</article>", page.render(analysis)))
+    face, folded = first.split("More evidence (1 other telling)")
+    assert "Chance of a rumour 90%" in face
+    assert re.findall(r"\d+ dead", face) == ["35 dead", "60 dead", "77 dead"]
+    assert re.findall(r"\d+ dead", folded) == ["80 dead"]
+    assert "Chance of a rumour" not in unread
+
+
+@pytest.mark.parametrize(
+    ("text", "headline"),
+    [
+        ("Toll rises to 7: https://example.org/a", "Toll rises to 7"),
+        ("Toll rises to 7 - http:…", "Toll rises to 7"),
+        ("Toll rises to 7 ht ...", "Toll rises to 7"),
+        ("Sirens all night…", "Sirens all night…"),
+        ("The mayor said:", "The mayor said:"),
+        ("https://example.org/a", "https://example.org/a"),
+    ],
+)
+def test_a_headline_loses_its_links_and_what_led_up_to_them(text, headline):
+    assert without_links(text) == headline
 
 
 def test_rejected_rows_are_named_without_the_folders_of_the_sender(analyse):

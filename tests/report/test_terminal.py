@@ -36,6 +36,7 @@ def test_an_analysis_leads_with_its_first_story_and_says_how_many_there_are(samp
     title, _, first = shown.splitlines()[:3]
     assert title == f"Check first: 20 of {len(stories)} stories (--json has them all)"
     assert first.split(maxsplit=4) == ["0.90", "Likely", "false", str(stories[0]["reach"]), stories[0]["headline"]]
+    assert "; chance of a rumour 90%) Its label says so." in shown.splitlines()[3]
     assert "left 1,234" in shown
 
 

@@ -1,14 +1,18 @@
 """Episodes: runs of adjacent moments, which a reader takes as one thing that happened."""
 
+import re
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from hearsay.result import Moment
+from hearsay.result import Moment, SummaryLine
+
+_TRIMMINGS = re.compile(r"^RT |[@#]\w+|https?:\S*|\W")
 
 
 class Episode(NamedTuple):
     event: str | None
     moments: list[Moment]
+    before: list[Moment]  # those of the event's previous episode
 
     @property
     def start(self) -> str:
@@ -24,8 +28,13 @@ class Episode(NamedTuple):
 
     @property
     def headline(self) -> str:
-        """Of the lines that lead its moments' summaries, the one that most posts repeat."""
-        leads = [moment["summary"][0] for moment in self.moments if moment["summary"]]
+        """Of the lines that lead its moments' summaries, the one that most posts repeat.
+
+        Where the previous episode already had a summary's first line, all its lines compete.
+        """
+        told = {_wording(line) for moment in self.before for line in moment["summary"]}
+        summaries = [moment["summary"] for moment in self.moments if moment["summary"]]
+        leads = [line for lines in summaries for line in (lines if _wording(lines[0]) in told else lines[:1])]
         return max(leads, key=lambda line: line["copies"])["text"] if leads else self.moments[0]["reason"]
 
 
@@ -36,5 +45,10 @@ def group_episodes(moments: Iterable[Moment]) -> list[Episode]:
         if episodes and (episodes[-1].event, episodes[-1].end) == (moment["event"], moment["start"]):
             episodes[-1].moments.append(moment)
         else:
-            episodes.append(Episode(moment["event"], [moment]))
+            before = episodes[-1].moments if episodes and episodes[-1].event == moment["event"] else []
+            episodes.append(Episode(moment["event"], [moment], before))
     return episodes
+
+
+def _wording(line: SummaryLine) -> str:
+    return _TRIMMINGS.sub("", line["text"]).casefold()

@@ -43,11 +43,11 @@ def render(analysis: "Analysis") -> str:
     parts: Any = environment.get_template("parts.html").module
 
     reactions = Reactions(analysis.threaded, result["threads"])
-    stories = result["stories"]
+    stories, chances = result["stories"], wording.rumour_chances(result)
     cards = _within(
         STORIES_BUDGET,
         _by_turns(stories),
-        lambda rank: parts.story(stories[rank], rank + 1, reactions.of(stories[rank])),
+        lambda rank: parts.story(stories[rank], rank + 1, chances[rank], reactions.of(stories[rank])),
     )
     ranks = {(stories[rank]["event"], stories[rank]["id"]): rank + 1 for rank in cards}
     marks = sorted((mark for chart in timelines for mark in chart.marks), key=lambda mark: mark.size_rank)
@@ -68,7 +68,7 @@ def render(analysis: "Analysis") -> str:
         "episodes": episodes,
         "params": analysis.params,
         "manifest": analysis.manifest,
-        "record": accuracy.track_record(analysis.manifest, analysis.threaded),
+        "record": accuracy.track_record(analysis.manifest, result["threads"]),
         "fictional": analysis.threaded["url"].str.starts_with(sample.SITE).any(),
         "style": Markup((TEMPLATES / "page.css").read_text(encoding="utf-8")),
         "script": Markup(script),

@@ -11,8 +11,8 @@ import textwrap
 from collections.abc import Iterator
 
 from hearsay.report.episodes import group_episodes
-from hearsay.report.wording import VERDICTS, clipped, counted, period, when, without_links
-from hearsay.result import InputTally, Moment, Result, Story
+from hearsay.report.wording import VERDICTS, clipped, counted, period, rumour_chances, when, without_links
+from hearsay.result import InputTally, Moment, Result
 
 STORIES = 20
 EPISODES = 10
@@ -40,7 +40,7 @@ def _line(row: Row, width: int | None) -> str:
 
 def _rows(result: Result) -> Iterator[Row]:
     if "stories" in result:
-        yield from _stories(result["stories"])
+        yield from _stories(result)
         if result.get("moments"):
             yield from _largest_episodes(result["moments"])
     else:
@@ -55,16 +55,18 @@ def _rows(result: Result) -> Iterator[Row]:
         yield from _tally(result["input"])
 
 
-def _stories(stories: list[Story]) -> Iterator[Row]:
+def _stories(result: Result) -> Iterator[Row]:
+    stories = result["stories"]
     several_events = len({story["event"] for story in stories}) > 1
     some = f"{STORIES} of {len(stories):,} stories (--json has them all)"
     yield "", f"Check first: {some if len(stories) > STORIES else counted(len(stories), 'story', 'stories')}"
     yield f"{'Priority':>8}  {'Verdict':<12}  {'Reach':>7}  ", "Story"
-    for story in stories[:STORIES]:
+    for story, chance in zip(stories[:STORIES], rumour_chances(result), strict=False):
         columns = f"{story['priority']:>8.2f}  {VERDICTS[story['verdict']]:<12}  {story['reach']:>7,}  "
         yield columns, without_links(story["headline"])
         event = _named(story["event"]) if several_events else ""
-        yield " " * len(columns), f"({event}first seen {when(story['first_seen'])}) {story['reason']}"
+        rumour = f"; chance of a rumour {chance}" if chance else ""
+        yield " " * len(columns), f"({event}first seen {when(story['first_seen'])}{rumour}) {story['reason']}"
     yield BLANK
 
 

@@ -3,6 +3,8 @@
 import re
 from datetime import datetime
 
+from hearsay.result import Result
+
 VERDICTS = {
     "likely_false": "Likely false",
     "unverified": "Unverified",
@@ -13,6 +15,7 @@ VERDICTS = {
 STANCES = {"support": "Supports", "deny": "Denies", "query": "Questions", "comment": "Comments"}
 UNITS = {"day": 86_400, "hour": 3_600, "minute": 60, "second": 1}
 LONGEST_LINK = 500
+_LINK = re.compile(r"https?://\S+|\bht(?:tps?:?/*|t)? ?(?:…|\.\.\.)$")  # or what a retweet's cut leaves of one
 
 
 def counted(number: int, noun: str, plural: str | None = None) -> str:
@@ -27,7 +30,15 @@ def clipped(text: str | None, limit: int) -> str:
 
 def without_links(text: str) -> str:
     """For a headline, where an address is noise. A text that is only links stays as it is."""
-    return re.sub(r"https?://\S+", "", text).strip() or text
+    bare = _LINK.sub("", text)
+    return text if bare == text else bare.strip().rstrip(":|-–— ") or text
+
+
+def rumour_chances(result: Result) -> list[str | None]:
+    """For each story, the chance that its highest thread is a rumour, if the model could read it."""
+    highest = {(thread["event"], thread["story"]): thread["rumour"] for thread in reversed(result["threads"])}
+    chances = (highest[story["event"], story["id"]] for story in result["stories"])
+    return [None if chance is None else f"{min(max(chance, 0.01), 0.99):.0%}" for chance in chances]
 
 
 def when(time: str) -> str:
