@@ -64,7 +64,7 @@ encoder:
   # Texts embedded at once. With null, one for each core.
   threads: null
   # Vectors kept in memory for texts that come again, at 1.8 kB each.
-  remembered: 20000
+  remembered: 10000
 
 experiment:
   model: stories  # stories, mtl3, mtl2-stance, mtl2-detection, branchlstm, niletmrg, majority or random

@@ -2,6 +2,11 @@
 
 import ctypes
 import sys
+from typing import NamedTuple
+
+import polars as pl
+
+from hearsay.verifier.scores import Embeddings, Predictor, Scores
 
 # Read as a process starts. See mallopt(3) and jemalloc(3).
 ALLOCATORS = {
@@ -16,3 +21,13 @@ def trim() -> None:
     """Texts leave holes in the heap that are too small for the arrays that follow them."""
     if sys.platform == "linux":
         ctypes.CDLL(None).malloc_trim(0)
+
+
+class Trimming(NamedTuple):
+    """A predictor that first has the heap trimmed of the texts that were embedded."""
+
+    predictor: Predictor
+
+    def predict(self, threaded: pl.DataFrame, embeddings: Embeddings) -> Scores:
+        trim()
+        return self.predictor.predict(threaded, embeddings)

@@ -99,17 +99,12 @@ class Routes:
         question = endpoint.read(body, self._params)
         if endpoint.size(question) > self._limits.small_posts:
             raise _NotSmall
-        return self._answer(endpoint, question)
+        return _answer(endpoint, question, self._champion)
 
     def _large_work(self, endpoint: Endpoint, compressed: bytes) -> Response:
         question = endpoint.read(zstandard.decompress(compressed), self._params)
         memory.trim()
-        return self._answer(endpoint, question)
-
-    def _answer(self, endpoint: Endpoint, question: Question) -> Response:
-        result = endpoint.answer(question, self._champion)
-        metrics.count(result)
-        return reply(result)
+        return _answer(endpoint, question, self._champion._replace(predictor=memory.Trimming(self._champion.predictor)))
 
     async def _receive(self, request: Request) -> bytes:
         # A page can post any other type to another site without the browser asking that site first.
@@ -132,6 +127,12 @@ class Routes:
             message = f"The body did not arrive within {limits.upload_seconds:g} seconds. Send it again."
             raise Refusal(408, message, {"Connection": "close"}) from None
         return bytes(body)
+
+
+def _answer(endpoint: Endpoint, question: Question, champion: Champion) -> Response:
+    result = endpoint.answer(question, champion)
+    metrics.count(result)
+    return reply(result)
 
 
 def _refuse(refusal: Refusal) -> Response:

@@ -35,6 +35,7 @@ _REPEATING = (0.2, 0.5)  # the similarities to a higher story at which its disco
 _NOT_NEWS = [KINDS.index(kind) for kind in ("sympathy", "donations")]
 _NOTABLE_PULL, _NOTABLE_DISCOUNT = 0.02, 0.35
 _SIGNALS_SHOWN = 4
+_TEXTS_AT_ONCE = 1000  # bounds the memory on the way
 
 
 def newsiness(texts: pl.Series, salience: Model) -> Chances:
@@ -42,9 +43,12 @@ def newsiness(texts: pl.Series, salience: Model) -> Chances:
 
     The salience model's `rumour` is not used: it was trained on PHEME, and would leak labels into a fold.
     """
-    described = describe(texts)
-    informs = sigmoid(salience.log_odds(described, "informative")[0])
-    return informs * (1 - salience.kinds(described)[:, _NOT_NEWS].sum(1))
+    chances = []
+    for part in texts.to_frame().iter_slices(_TEXTS_AT_ONCE):
+        described = describe(part.to_series())
+        informs = sigmoid(salience.log_odds(described, "informative")[0])
+        chances.append(informs * (1 - salience.kinds(described)[:, _NOT_NEWS].sum(1)))
+    return np.concatenate(chances)
 
 
 def prioritise(

@@ -41,6 +41,20 @@ class Pooled(NamedTuple):
 
 def pool(totals: Totals, reactions: Floats, tellings: Tellings, usual: Floats) -> Pooled:
     """`usual` is the mean of each of COLUMNS in the training data."""
+    inputs, situation, related = _pool_columns(totals, tellings, usual)
+    reaction = _with_related(reactions / (reactions[:, -1:] + _PRIOR_REPLIES), related)
+    vectors = {"meaning": _with_related(tellings.meaning, related), "reaction": reaction}
+    return Pooled(vectors | inputs, situation, related)
+
+
+def _with_related(vectors: Floats, related: sparse.csr_array) -> Floats:
+    sums = related @ vectors
+    sums += vectors
+    return sums
+
+
+def _pool_columns(totals: Totals, tellings: Tellings, usual: Floats) -> Pooled:
+    """Apart from the vectors, so that the pools are freed before those are made."""
     own = np.column_stack([totals.sums - usual * totals.weights, totals.weights])
     graph = tellings.graph
     near, wide = (((graph.data - start) / (full - start)).clip(0, 1) for start, full in (_NEAR, _WIDE))
@@ -63,16 +77,10 @@ def pool(totals: Totals, reactions: Floats, tellings: Tellings, usual: Floats) -
     signals = np.column_stack([pools[signal.pool][signal.column] for signal in SIGNALS])
     signals = _averaging(graph, near) @ signals  # tellings of one claim share its veracity
     signals[~company[:, None] & _NEED_COMPANY] = np.nan
-    related, reaction = _averaging(graph, wide), reactions / (reactions[:, -1:] + _PRIOR_REPLIES)
-    inputs = {
-        "meaning": tellings.meaning + related @ tellings.meaning,
-        "reaction": reaction + related @ reaction,
-        "behaviour": np.column_stack([pools[name][column] for name, column in BEHAVIOUR]),
-        "signals": signals,
-    }
+    inputs = {"behaviour": np.column_stack([pools[name][column] for name, column in BEHAVIOUR]), "signals": signals}
     weights = nearby[:, len(COLUMNS) :]
     situation = (weights[:, _REPLIES] >= _FEWEST_REPLIES) + 2 * (weights[:, _VERIFIED] > 0) + 4 * company
-    return Pooled(inputs, situation, related)
+    return Pooled(inputs, situation, _averaging(graph, wide))
 
 
 def smoothed(logits: Floats, related: sparse.csr_array, share: float) -> Floats:

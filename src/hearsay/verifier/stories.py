@@ -90,6 +90,7 @@ def _link(claims: Claims, grouping: Grouping) -> Indices:
             groups = claims.mixed(averager(stories))
             blocks = _bisect(groups.meaning, np.arange(len(groups.hours)), np.random.default_rng(attempt))
             stories = linked(groups, list(blocks))[stories]
+            del groups
     return stories
 
 

@@ -35,6 +35,7 @@ WIDTHS = {
     "signals": len(SIGNALS),
 }
 _NO_ROWS = {name: np.zeros((0, width), np.float32) for name, width in WIDTHS.items()}
+_ROWS_AT_ONCE = 1024  # bounds the memory of the layers between
 
 Network = Callable[[dict[str, Floats]], dict[str, Floats]]
 
@@ -65,6 +66,7 @@ class StoryModel(NamedTuple):
         usual = np.array(settings.usual, np.float32)
         inputs, situations, related = pool(total(reading, stances), reading.reactions, reading.tellings, usual)
         outputs = self.network(_NO_ROWS | inputs)
+        del inputs
 
         rumour, worth = smoothed(outputs["detection"], related, settings.smoothing).T
         chances, verdicts = calibrated(settings.calibrations, situations, rumour, outputs["veracity"])
@@ -122,8 +124,13 @@ def load(exported: Path) -> StoryModel:
             f"Move {exported.parent} aside, and train a model with `hearsay run`."
         )
     names = [output.name for output in session.get_outputs()]
-    return StoryModel(
-        lambda inputs: dict(zip(names, session.run(names, inputs), strict=True)),
-        msgspec.json.decode(content, type=Settings),
-        load_salience(),
-    )
+
+    def network(inputs: dict[str, Floats]) -> dict[str, Floats]:
+        count = -(-max(map(len, inputs.values())) // _ROWS_AT_ONCE)
+        if count <= 1:
+            return dict(zip(names, session.run(names, inputs), strict=True))
+        pieces = zip(*(np.array_split(rows, count) for rows in inputs.values()), strict=True)
+        outputs = (session.run(names, dict(zip(inputs, piece, strict=True))) for piece in pieces)
+        return dict(zip(names, map(np.concatenate, zip(*outputs, strict=True)), strict=True))
+
+    return StoryModel(network, msgspec.json.decode(content, type=Settings), load_salience())

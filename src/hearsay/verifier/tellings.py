@@ -57,20 +57,24 @@ def find_tellings(
     readable = np.array([reasons[place] is None for place in earliest])
     seconds = grouped["time"].to_numpy()[first].astype("datetime64[s]").astype(np.int64)
 
-    meaning, on_topic, blocks = embeddings[first], np.ones(len(first), np.float32), []
+    meaning = np.empty_like(embeddings, shape=(len(first), embeddings.shape[1]))
+    on_topic, blocks = np.ones(len(first), np.float32), []
     words = np.zeros((len(first), len(WORD_USE)), np.float32)
     for start, end in pairwise(np.searchsorted(event, np.arange(event[-1] + 2))):
         if end - start == 1:
+            meaning[start] = embeddings[first[start]]
             blocks.append(sparse.csr_array(np.ones((1, 1), np.float32)))
             continue
         own, known = first[start:end], readable[start:end]
-        meaning[start:end] = centred(embeddings[own], known)
+        claims = read_claims(grouped[own], embeddings[own], known, grouping)
+        blocks.append(claims.nearest(NEIGHBOURS, grouping.hours, LEAST_SIMILARITY, known))
+        wording = claims.wording
+        del claims  # here and in the order of these steps, one large event's vectors are held only once
+        words[start:end] = word_use(wording, seconds[start:end])
         if known.sum() >= SMALL_EVENT:
             likeness = embeddings[own] @ embeddings[own[known]].mean(0)
             on_topic[start:end] = likeness / max(np.median(likeness[known]), 1e-6)
-        claims = read_claims(grouped[own], embeddings[own], known, grouping)
-        words[start:end] = word_use(claims.wording, seconds[start:end])
-        blocks.append(claims.nearest(NEIGHBOURS, grouping.hours, LEAST_SIMILARITY, known))
+        meaning[start:end] = centred(embeddings[own], known)
     stated = (frozenset(NUMERALS.get(word, word) for word in keys[row].split() if _is_number(word)) for row in first)
     figures = numbered([frozenset(), *stated])[1:]
     of_thread = numbers[np.argsort(rows)]
