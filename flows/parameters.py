@@ -7,7 +7,8 @@ from hearsay.params import Params, override
 from hearsay.training.models import MODELS
 
 if TYPE_CHECKING:
-    Model = Protocol = str
+    Model = str
+    Protocol = str
 else:
     Model, Protocol = Literal[*MODELS], Literal[*PROTOCOLS]
 
