@@ -48,8 +48,8 @@ def run(
     ingested = ingest(training_files(home, files or [], params.experiment.protocol), reading, labels)
     validated = validate(home, ingested, params)
     dataset = features(home, validated, params)
+    salience_model(home)
     [experiment] = run_experiments(home, dataset, [params], validated.result)
     outcome = promote(home, final_model(home, dataset, params), experiment, dataset, params)
-    salience_model(home)
     page, analysis, *_ = analyse_and_report(home, ingested, params)
     return experiment.summary() | {"promotion": outcome, "report": str(page), "analysis": str(analysis)}

@@ -11,6 +11,7 @@ from hearsay.folder import Folder
 from hearsay.params import Params
 from hearsay.training import tracking
 from hearsay.training.datasets import Dataset
+from hearsay.training.provenance import check_same_code
 from hearsay.training.stored_tables import write_tables
 from hearsay.training.stories import study as studying
 from hearsay.verifier.champion import load_champion
@@ -46,7 +47,8 @@ def _variants(folder: Folder, dataset: Dataset, params: Params, seeds: int, in_f
     folds = splits.folds(dataset.threaded, params.experiment.protocol)
     paths = [studying.result_path(folder, dataset, fold, params, seeds, in_full) for fold in folds]
     waiting = [(fold, path) for fold, path in zip(folds, paths, strict=True) if not is_cached(path, fold.name)]
-    calls = [{"fold": fold, "params": params, "seeds": seeds, "in_full": in_full} for fold, _ in waiting]
+    shared = {"params": params, "seeds": seeds, "in_full": in_full, "code": studying.code()}
+    calls = [{"fold": fold, **shared} for fold, _ in waiting]
     for number, scores in fan_out(_fold, calls, params.experiment.scheduler, dataset=dataset):
         fold, path = waiting[number]
         write_tables(path, scores._asdict())
@@ -55,9 +57,10 @@ def _variants(folder: Folder, dataset: Dataset, params: Params, seeds: int, in_f
 
 
 @step(name="study a fold", task_run_name="{fold.name}")
-def _fold(dataset: Dataset, fold: splits.Fold, params: Params, seeds: int, in_full: bool) -> Scores:
+def _fold(dataset: Dataset, fold: splits.Fold, params: Params, seeds: int, in_full: bool, code: str) -> Scores:
     from hearsay.training.stories.study_folds import study_fold  # TensorFlow, which a cached study is spared
 
+    check_same_code(studying.code(), code)
     return study_fold(dataset.threaded, dataset.embeddings, fold, params, seeds, in_full)
 
 

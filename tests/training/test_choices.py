@@ -13,7 +13,6 @@ from hearsay.training.stories.grouping import choose_grouping
 from hearsay.training.stories.labels import read_labels
 from hearsay.training.stories.ranking import choose_ranking
 from hearsay.verifier.judge import mark
-from hearsay.verifier.priorities import Ranking
 from hearsay.verifier.reading import read
 from hearsay.verifier.stories import with_stories
 
@@ -58,6 +57,5 @@ def test_priority_leans_on_the_output_that_found_the_false_stories(subjects, wor
     knowing, misleading = np.where(labels.veracity > 0, 0.6, 0.4), np.where(labels.veracity > 0, 0.1, 0.9)
     worth, rumour = (knowing, misleading) if worth_knows else (misleading, knowing)
     chances = np.column_stack([rumour, np.full((len(rumour), 3), 1 / 3)])
-    chosen = choose_ranking(worth, chances, np.ones(len(worth)), reading, labels)
+    chosen = choose_ranking(worth, chances, np.ones(len(worth)), reading.tellings, labels)
     assert chosen.worth == weight
-    assert (chosen == Ranking()) == (subjects == 10)

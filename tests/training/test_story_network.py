@@ -12,10 +12,10 @@ from hearsay.posts import unlabelled
 from hearsay.threads import build_threads
 from hearsay.training.stories.network import fit
 from hearsay.training.stories.study_folds import study_fold
-from hearsay.verifier.candidates import SIGNALS
 from hearsay.verifier.champion import load_predictor
 from hearsay.verifier.encoder import Encoder
 from hearsay.verifier.judge import judge
+from hearsay.verifier.signals import SIGNALS
 from hearsay.verifier.story_model import WIDTHS
 
 PARAMS = settings.load(None, {"verifier.network.steps": 30})

@@ -116,8 +116,28 @@ def test_a_long_comment_that_opens_with_a_denial_denies(answers, posts_of):
     assert answers(posts_of(CLAIM, {"text": DENIALS[1] + aside, "parent_id": "0"}))["0"]["stance"]["1"] == "deny"
 
 
+def test_a_post_that_calls_a_story_fake_is_its_evidence_and_not_its_headline(shipped, params, posts_of):
+    told = ("The Orlen dam has burst", "Orlen dam has burst, they say", "Fake: the Orlen dam has not burst")
+    [story] = verify_posts(posts_of(*told, {"repost_of": "2"}), shipped, params)["stories"]
+    assert story["headline"] in told[:2]
+    assert [post["id"] for post in story["evidence"] if post["stance"] == "deny"] == ["2"]
+
+
+def test_nothing_is_said_of_accounts_or_replies_that_the_input_lacks(shipped, params, flood):
+    lone = without_authors(flood.filter(pl.col("parent_id").is_null(), pl.col("quote_of").is_null()))
+    said = " ".join(signal for story in verify_posts(lone, shipped, params)["stories"] for signal in story["signals"])
+    assert "counts against it" in said
+    assert "accounts" not in said
+    assert "replies" not in said
+
+
+def test_one_claim_in_many_words_is_not_company_enough_for_a_verdict(answers, posts_of):
+    told = posts_of(*(f"The Orlen dam has burst, says {name}" for name in "abcdefghijklmnopqrstuvwxyz"))
+    assert {thread["verdict"] for thread in answers(told).values()} == {"undecided"}
+
+
 def test_the_samples_hoaxes_come_before_its_chatter(shipped, params, flood):
     rumours = set(sources(build_threads(flood)).filter("rumour")["id"])
     stories = verify_posts(flood, shipped, params)["stories"]
     assert all(rumours & set(story["threads"]) for story in stories[:3])
-    assert any("less likely true" in signal for signal in stories[0]["signals"])
+    assert any("counts against it" in signal for signal in stories[0]["signals"])

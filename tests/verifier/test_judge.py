@@ -51,7 +51,7 @@ def test_evidence_shows_denials_first_and_each_wording_once(described):
         ("2", "query"),
         ("1", "support"),
     ]
-    assert story["reason"].endswith("1 in 5 read as denials and 1 as questions.")
+    assert story["reason"].endswith("Of 5 distinct replies, the model reads 1 as denying and 1 as questioning it.")
     assert len(thread["stance"]) == 7
 
 

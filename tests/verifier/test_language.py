@@ -23,6 +23,7 @@ def test_short_and_mixed_english_is_judged(text):
     [
         "Il ponte sul fiume è crollato questa notte, non ci sono feriti",
         "El puente se ha caído y la policía ha cerrado la carretera",
+        "Grave accidente de tren en España",
         "Die Brücke ist heute Nacht eingestürzt",
         "Мост рухнул",
         "انهار الجسر",

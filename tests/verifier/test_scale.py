@@ -9,7 +9,7 @@ import pytest
 
 from hearsay.posts import conform
 from hearsay.threads import build_threads
-from hearsay.verifier import similarity, stories
+from hearsay.verifier import similarity
 from hearsay.verifier.evidence import describe
 from hearsay.verifier.judge import judge
 
@@ -47,8 +47,7 @@ def peak(*arguments):
 
 @pytest.mark.parametrize("shape", SHAPES)
 def test_five_times_the_posts_take_about_five_times_as_much_memory(shape, shipped, params, monkeypatch):
-    for module in (similarity, stories):
-        monkeypatch.setattr(module, "BLOCK", 200)
+    monkeypatch.setattr(similarity, "BLOCK", 200)
     size, parent = SHAPES[shape]
     # Growth with the square would give 25 times.
     assert peak(2500, parent, shipped, params) < 8 * peak(500, parent, shipped, params)

@@ -2,10 +2,12 @@ import numpy as np
 import polars as pl
 import pytest
 
+from hearsay import sample
 from hearsay.analysis import verify_posts
 from hearsay.threads import build_threads
 from hearsay.verifier import similarity, stories
 from hearsay.verifier.judge import mark
+from hearsay.verifier.reading import read
 from hearsay.verifier.variants import differing
 
 DAM = (
@@ -33,6 +35,19 @@ def test_two_claims_that_share_only_their_event_stay_apart(stories_of):
     assert stories_of(*told) == [["0"], ["1"]]
 
 
+def test_a_claim_told_again_a_day_later_is_the_same_story(stories_of, posts_of):
+    again = {"text": DAM[0], "time": posts_of("")["time"].dt.offset_by("1d")[0]}
+    assert stories_of(DAM[0], again, PRISON[0]) == [["0", "1"], ["2"]]
+
+
+def test_the_samples_rumours_stay_apart_from_the_news_of_the_same_hours(shipped, params):
+    posts = sample.posts()
+    found = verify_posts(posts, shipped, params)["threads"]
+    threads = pl.DataFrame(found, ["event", "id", "story"]).join(posts, on=["event", "id"], suffix="_labelled")
+    mixed = pl.col("story_labelled").n_unique().over("event", "story") > 1
+    assert threads.with_columns(mixed=mixed).drop_nulls("story_labelled")["mixed"].mean() < 0.1
+
+
 def test_a_story_never_spans_events(stories_of):
     assert stories_of(DAM[0], {"text": DAM[0], "event": "fire"}, {"text": DAM[0], "event": None}) == [
         ["0"],
@@ -57,14 +72,15 @@ def test_other_languages_are_grouped_by_wording(stories_of, texts):
 
 
 def test_a_story_is_found_across_blocks(monkeypatch, params, posts_of):
-    for module in (similarity, stories):
-        monkeypatch.setattr(module, "BLOCK", 50)
+    monkeypatch.setattr(similarity, "BLOCK", 50)
     claim = np.arange(400) % 20
     threaded = build_threads(posts_of(*(f"a{c} b{c} c{c} filler{n}" for n, c in enumerate(claim)))).sort("time")
     threaded = threaded.with_columns(lang=pl.lit("en"))
     vectors = np.linalg.qr(np.random.default_rng(0).normal(size=(384, 20)))[0].T.astype(np.float32)[claim]
     found = stories.with_stories(mark(threaded), vectors, params.verifier.grouping)["cluster"]
     assert found.cast(pl.Int64).to_list() == claim.tolist()
+    tellings = read(mark(threaded).with_columns(cluster=found), vectors, params.verifier.grouping).tellings
+    assert (tellings.graph[:20, 300:].sum(1) > 0).mean() > 0.5  # in blocks of time, none would hear of the last
 
 
 @pytest.mark.parametrize(

@@ -79,6 +79,6 @@ def load(path: str | None = None) -> Model:
             return Model(**{name: stored[name] for name in Model.__dataclass_fields__})
     except (OSError, ValueError, KeyError, EOFError, zipfile.BadZipFile) as error:
         raise InputError(
-            f"{file} is not a readable salience model. Set summaries.salient.model to one that "
-            "`hearsay run` wrote, or to null for the shipped one."
+            f"{file} is not a readable salience model. Restore it, or if summaries.salient.model names it, set that "
+            "to one that `hearsay run` wrote, or to null for the shipped one."
         ) from error

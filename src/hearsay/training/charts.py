@@ -31,8 +31,8 @@ def confusion_matrices(outcomes: pl.DataFrame, title: str) -> bytes:
 
 
 def learning_curves(histories: Mapping[str, Sequence[Mapping[str, float]]], title: str) -> bytes:
-    """One panel for each figure that training recorded, with a line for each fold."""
-    names = sorted({name for history in histories.values() for epoch in history for name in epoch} - {"epoch"})
+    """One panel for each figure that training recorded from its first epoch, with a line for each fold."""
+    names = sorted({name for history in histories.values() for epoch in history[:1] for name in epoch})
     rows, columns = -(-len(names) // PANELS_ACROSS), min(len(names), PANELS_ACROSS)
     figure = Figure((3.6 * columns + 2, 3.2 * rows), layout="constrained")
     for place, name in enumerate(names, start=1):

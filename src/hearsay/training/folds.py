@@ -1,4 +1,4 @@
-"""One fold. It touches no file and no server, so it can run on any worker."""
+"""One fold. It needs no file of the caller's and no server, so it can run on any worker."""
 
 import time
 from typing import NamedTuple

@@ -9,12 +9,13 @@ import msgspec
 import numpy as np
 
 from hearsay.evaluation.splits import Fold
-from hearsay.folder import FORMAT, Folder
+from hearsay.folder import FORMAT, Folder, shipped
 from hearsay.params import Params
+from hearsay.salience.model import FILE as SALIENCE
 from hearsay.training.datasets import Dataset
 from hearsay.training.folds import FoldResult, run_fold
 from hearsay.training.models import MODELS, check_model
-from hearsay.training.provenance import check_same_code, digest, source_hash
+from hearsay.training.provenance import check_same_code, digest, files_hash, source_hash
 from hearsay.training.stored_tables import read_tables, write_tables
 from hearsay.verifier.scores import Scores
 
@@ -25,7 +26,7 @@ SETTINGS = {
     "paper.baselines": ("verifier.grouping", "paper"),
 }
 
-# Keras has one seed for a whole process, so two folds on one worker's threads would not be repeatable.
+# A fold takes every core and gigabytes of memory, so two on one worker's threads would gain nothing.
 _one_at_a_time = threading.Lock()
 
 
@@ -51,14 +52,23 @@ def settings_used(params: Params) -> dict[str, Any]:
     model = params.experiment.model
     check_model(model)
     sections = {name: attrgetter(name)(params) for name in SETTINGS[MODELS[model][0]]}
-    if "paper" in sections and params.paper.word2vec and (vectors := Path(params.paper.word2vec)).is_file():
+    if (
+        "paper" in sections
+        and params.paper.word2vec
+        and (vectors := Path(params.paper.word2vec).expanduser()).is_file()
+    ):
         sections["word2vec_file"] = f"{vectors.stat().st_size} bytes at {vectors.stat().st_mtime}"
     return {"experiment": {"model": model, "seed": params.experiment.seed}, **msgspec.to_builtins(sections)}
 
 
 def model_code(model: str) -> str:
     check_model(model)
-    return source_hash("hearsay.training.folds", f"hearsay.training.{MODELS[model][0]}")
+    return code_of("hearsay.training.folds", f"hearsay.training.{MODELS[model][0]}")
+
+
+def code_of(*modules: str) -> str:
+    """The shipped salience model counts as code: the default model's priorities use it."""
+    return digest(source_hash(*modules), files_hash(shipped("models") / SALIENCE))
 
 
 def compute(dataset: Dataset, job: Job) -> FoldResult:

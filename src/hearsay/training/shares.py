@@ -15,16 +15,16 @@ import polars as pl
 from hearsay.detection.batch import Detected, detect_in
 from hearsay.detection.windows import choose_length
 from hearsay.durations import spell
-from hearsay.folder import shipped
 from hearsay.params import Params, override
 from hearsay.salience.model import FILE as SALIENCE
 from hearsay.salience.model import load as load_salience
-from hearsay.training.provenance import check_same_code, digest, files_hash, source_hash
+from hearsay.training.provenance import check_same_code, source_hash
 from hearsay.verifier.champion import LOADERS, load_predictor
 from hearsay.verifier.judge import judge
 from hearsay.verifier.scores import Embeddings, Scores
 
 MOST_SHARES = 64  # each is a task, which costs more than a small event does
+CODE = ("hearsay.analysis", *LOADERS.values())
 
 
 class Models(msgspec.Struct, frozen=True):
@@ -36,7 +36,7 @@ class Models(msgspec.Struct, frozen=True):
 
 def pack(exported: Path, params: Params) -> Models:
     files = [(path.name, path.read_bytes()) for path in sorted(exported.iterdir())]
-    return Models((*files, (SALIENCE, load_salience(params.summaries.salient.model).to_bytes())), _release())
+    return Models((*files, (SALIENCE, load_salience(params.summaries.salient.model).to_bytes())), source_hash(*CODE))
 
 
 def cut(posts: pl.DataFrame) -> list[slice]:
@@ -68,15 +68,10 @@ def join_detected(parts: list[Detected]) -> Detected:
     return Detected(windows[0], list(chain(*moments)), pl.concat(timelines), list(chain(*overall)))
 
 
-def _release() -> str:
-    """The code of an analysis, and the shipped salience model, which the verifier reads."""
-    return digest(source_hash("hearsay.analysis", *LOADERS.values()), files_hash(shipped("models") / SALIENCE))
-
-
 @lru_cache(maxsize=4)
 def _unpack(models: Models) -> tuple[object, Path]:
     """A folder with the files, which lasts as long as the first item is kept."""
-    check_same_code(_release(), models.code)
+    check_same_code(source_hash(*CODE), models.code)
     folder = TemporaryDirectory(prefix="hearsay-")
     for name, content in models.files:
         Path(folder.name, name).write_bytes(content)

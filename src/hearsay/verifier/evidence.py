@@ -75,11 +75,18 @@ def _thread(thread: dict[str, Any], posts: Columns) -> Thread:
 
 
 def _story(threads: list[dict[str, Any]], posts: Columns) -> Story:
-    """Its highest thread, which comes first, speaks for a story, and the most spread of the highest heads it."""
+    """Its highest thread, which comes first, speaks for a story, and the most spread of the highest heads it.
+
+    A post that denies the story never does.
+    """
     top = threads[0]
     least = HEADLINE_PRIORITY * top["priority"]
-    peers = (thread for thread in threads if thread["priority"] >= least and thread["verdict"] == top["verdict"])
-    head = max(peers, key=lambda thread: thread["reach"])
+
+    def fitness(thread: dict[str, Any]) -> tuple[bool, bool, int]:
+        is_peer = thread["priority"] >= least and thread["verdict"] == top["verdict"]
+        return posts["stance"][thread["rows"][0]] != "deny", is_peer, thread["reach"]
+
+    head = max(threads, key=fitness)
     threads = [head, *(thread for thread in threads if thread is not head)]
     texts = [posts["text"][thread["rows"][0]] for thread in threads]
     in_time = sorted(threads, key=lambda thread: (posts["time"][thread["rows"][0]], thread["thread"] != top["story"]))
@@ -109,7 +116,9 @@ def _tally(threads: list[dict[str, Any]], posts: Columns) -> str:
     denials, questions = stances.count("deny"), stances.count("query")
     if not denials + questions:
         return ""
-    return f" Of its distinct replies, {denials:,} in {len(stances):,} read as denials and {questions:,} as questions."
+    replied = "reply" if len(stances) == 1 else "replies"
+    found = [f"{count:,} as {what}" for count, what in ((denials, "denying"), (questions, "questioning")) if count]
+    return f" Of {len(stances):,} distinct {replied}, the model reads {' and '.join(found)} it."
 
 
 def _evidence(threads: list[dict[str, Any]], posts: Columns) -> list[Evidence]:

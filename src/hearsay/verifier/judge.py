@@ -6,7 +6,7 @@ import polars as pl
 from hearsay.params import Params
 from hearsay.posts import KEY, VERACITIES
 from hearsay.verifier.language import unjudgeable
-from hearsay.verifier.layout import numbered
+from hearsay.verifier.layout import numbered, thread_numbers
 from hearsay.verifier.scores import STANCE_SCHEMA, Embeddings, Predictor, Scores
 from hearsay.verifier.stories import with_stories
 
@@ -81,11 +81,11 @@ def _withheld(threads: pl.DataFrame, marked: pl.DataFrame) -> pl.DataFrame:
 def _spread(threads: pl.DataFrame, marked: pl.DataFrame) -> pl.Series:
     """For each thread, a priority from its story's reach, and its reach per hour.
 
-    It stays under a half, so a claim that is known to need checking comes first.
+    It stays under a quarter, so the claims that are known to need checking most come first.
     """
     story = numbered(threads.select("event", "story").iter_rows())
     stories = (
-        marked.with_columns(number=story[np.cumsum(marked["depth"].to_numpy() == 0) - 1])
+        marked.with_columns(number=story[thread_numbers(marked)])
         .group_by("number")
         .agg(
             reach=pl.len() + pl.col("reposts").sum(),
@@ -95,4 +95,4 @@ def _spread(threads: pl.DataFrame, marked: pl.DataFrame) -> pl.Series:
     )
     reach, hours = stories["reach"].to_numpy(), stories["hours"].to_numpy()
     spread = np.log(reach) + np.log1p(reach / (1 + hours))
-    return pl.Series((spread / (spread + 10) / 2)[story])
+    return pl.Series((spread / (spread + 10) / 4)[story])

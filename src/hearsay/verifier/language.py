@@ -1,5 +1,7 @@
 """Which posts the verifier cannot judge: it was trained on English words alone."""
 
+import re
+
 import polars as pl
 import pycld2
 
@@ -13,6 +15,12 @@ FEWEST_WORDS = 4
 _READ_CHARACTERS = 1000
 # CLD2 calls some plain English Scots, and `un` is its answer when it cannot tell.
 _TAKEN_FOR_ENGLISH = {"en", "sco", "un"}
+# CLD2 takes some short posts in these languages for English, such as "accidente de tren en España".
+_ROMANCE = re.compile(
+    r"\b(de|la|el|en|que|los|las|del|por|con|una|un|se|su|para|es|al|y|em|da|dos|das|uma|não|il|di|che|della"
+    r"|le|les|des|du|et|est|une|pour|dans)\b"
+)
+_ENGLISH = re.compile(r"\b(the|of|in|to|and|is|for|on|at|with|are|was|it|this|that|my|from|by|after|you|i)\b")
 # Twitter's tags for "undetermined", "no language" and posts of only hashtags, mentions or media.
 _NO_TAG = r"^(|und|zxx|art|mul|q[a-t][a-z])$"
 _ENGLISH_TAG = r"^(en|eng|english)([-_]|$)"
@@ -47,5 +55,8 @@ def unjudgeable(threaded: pl.DataFrame) -> pl.Series:
 def _reads_as_english(prose: str) -> bool:
     if len(prose.split()) < FEWEST_WORDS:
         return True
+    romance, english = (len(set(words.findall(prose.lower()))) for words in (_ROMANCE, _ENGLISH))
+    if romance >= 2 * english + 2:
+        return False
     _, _, languages = pycld2.detect(prose, isPlainText=True, bestEffort=True)
     return languages[0][1] in _TAKEN_FOR_ENGLISH

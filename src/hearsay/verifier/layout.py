@@ -1,4 +1,4 @@
-"""A threaded table's threads and stories as row numbers, and sums over them as sparse matrices."""
+"""A threaded table's threads and stories as row numbers."""
 
 from collections.abc import Hashable, Iterable
 from typing import NamedTuple
@@ -23,13 +23,16 @@ class Layout(NamedTuple):
 def lay_out(threaded: pl.DataFrame) -> Layout:
     """For a table that has `cluster`."""
     rows = source_rows(threaded)
-    thread = np.repeat(np.arange(len(rows)), np.diff(rows, append=len(threaded)))
     names = zip(threaded["event"].gather(rows).to_list(), threaded["cluster"].gather(rows).to_list(), strict=True)
-    return Layout(rows, thread, numbered(names))
+    return Layout(rows, thread_numbers(threaded), numbered(names))
 
 
 def source_rows(threaded: pl.DataFrame) -> Indices:
     return np.flatnonzero(threaded["depth"].to_numpy() == 0)
+
+
+def thread_numbers(threaded: pl.DataFrame) -> Indices:
+    return np.cumsum(threaded["depth"].to_numpy() == 0) - 1
 
 
 def numbered(keys: Iterable[Hashable]) -> Indices:

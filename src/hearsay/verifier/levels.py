@@ -7,6 +7,7 @@ import polars as pl
 from numpy.typing import NDArray
 
 from hearsay.threads import parent_rows
+from hearsay.verifier.layout import thread_numbers
 
 Rows = NDArray[np.int64]
 
@@ -32,7 +33,7 @@ class Levels(NamedTuple):
 def forest_of(threaded: pl.DataFrame) -> Forest:
     parent, depth = parent_rows(threaded), threaded["depth"].to_numpy()
     replies = np.bincount(parent[depth > 0], minlength=len(parent))
-    return Forest(parent, depth, np.cumsum(depth == 0) - 1, replies == 0)
+    return Forest(parent, depth, thread_numbers(threaded), replies == 0)
 
 
 def by_level(forest: Forest, rows: Rows) -> Levels:

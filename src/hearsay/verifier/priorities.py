@@ -1,4 +1,4 @@
-"""What to check first, and why, in plain words."""
+"""What to check first."""
 
 import msgspec
 import numpy as np
@@ -7,14 +7,12 @@ import polars as pl
 from hearsay.posts import KINDS
 from hearsay.salience.features import describe
 from hearsay.salience.model import Model
-from hearsay.verifier.candidates import SIGNALS
-from hearsay.verifier.layout import Floats
-from hearsay.verifier.reading import Reading
+from hearsay.verifier.tellings import Tellings
 from hearsay.verifier.verdicts import Chances, sigmoid
 
 
 class Ranking(msgspec.Struct, frozen=True):
-    """What a fit chooses."""
+    """What a fit chooses. One with too few stories to choose by keeps these."""
 
     worth: float = 0.5  # the weight of the detection head's second output against its first
     repeat: float = 0.7  # the most that each of these discounts takes away
@@ -33,8 +31,6 @@ _NEWSY = 0.6  # the chance of being news from which a post is not discounted
 _ON_TOPIC = (0.3, 0.7)  # the values of `on_topic` at which its discount is full, and ends
 _REPEATING = (0.2, 0.5)  # the similarities to a higher story at which its discount starts, and is full
 _NOT_NEWS = [KINDS.index(kind) for kind in ("sympathy", "donations")]
-_NOTABLE_PULL, _NOTABLE_DISCOUNT = 0.02, 0.35
-_SIGNALS_SHOWN = 4
 _TEXTS_AT_ONCE = 1000  # bounds the memory on the way
 
 
@@ -52,16 +48,15 @@ def newsiness(texts: pl.Series, salience: Model) -> Chances:
 
 
 def prioritise(
-    worth: Chances, chances: Chances, newsy: Chances, reading: Reading, ranking: Ranking
+    worth: Chances, chances: Chances, newsy: Chances, tellings: Tellings, ranking: Ranking
 ) -> tuple[Chances, Chances]:
     """Each telling's priority, and the share that each of DISCOUNTS took from it.
 
     Before discounts it is a geometric mean of the detection head's two outputs, times the chance of being untrue.
     """
-    tellings = reading.tellings
-    graph, story = tellings.graph, reading.layout.story[reading.layout.thread[tellings.first]]
+    graph, story = tellings.graph, tellings.story
     taken = np.zeros((len(worth), len(DISCOUNTS)))
-    taken[:, 1] = ranking.lone / np.sqrt(np.bincount(story)[story])
+    taken[:, 1] = ranking.lone * tellings.company / np.sqrt(np.bincount(story)[story])
     taken[:, 2] = np.interp(newsy, (0, _NEWSY), (_CHATTER, 0))
     taken[:, 3] = np.interp(tellings.on_topic, _ON_TOPIC, (_OFF_TOPIC, 0))
     merit = worth**ranking.worth * chances[:, 0] ** (1 - ranking.worth) * (1 - chances[:, 1]) * (1 - taken).prod(1)
@@ -71,20 +66,3 @@ def prioritise(
     closest = np.maximum.reduceat(graph.data * above, graph.indptr[:-1])
     taken[:, 0] = np.interp(closest, _REPEATING, (0, ranking.repeat))
     return merit * (1 - taken[:, 0]), taken
-
-
-def in_words(rumour: float | None, unusual: Floats, doubt: Floats, taken: Chances) -> list[str]:
-    """What moved one telling's score. The veracity head is a sum, so `doubt` is each signal's exact part in it."""
-    said = []
-    if rumour is not None:
-        said.append(f"Its wording, and that of the posts around it, put the chance of a rumour at {rumour:.0%}.")
-    for place in np.argsort(-np.abs(doubt))[:_SIGNALS_SHOWN].tolist():
-        if abs(doubt[place]) >= _NOTABLE_PULL:
-            finding = (
-                SIGNALS[place]
-                .words.format(*(("more", "more") if unusual[place] > 0 else ("fewer", "less")))
-                .capitalize()
-            )
-            said.append(f"{finding}, which makes it {'less' if doubt[place] > 0 else 'more'} likely true.")
-    lowering = (discount for discount, share in zip(DISCOUNTS, taken, strict=True) if share >= _NOTABLE_DISCOUNT)
-    return said + [f"{discount}, which lowers its priority." for discount in lowering]

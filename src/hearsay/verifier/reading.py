@@ -9,10 +9,10 @@ from scipy import sparse
 from hearsay.params.verifier import Grouping
 from hearsay.posts import STANCES
 from hearsay.threads import parent_rows
-from hearsay.verifier.candidates import SIGNALS
 from hearsay.verifier.cues import CUES, read_cues
-from hearsay.verifier.layout import Floats, Indices, Layout, lay_out, numbered
+from hearsay.verifier.layout import Floats, Indices, Layout, lay_out, numbered, source_rows, thread_numbers
 from hearsay.verifier.scores import Embeddings
+from hearsay.verifier.signals import DIRECTED
 from hearsay.verifier.tellings import Tellings, find_tellings
 
 ACCOUNTS = ("verified", "followers")
@@ -25,8 +25,7 @@ OF_REPLIES = np.array([name.startswith("reply") for name in COLUMNS])
 OF_ACCOUNTS = np.array([name.endswith(ACCOUNTS) for name in COLUMNS])
 
 _DISPUTING = [CUES.index(name) for name in ("correcting", "negating")]
-_DIRECTED = {signal.column for signal in SIGNALS if signal.direction}
-_UNDIRECTED = np.array([name not in _DIRECTED for name in COLUMNS])[OF_REPLIES]
+_UNDIRECTED = np.array([name not in DIRECTED for name in COLUMNS])[OF_REPLIES]
 _CONTEXT = [CUES.index(name) for name in ("hedge", "correcting", "negating", "question")]
 POST_WIDTH = len(CUES) + 2 * len(_CONTEXT) + 5
 _INDIRECT = 0.5  # the weight of a reply to a reply, which is often about something else
@@ -59,9 +58,10 @@ def read(grouped: pl.DataFrame, embeddings: Embeddings, grouping: Grouping) -> R
     tellings = find_tellings(grouped, embeddings, layout, keys, grouping)
     depth = grouped["depth"].to_numpy()
     verified, followers = (grouped[f"author_{name}"].cast(pl.Float32).to_numpy() for name in ACCOUNTS)
-    copy = numbered(zip(tellings.of_thread[layout.thread].tolist(), (depth == 0).tolist(), keys, strict=True))
+    telling = tellings.of_thread[layout.thread]
+    copy = numbered(zip(telling.tolist(), (depth == 0).tolist(), keys, strict=True))
     weights = np.where(depth > 1, _INDIRECT, 1) * grouped["unjudgeable"].is_null().to_numpy() / np.bincount(copy)[copy]
-    direct = _adder((weights * (depth == 1)).astype(np.float32), tellings.of_thread[layout.thread], len(tellings.first))
+    direct = _adder((weights * (depth == 1)).astype(np.float32), telling, len(tellings.first))
     return Reading(
         layout,
         tellings,
@@ -90,10 +90,20 @@ def total(reading: Reading, stances: Floats) -> Totals:
     return Totals(*(np.column_stack([part[::2, :width], part[1::2]]) for part in added))
 
 
+def rebuttals(reading: Reading) -> Indices:
+    """The rows of first posts that call their story fake. If its first or most tellings do, that is the claim."""
+    tellings, sources = reading.tellings, reading.layout.sources
+    refutes, story = reading.traits[tellings.first, CUES.index("refuting")] > 0, tellings.story
+    is_claim = np.bincount(story, refutes) > np.bincount(story) / 2
+    told, earliest = np.unique(story, return_index=True)
+    is_claim[told] |= refutes[earliest]
+    return sources[(refutes & ~is_claim[story])[tellings.of_thread]]
+
+
 def in_context(threaded: pl.DataFrame, cues: Floats, embeddings: Embeddings) -> Floats:
     """A reply with its parent and its source. A first post is only marked as one: it nearly always supports itself."""
     depth = threaded["depth"].to_numpy()
-    source = np.flatnonzero(depth == 0)[np.cumsum(depth == 0) - 1]
+    source = source_rows(threaded)[thread_numbers(threaded)]
     parent = np.where(depth == 0, source, parent_rows(threaded))
     to_source, to_parent = _cosines(embeddings, source), _cosines(embeddings, parent)
     echo = 4 * (to_source - 0.6).clip(0)  # repeating a claim is the commonest way to support it

@@ -1,147 +1,114 @@
-"""What the detection and veracity heads see of each telling: behaviour, pooled over similar tellings and over time."""
+"""Every signal that the veracity head may use, and how to say it. Each fit decides how much they count."""
 
 from typing import NamedTuple
 
-import numpy as np
-from scipy import sparse
+FOR, EITHER, AGAINST = -1, 0, 1
 
-from hearsay.params.verifier import SignalGroup
-from hearsay.posts import STANCES
-from hearsay.verifier.candidates import ECHOING, SIGNALS
-from hearsay.verifier.course import HOUR, WORD_USE, echoes
-from hearsay.verifier.cues import CUES
-from hearsay.verifier.layout import Floats, Indices
-from hearsay.verifier.reading import COLUMNS, OF_REPLIES, Totals
-from hearsay.verifier.tellings import Tellings
+# What a post does, for each of its cues, accounts and stances.
+_DOES = {
+    "hedge": "hedge",
+    "report": "cite reports",
+    "saying": "say who said it",
+    "confirming": "ask for or mention confirmation",
+    "authority": "mention the authorities",
+    "urgency": "are marked as breaking news",
+    "refuting": "call it fake or untrue",
+    "correcting": "speak of errors or lies",
+    "negating": "say 'no', 'not' or 'never'",
+    "contrast": "say 'but' or 'actually'",
+    "sourcing": "bring up sources or proof",
+    "asking": "say 'who', 'how' or 'why'",
+    "agreeing": "agree",
+    "sympathy": "express sympathy",
+    "appeal": "appeal for help",
+    "insult": "swear or insult",
+    "joking": "joke",
+    "first_person": "say 'I' or 'we'",
+    "second_person": "say 'you'",
+    "harm": "speak of casualties",
+    "question": "ask a question",
+    "exclamation": "exclaim",
+    "number": "give a number",
+    "quotation": "quote someone",
+    "shouting": "are in capitals",
+    "link": "have a link",
+    "length": "are long",
+    "verified": "are from verified accounts",
+    "followers": "are from widely followed accounts",
+}
+_STANCES = {"support": "support it", "deny": "deny it", "query": "question it"}
+# Directions that are assumed and not learnt. A fit may overrule those that are not `firm`.
+_DOUBT = dict.fromkeys(("deny", "query", "refuting", "correcting", "negating", "sourcing"), AGAINST)
+_OF_SOURCES = _DOUBT | {"hedge": AGAINST, "question": AGAINST, "confirming": FOR, "verified": FOR, "followers": FOR}
+_OF_REPLIES = _DOUBT | {"hedge": AGAINST, "support": FOR}
+# The kinds of post whose echo of a claim is a signal.
+ECHOING = {
+    "verified": "Verified accounts",
+    "negating": "Posts that say 'no' or 'not'",
+    "confirming": "Posts that mention confirmation",
+    "hedge": "Posts that hedge",
+}
+# For each span of time: how a claim's words are used in it, and how it is echoed.
+_IN_SPAN = {
+    "before": ("Its words {were already in use|are new to the event}", "{had already|had hardly} told it"),
+    "soon": ("Its words {stay in|soon drop out of} use", "{soon|hardly} repeat it"),
+    "late": ("Its words are {still|no longer} in use hours later", "{still|no longer} tell it hours later"),
+}
 
-# The detection head's pools and columns.
-BEHAVIOUR = (
-    *((pool, f"source_{cue}") for pool in ("own", "earlier", "later", "hour") for cue in CUES),
-    *(("wide", column) for column in (*COLUMNS, "tellings")),
-    *((signal.pool, signal.column) for signal in SIGNALS if signal.pool == "course"),
+
+class Signal(NamedTuple):
+    pool: str
+    column: str
+    direction: int  # what more of it says of the claim
+    words: str  # with {one|another} wording for more of it than usual, and for less
+
+    @property
+    def firm(self) -> bool:
+        """Doubt can never make a claim more likely true."""
+        return bool(self.direction) and (self.column.startswith("reply") or self.column.endswith(tuple(_DOUBT)))
+
+
+def _signals(pool: str, kind: str, subject: str, *, directed_only: bool = False) -> list[Signal]:
+    does, directions = (_DOES, _OF_SOURCES) if kind == "source" else (_DOES | _STANCES, _OF_REPLIES)
+    return [
+        Signal(pool, f"{kind}_{name}", directions.get(name, EITHER), f"{{More|Fewer}} {subject} than usual {words}")
+        for name, words in does.items()
+        if name in directions or not directed_only
+    ]
+
+
+def _over_time(span: str) -> list[Signal]:
+    used, echoed = _IN_SPAN[span]
+    return [
+        Signal("course", f"words_{span}", EITHER, used),
+        Signal("course", f"rarest_word_{span}", EITHER, used),
+        Signal("course", f"echo_{span}", EITHER, f"Others {echoed}"),
+        *(
+            Signal("course", f"echo_{span}_{kind}", _OF_SOURCES[kind], f"{who} {echoed}")
+            for kind, who in ECHOING.items()
+        ),
+    ]
+
+
+SIGNALS = (
+    *_signals("near", "source", "of its posts"),
+    *_signals("near", "reply", "replies"),
+    *_signals("wide", "source", "related posts", directed_only=True),
+    *_signals("wide", "reply", "replies to related posts", directed_only=True),
+    *_signals("later", "source", "later posts", directed_only=True),
+    *_signals("later", "reply", "replies to later posts", directed_only=True),
+    Signal("near", "tellings", FOR, "{Many|Few} posts tell it in their own words"),
+    Signal("near", "verified_tellings", FOR, "{Many|Few} verified accounts tell it"),
+    Signal("wide", "tellings", EITHER, "{Many|Few} posts are on its subject"),
+    Signal("later", "tellings", EITHER, "{Many|Few} later posts are on its subject"),
+    Signal("hour", "tellings", EITHER, "It appeared in a {busy|quiet} hour"),
+    Signal("course", "pace", EITHER, "It appeared in a {busy|quiet} hour"),
+    Signal("course", "uptake", EITHER, "Later talk moves {towards|away from} it"),
+    Signal("course", "lasting", EITHER, "{Many|Few} posts dwell on it an hour later"),
+    Signal("course", "superseded", EITHER, "{More|Fewer} later posts than usual give other numbers"),
+    Signal("course", "lateness", EITHER, "It came {late|early} in the event"),
+    Signal("course", "centrality", EITHER, "It is {close to|aside from} the event's main subject"),
+    Signal("course", "plainness", EITHER, "Its words are {common|rare} in the event"),
+    *(signal for span in _IN_SPAN for signal in _over_time(span)),
 )
-# Verdicts are learnt for each *situation*. Its bits, from the lowest, say whether a telling has replies, data on its
-# authors, and company in its event.
-SITUATIONS = 8
-
-_NEAR, _WIDE = (0.2, 0.5), (0.08, 0.35)  # the similarities at which a neighbour starts to count, and counts in full
-_FEWEST_REPLIES, _FEWEST_TELLINGS = 2, 10
-# Means are drawn towards the usual as if by this many ordinary posts, and are the usual where nothing is known.
-_PRIOR = np.where(OF_REPLIES, 5, 0.1).astype(np.float32)
-_PRIOR_REPLIES = 3
-_SOURCES, _REPLIES, _VERIFIED = (COLUMNS.index(name) for name in ("source_length", "reply_deny", "source_verified"))
-_NEED_COMPANY = np.array([signal.column not in COLUMNS for signal in SIGNALS])
-
-
-class Pooled(NamedTuple):
-    inputs: dict[str, Floats]  # what cannot be known is NaN
-    situation: Indices
-    related: sparse.csr_array  # each row takes the mean of the tellings on one subject
-
-
-def pool(totals: Totals, reactions: Floats, tellings: Tellings, usual: Floats) -> Pooled:
-    """`usual` is the mean of each of COLUMNS in the training data."""
-    inputs, situation, related = _pool_columns(totals, tellings, usual)
-    reaction = _with_related(reactions / (reactions[:, -1:] + _PRIOR_REPLIES), related)
-    vectors = {"meaning": _with_related(tellings.meaning, related), "reaction": reaction}
-    return Pooled(vectors | inputs, situation, related)
-
-
-def _with_related(vectors: Floats, related: sparse.csr_array) -> Floats:
-    sums = related @ vectors
-    sums += vectors
-    return sums
-
-
-def _pool_columns(totals: Totals, tellings: Tellings, usual: Floats) -> Pooled:
-    """Apart from the vectors, so that the pools are freed before those are made."""
-    own = np.column_stack([totals.sums - usual * totals.weights, totals.weights])
-    graph = tellings.graph
-    near, wide = (((graph.data - start) / (full - start)).clip(0, 1) for start, full in (_NEAR, _WIDE))
-    delay = tellings.seconds[graph.indices] - np.repeat(tellings.seconds, np.diff(graph.indptr))
-    nearby = _linked(graph, near) @ own
-    pools = {
-        "own": _means(own, usual, _PRIOR),
-        "near": _means(nearby, usual, _PRIOR),
-        "wide": _means(_linked(graph, wide) @ own, usual, _PRIOR),
-        "earlier": _means(_linked(graph, wide * (delay < 0)) @ own, usual, _PRIOR + 2),
-        "later": _means(_linked(graph, wide * (delay > 0)) @ own, usual, _PRIOR + 2),
-        "hour": _means(_within_the_hour(own, tellings), usual, _PRIOR),
-    }
-    tellers = {kind: pools["own"][f"source_{kind}"] + usual[COLUMNS.index(f"source_{kind}")] for kind in ECHOING}
-    # Where little else was collected, it means nothing that nobody else tells a story.
-    company = np.bincount(tellings.event, tellings.readable)[tellings.event] >= _FEWEST_TELLINGS
-    course = _course(tellings, wide, delay) | echoes(graph, delay, tellers)
-    pools["course"] = dict(zip(course, np.where(company, list(course.values()), np.nan), strict=True))
-
-    signals = np.column_stack([pools[signal.pool][signal.column] for signal in SIGNALS])
-    signals = _averaging(graph, near) @ signals  # tellings of one claim share its veracity
-    signals[~company[:, None] & _NEED_COMPANY] = np.nan
-    inputs = {"behaviour": np.column_stack([pools[name][column] for name, column in BEHAVIOUR]), "signals": signals}
-    weights = nearby[:, len(COLUMNS) :]
-    situation = (weights[:, _REPLIES] >= _FEWEST_REPLIES) + 2 * (weights[:, _VERIFIED] > 0) + 4 * company
-    return Pooled(inputs, situation, _averaging(graph, wide))
-
-
-def smoothed(logits: Floats, related: sparse.csr_array, share: float) -> Floats:
-    return (1 - share) * logits + share * (related @ logits)
-
-
-def group_of(column: str) -> SignalGroup:
-    """The group that an ablation takes a column out with."""
-    if column.endswith(STANCES):
-        return "stance"
-    if "verified" in column or "followers" in column:
-        return "accounts"
-    return "wording" if column in COLUMNS else "corroboration"
-
-
-def _means(sums: Floats, usual: Floats, prior: Floats) -> dict[str, Floats]:
-    """From sums about the usual and their weights, side by side."""
-    excess, weights = sums[:, : len(COLUMNS)], sums[:, len(COLUMNS) :]
-    tellings = weights[:, _SOURCES]
-    # An account of unknown kind counts as the usual share of a verified one.
-    verified = (excess[:, _VERIFIED] + usual[_VERIFIED] * tellings).clip(0)
-    means = dict(zip(COLUMNS, (excess / (weights + prior)).T, strict=True))
-    return means | {"tellings": np.log1p(tellings), "verified_tellings": np.log1p(verified)}
-
-
-def _course(tellings: Tellings, weights: Floats, delay: np.ndarray) -> dict[str, Floats]:
-    """Where a telling stands in its event, and whether later talk moves towards it, goes on, or changes its numbers."""
-    graph, later = tellings.graph, weights * (delay > 0)
-    after, before = (
-        _by_row(graph, side * graph.data) / (_by_row(graph, side) + 1) for side in (later, weights - later)
-    )
-    own, other = np.repeat(tellings.figures, np.diff(graph.indptr)), tellings.figures[graph.indices]
-    comparable = later * ((own > 0) & (other > 0))
-    place = np.arange(len(tellings.event)) - np.searchsorted(tellings.event, tellings.event)
-    return {
-        "uptake": after - before,
-        "lasting": np.log1p(_by_row(graph, weights * (delay > HOUR))),
-        "superseded": _by_row(graph, comparable * (own != other)) / (_by_row(graph, comparable) + 1),
-        "lateness": (place / np.bincount(tellings.event)[tellings.event]).astype(np.float32),
-        "centrality": tellings.on_topic,
-        **dict(zip(WORD_USE, tellings.word_use.T, strict=True)),
-    }
-
-
-def _linked(graph: sparse.csr_array, weights: np.ndarray) -> sparse.csr_array:
-    """The graph with another weight on each link."""
-    return sparse.csr_array((weights, graph.indices, graph.indptr), graph.shape)
-
-
-def _averaging(graph: sparse.csr_array, weights: Floats) -> sparse.csr_array:
-    return _linked(graph, weights / np.repeat(_by_row(graph, weights), np.diff(graph.indptr)))
-
-
-def _by_row(graph: sparse.csr_array, weights: Floats) -> Floats:
-    return np.add.reduceat(weights, graph.indptr[:-1])
-
-
-def _within_the_hour(values: Floats, tellings: Tellings) -> Floats:
-    """Sums over the event's tellings of the surrounding hour: rumours come in spells."""
-    clock = (tellings.event.astype(np.int64) << 40) + tellings.seconds
-    running = np.zeros((len(values) + 1, values.shape[1]))
-    np.cumsum(values, axis=0, dtype=np.float64, out=running[1:])
-    start, end = np.searchsorted(clock, clock - HOUR // 2), np.searchsorted(clock, clock + HOUR // 2, "right")
-    return (running[end] - running[start]).astype(np.float32)
+DIRECTED = {signal.column for signal in SIGNALS if signal.direction}

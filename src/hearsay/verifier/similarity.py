@@ -28,41 +28,46 @@ class Claims(NamedTuple):
 
     wording: sparse.csr_array
     meaning: Floats
-    hours: Floats
+    times: Floats  # in units of `grouping.hours`
+    fade: float  # the share of their similarity that two lose by being far apart in time
 
     def mixed(self, weights: sparse.csr_array) -> "Claims":
-        return Claims(*(weights @ part for part in self))
+        return Claims(weights @ self.wording, weights @ self.meaning, weights @ self.times, self.fade)
 
-    def similarities(self, rows: Indices, hours: float, *, half: bool = False) -> Iterator[tuple[Indices, Floats]]:
+    def similarities(self, rows: Indices, *, half: bool = False) -> Iterator[tuple[Indices, Floats]]:
         """The table of these claims against each other, a few lines at a time, with the numbers of those lines.
 
         With `half`, its columns start at the first of those lines.
         """
-        wording, meaning, times = self.wording[rows], self.meaning[rows], self.hours[rows]
+        wording, times = self.wording[rows], self.times[rows]
         # The commonest words would fill a sparse product, so they join the dense one.
         by_use = np.argsort(-np.bincount(wording.indices, minlength=wording.shape[1]), kind="stable")
-        dense, wording = np.hstack([meaning, wording[:, by_use[:_COMMON]].toarray()]), wording[:, by_use[_COMMON:]]
-        holders, times = wording.T.tocsr(), times / np.float32(hours)
+        dense = np.hstack([self.meaning[rows], wording[:, by_use[:_COMMON]].toarray()])
+        wording = wording[:, by_use[_COMMON:]]
+        holders = wording.T.tocsr()
         for start in range(0, len(rows), LINES):
             lines, columns = slice(start, start + LINES), slice(start * half, None)
             alike = dense[lines] @ dense[columns].T + (wording[lines] @ holders).toarray()[:, columns]
             apart = np.abs(times[lines, None] - times[columns]).clip(max=20)  # beyond, exp is slow and changes nothing
-            alike *= (1 + np.exp(-apart)) / 2
+            alike *= 1 - self.fade + self.fade * np.exp(-apart)
             yield np.arange(len(rows))[lines], alike
 
-    def nearest(self, count: int, hours: float, least: float, linkable: NDArray[np.bool_]) -> sparse.csr_array:
-        """Each claim's similarity to itself, and to the most similar others of its run: `count` in all, at most."""
-        blocks = []
-        for rows in runs(len(self.hours)):
+    def nearest(self, blocks: list[Indices], count: int, least: float, linkable: NDArray[np.bool_]) -> sparse.csr_array:
+        """Each claim's similarity to itself, and to the most similar others of its block: `count` in all, at most."""
+        tables = []
+        for rows in blocks:
             parts = []
-            for lines, alike in self.similarities(rows, hours):
+            for lines, alike in self.similarities(rows):
                 alike *= linkable[rows] & linkable[rows[lines], None]
                 alike[np.arange(len(lines)), lines] = 2  # ahead of its copies
                 if len(rows) > count:
                     alike *= alike > np.partition(alike, -count - 1)[:, -count - 1, None]
                 parts.append(sparse.csr_array(alike.clip(max=1) * (alike > least)))
-            blocks.append(sparse.vstack(parts, "csr"))
-        return joined(blocks)
+            tables.append(sparse.vstack(parts, "csr"))
+        if len(blocks) == 1:
+            return tables[0]
+        order = np.argsort(np.concatenate(blocks))
+        return joined(tables)[order][:, order]
 
 
 def joined(blocks: list[sparse.csr_array]) -> sparse.csr_array:
@@ -76,7 +81,9 @@ def read_claims(firsts: pl.DataFrame, vectors: Embeddings, readable: NDArray[np.
     meaning = centred(vectors, readable)
     meaning *= (np.sqrt(1 - share) / np.linalg.norm(meaning, axis=1).clip(1e-9))[:, None]
     seconds = firsts["time"].dt.epoch("s").to_numpy()
-    return Claims(wording, meaning, ((seconds - seconds[len(seconds) // 2]) / 3600).astype(np.float32))
+    times = (seconds - seconds[len(seconds) // 2]) / 3600 / grouping.hours
+    # Among a few posts, two that say the same thing are one claim however far apart.
+    return Claims(wording, meaning, times.astype(np.float32), 0.5 * len(firsts) / (len(firsts) + SMALL_EVENT))
 
 
 def centred(vectors: Embeddings, readable: NDArray[np.bool_]) -> Floats:
@@ -87,6 +94,19 @@ def centred(vectors: Embeddings, readable: NDArray[np.bool_]) -> Floats:
 def runs(size: int) -> list[Indices]:
     """Consecutive rows in as few blocks as will hold them."""
     return np.array_split(np.arange(size), -(-size // BLOCK))
+
+
+def by_meaning(meaning: Floats, attempt: int = 0) -> list[Indices]:
+    """Blocks of rows with like meanings, by halving along a direction in which they vary much."""
+    random, blocks, waiting = np.random.default_rng(attempt), [], [np.arange(len(meaning))]
+    while waiting:
+        if len(rows := waiting.pop()) <= BLOCK:
+            blocks.append(rows)
+        else:
+            vectors = meaning[rows] - meaning[rows].mean(0)
+            direction = random.standard_normal(vectors.shape[1], np.float32) @ vectors.T @ vectors
+            waiting += np.array_split(rows[np.argsort(vectors @ direction, kind="stable")], 2)
+    return blocks
 
 
 def _wording(firsts: pl.DataFrame, numbers: float) -> sparse.csr_array:

@@ -4,17 +4,15 @@ The mean similarity of two groups is about that of their mean vectors. So a larg
 then group by group, with no table of all pairs.
 """
 
-from collections.abc import Iterator
-
 import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 from scipy import sparse
 
 from hearsay.params.verifier import Grouping
-from hearsay.verifier.layout import Floats, Indices, averager, source_rows
+from hearsay.verifier.layout import Indices, averager, source_rows
 from hearsay.verifier.scores import Embeddings
-from hearsay.verifier.similarity import BLOCK, LINES, SMALL_EVENT, Claims, read_claims, runs
+from hearsay.verifier.similarity import LINES, SMALL_EVENT, Claims, by_meaning, read_claims, runs
 
 _FAINT = 0.03  # a word of less weight than this is dropped from a mean of claims, which keeps it sparse
 
@@ -46,22 +44,23 @@ def among_neighbours(firsts: pl.DataFrame, embeddings: Embeddings, grouping: Gro
     """Each claim as the mean of those most like it, so that two wordings with no word in common can meet."""
     readable = firsts["unjudgeable"].is_null().to_numpy()
     claims = read_claims(firsts, embeddings[firsts["row"].to_numpy()], readable, grouping)
-    nearest = claims.nearest(grouping.neighbours, grouping.hours, 0, np.ones_like(readable))
+    # Squared, or in a thin event the nearest, which are not near, would draw two claims together.
+    nearest = claims.nearest(runs(len(firsts)), grouping.neighbours, 0, np.ones_like(readable)) ** 2
     wordings, meanings = [], np.empty_like(claims.meaning)
     for start in range(0, len(readable), LINES):
-        wording, meaning, _ = claims.mixed(nearest[start : start + LINES])
+        wording, meaning, *_ = claims.mixed(nearest[start : start + LINES])
         lengths = np.sqrt((wording * wording).sum(1) + (meaning * meaning).sum(1)).clip(1e-9)
         wording, meanings[start : start + LINES] = sparse.diags_array(1 / lengths) @ wording, meaning / lengths[:, None]
         wordings.append(wording * (wording > _FAINT))
-    return Claims(sparse.vstack(wordings, "csr"), meanings, claims.hours)
+    return claims._replace(wording=sparse.vstack(wordings, "csr"), meaning=meanings)
 
 
-def tree(claims: Claims, rows: Indices, hours: float) -> NDArray[np.float64]:
+def tree(claims: Claims, rows: Indices) -> NDArray[np.float64]:
     from scipy.cluster.hierarchy import linkage  # slow to import, and a lone thread needs none
 
     apart = (
         (1 - alike[lines[:, None] < np.arange(lines[0], len(rows))]).clip(0)
-        for lines, alike in claims.similarities(rows, hours, half=True)
+        for lines, alike in claims.similarities(rows, half=True)
     )
     return linkage(np.concatenate(list(apart), dtype=np.float64), "average")
 
@@ -76,30 +75,18 @@ def cut(linked: NDArray[np.float64], grouping: Grouping, event_size: int) -> Ind
 
 def _link(claims: Claims, grouping: Grouping) -> Indices:
     """Stories numbered from 0. Neighbours in time are linked first, and then the groups that are near in meaning."""
-    size = len(claims.hours)
+    size = len(claims.times)
 
     def linked(groups: Claims, blocks: list[Indices]) -> Indices:
-        stories = np.arange(len(groups.hours))
+        stories = np.arange(len(groups.times))
         for rows in (rows for rows in blocks if len(rows) > 1):
-            stories[rows] = rows[cut(tree(groups, rows, grouping.hours), grouping, size)]
+            stories[rows] = rows[cut(tree(groups, rows), grouping, size)]
         return np.unique(stories, return_inverse=True)[1]
 
-    stories = linked(claims, runs(size))
-    if size > BLOCK:
+    stories = linked(claims, blocks := runs(size))
+    if len(blocks) > 1:
         for attempt in range(3):  # each cuts the groups in other places
             groups = claims.mixed(averager(stories))
-            blocks = _bisect(groups.meaning, np.arange(len(groups.hours)), np.random.default_rng(attempt))
-            stories = linked(groups, list(blocks))[stories]
-            del groups
+            stories = linked(groups, by_meaning(groups.meaning, attempt))[stories]
+            del groups  # or two sets of vectors would be held at once
     return stories
-
-
-def _bisect(meaning: Floats, rows: Indices, random: np.random.Generator) -> Iterator[Indices]:
-    """Blocks of rows with like meanings: halves along a direction in which they vary much."""
-    if len(rows) <= BLOCK:
-        yield rows
-        return
-    vectors = meaning[rows] - meaning[rows].mean(0)
-    direction = random.standard_normal(vectors.shape[1], np.float32) @ vectors.T @ vectors
-    for half in np.array_split(rows[np.argsort(vectors @ direction, kind="stable")], 2):
-        yield from _bisect(meaning, half, random)

@@ -14,17 +14,19 @@ from hearsay.params.verifier import Grouping
 from hearsay.posts import STANCES, VERACITIES
 from hearsay.salience.model import Model as Salience
 from hearsay.salience.model import load as load_salience
-from hearsay.verifier.candidates import SIGNALS
 from hearsay.verifier.encoder import WIDTH
+from hearsay.verifier.explanations import in_words, reason
 from hearsay.verifier.judge import THREAD_SCHEMA
 from hearsay.verifier.layout import Floats
-from hearsay.verifier.priorities import Ranking, in_words, newsiness, prioritise
-from hearsay.verifier.reading import POST_WIDTH, read, total
+from hearsay.verifier.pooling import BEHAVIOUR, pool, smoothed
+from hearsay.verifier.priorities import Ranking, newsiness, prioritise
+from hearsay.verifier.reading import POST_WIDTH, read, rebuttals, total
 from hearsay.verifier.scores import STANCE_SCHEMA, Embeddings, Scores
-from hearsay.verifier.signals import BEHAVIOUR, pool, smoothed
+from hearsay.verifier.signals import SIGNALS
 from hearsay.verifier.stories import with_stories
-from hearsay.verifier.verdicts import VERDICTS, Calibration, calibrated, reason, sigmoid
+from hearsay.verifier.verdicts import VERDICTS, Calibration, calibrated, sigmoid
 
+NEWSINESS = "newsiness.npz"  # the salience model that it was trained with, so that a new one cannot change it
 # The first two have a row for each post and give `stance`. The others have one for each telling.
 WIDTHS = {
     "vector": WIDTH,
@@ -74,8 +76,8 @@ class StoryModel(NamedTuple):
         if "detection" not in settings.heads:
             chances[:, 0], rumours = 1, [None] * len(chances)
         newsy = newsiness(threaded["text"].gather(reading.tellings.first), self.salience)
-        priorities, discounts = prioritise(sigmoid(worth), chances, newsy, reading, settings.ranking)
-        described = zip(verdicts.tolist(), chances[:, 0].tolist(), situations.tolist(), strict=True)
+        priorities, discounts = prioritise(sigmoid(worth), chances, newsy, reading.tellings, settings.ranking)
+        described = zip(verdicts.tolist(), rumours, situations.tolist(), strict=True)
         reasons = [reason(verdict, rumour, at, settings.calibrations[at]) for verdict, rumour, at in described]
         signals = list(map(in_words, rumours, outputs["unusual"], outputs["doubt"], discounts))
 
@@ -92,6 +94,8 @@ class StoryModel(NamedTuple):
             "reason": [reasons[number] for number in telling],
             "signals": _lists(signals).gather(telling),
         }
+        stances = stances.copy()
+        stances[rebuttals(reading)] = np.array(STANCES) == "deny"
         said = {
             "event": threaded["event"],
             "id": threaded["id"],
@@ -127,10 +131,8 @@ def load(exported: Path) -> StoryModel:
 
     def network(inputs: dict[str, Floats]) -> dict[str, Floats]:
         count = -(-max(map(len, inputs.values())) // _ROWS_AT_ONCE)
-        if count <= 1:
-            return dict(zip(names, session.run(names, inputs), strict=True))
         pieces = zip(*(np.array_split(rows, count) for rows in inputs.values()), strict=True)
         outputs = (session.run(names, dict(zip(inputs, piece, strict=True))) for piece in pieces)
         return dict(zip(names, map(np.concatenate, zip(*outputs, strict=True)), strict=True))
 
-    return StoryModel(network, msgspec.json.decode(content, type=Settings), load_salience())
+    return StoryModel(network, msgspec.json.decode(content, type=Settings), load_salience(str(exported / NEWSINESS)))

@@ -16,10 +16,11 @@ from hearsay.params.verifier import Grouping
 from hearsay.verifier.course import WORD_USE, word_use
 from hearsay.verifier.layout import Floats, Indices, Layout, numbered
 from hearsay.verifier.scores import Embeddings
-from hearsay.verifier.similarity import NUMERALS, SMALL_EVENT, centred, joined, read_claims
+from hearsay.verifier.similarity import NUMERALS, SMALL_EVENT, Claims, by_meaning, centred, joined, read_claims
 
 NEIGHBOURS = 100  # the most that a telling is linked to
 LEAST_SIMILARITY = 0.08
+_FEWEST_TELLINGS, _FEWEST_STORIES = 10, 5  # readable ones, for an event to be company
 
 
 class Tellings(NamedTuple):
@@ -28,8 +29,9 @@ class Tellings(NamedTuple):
     of_thread: Indices
     first: Indices  # the row of each one's earliest post
     event: Indices
+    story: Indices
+    company: NDArray[np.bool_]  # where little else was collected, it means nothing that nobody else tells a story
     seconds: NDArray[np.int64]
-    readable: NDArray[np.bool_]
     figures: Indices  # the same for those that state the same numbers, and 0 for none
     meaning: Floats  # its sentence vector, less its event's mean
     on_topic: Floats  # its likeness to its event's mean, where the median telling has 1
@@ -39,8 +41,8 @@ class Tellings(NamedTuple):
     def alone(self, embeddings: Embeddings) -> "Tellings":
         """As if each were the only telling in its event."""
         size = len(self.first)
-        graph = sparse.eye_array(size, dtype=np.float32, format="csr")
-        return self._replace(event=np.arange(size), meaning=embeddings[self.first], graph=graph)
+        graph, company = sparse.eye_array(size, dtype=np.float32, format="csr"), np.zeros(size, bool)
+        return self._replace(event=np.arange(size), company=company, meaning=embeddings[self.first], graph=graph)
 
 
 def find_tellings(
@@ -59,6 +61,7 @@ def find_tellings(
 
     meaning = np.empty_like(embeddings, shape=(len(first), embeddings.shape[1]))
     on_topic, blocks = np.ones(len(first), np.float32), []
+    story, company = layout.story[layout.thread[first]], np.zeros(len(first), bool)
     words = np.zeros((len(first), len(WORD_USE)), np.float32)
     for start, end in pairwise(np.searchsorted(event, np.arange(event[-1] + 2))):
         if end - start == 1:
@@ -66,19 +69,23 @@ def find_tellings(
             blocks.append(sparse.csr_array(np.ones((1, 1), np.float32)))
             continue
         own, known = first[start:end], readable[start:end]
-        claims = read_claims(grouped[own], embeddings[own], known, grouping)
-        blocks.append(claims.nearest(NEIGHBOURS, grouping.hours, LEAST_SIMILARITY, known))
-        wording = claims.wording
-        del claims  # here and in the order of these steps, one large event's vectors are held only once
+        graph, wording = _linked(read_claims(grouped[own], embeddings[own], known, grouping), known)
+        blocks.append(graph)
         words[start:end] = word_use(wording, seconds[start:end])
+        company[start:end] = known.sum() >= _FEWEST_TELLINGS and len(set(story[start:end][known])) >= _FEWEST_STORIES
         if known.sum() >= SMALL_EVENT:
             likeness = embeddings[own] @ embeddings[own[known]].mean(0)
             on_topic[start:end] = likeness / max(np.median(likeness[known]), 1e-6)
-        meaning[start:end] = centred(embeddings[own], known)
+        meaning[start:end] = centred(embeddings[own], known)  # last, so that a large event's vectors are held once
     stated = (frozenset(NUMERALS.get(word, word) for word in keys[row].split() if _is_number(word)) for row in first)
     figures = numbered([frozenset(), *stated])[1:]
-    of_thread = numbers[np.argsort(rows)]
-    return Tellings(of_thread, first, event, seconds, readable, figures, meaning, on_topic, words, joined(blocks))
+    of_thread, graph = numbers[np.argsort(rows)], joined(blocks)
+    return Tellings(of_thread, first, event, story, company, seconds, figures, meaning, on_topic, words, graph)
+
+
+def _linked(claims: Claims, readable: NDArray[np.bool_]) -> tuple[sparse.csr_array, sparse.csr_array]:
+    """One event's graph, and its wording. Its blocks are of like meanings, so that links span the whole event."""
+    return claims.nearest(by_meaning(claims.meaning), NEIGHBOURS, LEAST_SIMILARITY, readable), claims.wording
 
 
 def _is_number(word: str) -> bool:

@@ -12,14 +12,6 @@ NEVER = 2.0  # a threshold that no chance reaches
 
 Chances = NDArray[np.float64]
 
-_FINDINGS = (
-    "It does not read like a rumour about breaking news.",
-    "It reads like a rumour, and is told and received as true ones are.",
-    "It reads like a rumour, and is told and received as false ones are.",
-    "It reads like a rumour, and is told and received like those that are never settled.",
-)
-_LACKING = ("few replies", "no author data", "few threads beside it")
-
 
 class Calibration(msgspec.Struct, frozen=True):
     """What training events, held out in turn, showed for one situation. The last two follow VERDICTS.
@@ -48,16 +40,6 @@ def support(chances: Chances) -> Chances:
     strength = np.column_stack([1 - rumour, veracity[:, :1], rumour * veracity[:, 1:]])
     favoured = np.where(rumour[:, 0] < 0.5, 0, 1 + veracity.argmax(1))
     return strength * (favoured[:, None] == np.arange(len(VERDICTS)))
-
-
-def reason(verdict: int, rumour: float, situation: int, calibration: Calibration) -> str:
-    if verdict != UNDECIDED:
-        right = calibration.precisions[verdict]
-        return f"{_FINDINGS[verdict]} On unseen events this verdict was right {right:.0%} of the time on such input."
-    # Which way it leans is left unsaid: that would be read as a verdict.
-    found = "It reads like a rumour" if rumour >= 0.5 else "It reads little like a rumour about breaking news"
-    lacking = [words for bit, words in enumerate(_LACKING) if not situation >> bit & 1]
-    return f"{found}, but the signs are too weak for a verdict." + f" It has {' and '.join(lacking)}." * bool(lacking)
 
 
 def calibrated(

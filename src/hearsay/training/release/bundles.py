@@ -57,7 +57,11 @@ def check_export(keras: Predictor, onnx: Predictor, dataset: datasets.Dataset, p
     rows = (number % max(1, threads // CHECKED_THREADS) == 0).to_numpy()
     posts, embeddings = unlabelled(dataset.threaded.filter(rows)), dataset.embeddings[rows]
     wanted, got = (
-        judge(posts, embeddings, predictor, params).threads.select(CHANCES).cast(pl.Float64).fill_null(-1).to_numpy()
+        judge(posts, embeddings, predictor, params)
+        .threads.select(*CHANCES, "priority")
+        .cast(pl.Float64)
+        .fill_null(-1)
+        .to_numpy()
         for predictor in (keras, onnx)
     )
     # The paper's networks vote, so rounding may turn one branch that was all but tied.

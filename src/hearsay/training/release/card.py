@@ -35,9 +35,9 @@ DESIGN = """## How it was designed
 
 Each fold chooses, from its training events alone: how stories are grouped; the detection head's inputs, penalty and
 smoothing; the weight of each of 40 designs of the veracity head; the calibration; the formula for priority; and the
-thresholds of verdicts. `verifier.json` and the last step of each fold's learning curves hold the choices.
+thresholds of verdicts. The choices are in `verifier.json`, and among the metrics of each fold's MLflow run.
 
-**What a fold can choose from was written with PHEME in view.** 491 other configurations were tried, each logged as an
+**What a fold can choose from was written with PHEME in view.** 500 other configurations were tried, each logged as an
 MLflow run, and all nine events took part in comparing them. They shaped which signals exist, the constants of pooling
 and the lists of candidates, so expect somewhat less on a new event. The discounts for chatter and off-topic posts were
 set with CrisisLex in view. Threads scored alone get no verdict because theirs proved right only 57% to 64% of the time.

@@ -9,12 +9,12 @@ from scipy.optimize import minimize
 
 from hearsay.params.verifier import Verdicts
 from hearsay.training.stories.labels import UNKNOWN, Labels
-from hearsay.verifier.signals import SITUATIONS
+from hearsay.verifier.situations import SITUATIONS, Situation
 from hearsay.verifier.verdicts import NEVER, Calibration, Chances, shifted, support, tempered
 
 Curve = tuple[float, ...]
 
-_FEWEST = 20  # threads from which a curve is fitted
+_FEWEST = 20  # tellings with a veracity, from which curves are fitted
 _THRESHOLDS = np.arange(0.30, 1, 0.01).round(2)
 
 
@@ -25,19 +25,22 @@ def by_situation(
     thread = np.broadcast_to(np.arange(situations.shape[1]), situations.shape)
     calibrations = []
     # Situations that differ in replies or authors share their curves, so that one more reply cannot make chances jump.
-    for has_company, alike in enumerate(np.split(np.arange(SITUATIONS), 2)):
-        chosen = np.isin(situations, alike)
-        curves = calibrate(rumour[chosen], veracity[chosen], labels.at(thread[chosen]))
-        for own in (situations == situation for situation in alike):
-            chances, seen = curves.chances(rumour[own], veracity[own]), labels.at(thread[own])
-            # For threads scored alone, thresholds that met the rule here were right 64% of the time on the next event.
-            calibrations.append(allow_verdicts(curves, chances, seen, rule) if rule and has_company else curves)
+    company = situations & Situation.COMPANY > 0
+    alone, together = (calibrate(rumour[rows], veracity[rows], labels.at(thread[rows])) for rows in (~company, company))
+    for situation in SITUATIONS:
+        # For threads scored alone, thresholds that met the rule here were right 64% of the time on the next event.
+        curves, own = together if Situation.COMPANY in situation else alone, situations == situation
+        if rule and curves is together:
+            curves = allow_verdicts(curves, curves.chances(rumour[own], veracity[own]), labels.at(thread[own]), rule)
+        calibrations.append(curves)
     return tuple(calibrations)
 
 
 def calibrate(rumour_logits: np.ndarray, veracity_logits: np.ndarray, labels: Labels) -> Calibration:
     """Curves from logits to chances, with no verdict allowed yet."""
     known = labels.veracity != UNKNOWN
+    if len(set(labels.telling[known])) < _FEWEST:
+        return Calibration()
     of_rumour = _fit(partial(shifted, rumour_logits), labels.rumour, Calibration().rumour)
     return Calibration(of_rumour, _temper(veracity_logits[known], labels.veracity[known]))
 
@@ -63,8 +66,6 @@ def _temper(logits: np.ndarray, veracity: np.ndarray) -> Curve:
 
 def _fit(chances: Callable[..., Chances], happened: np.ndarray, start: Curve) -> Curve:
     """The likeliest curve. A slight penalty keeps it finite where there are no errors."""
-    if len(happened) < _FEWEST:
-        return start
 
     def loss(curve: np.ndarray) -> float:
         given = chances(*curve)

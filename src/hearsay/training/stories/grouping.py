@@ -49,7 +49,7 @@ def _content(firsts: pl.DataFrame, embeddings: Embeddings) -> str:
 
 
 def _by_threshold(firsts: pl.DataFrame, embeddings: Embeddings, design: Grouping) -> list[float]:
-    linked = tree(among_neighbours(firsts, embeddings, design), np.arange(len(firsts)), design.hours)
+    linked = tree(among_neighbours(firsts, embeddings, design), np.arange(len(firsts)))
     known, labelled = firsts["story"].is_not_null().to_numpy(), numbered(firsts["story"].drop_nulls())
     cuts = (cut(linked, replace(design, threshold=threshold), len(firsts)) for threshold in THRESHOLDS)
     return [b_cubed(stories[known], labelled) for stories in cuts]

@@ -14,10 +14,10 @@ from keras import layers, ops
 
 from hearsay.params.verifier import Network
 from hearsay.posts import STANCES
-from hearsay.verifier.candidates import SIGNALS
 from hearsay.verifier.cues import CUES
 from hearsay.verifier.encoder import WIDTH
-from hearsay.verifier.signals import BEHAVIOUR, group_of
+from hearsay.verifier.pooling import BEHAVIOUR, COUNTED, NAMES, group_of
+from hearsay.verifier.signals import DIRECTED
 from hearsay.verifier.story_model import WIDTHS
 
 Tensor = Any
@@ -25,10 +25,9 @@ Tensors = dict[str, Tensor]
 History = list[dict[str, float]]
 
 DETECTION_WIDTH = WIDTHS["meaning"] + WIDTH + WIDTHS["behaviour"]
-# The columns of `behaviour` that a fit may leave out of detection: accounts, and the tone of replies.
-_DIRECTED = {signal.column for signal in SIGNALS if signal.direction}
+# The columns of `behaviour` that a fit may leave out of detection: accounts, and replies' cues other than doubt.
 IS_EXTRA = np.array(
-    [group_of(name) == "accounts" or (name.startswith("reply") and name not in _DIRECTED) for _, name in BEHAVIOUR]
+    [group_of(name) == "accounts" or (name.startswith("reply") and name not in DIRECTED) for _, name in BEHAVIOUR]
 )
 
 _CLIP = 3  # standard deviations: input unlike the training data must not give extreme answers
@@ -60,12 +59,11 @@ class Heads(keras.Model):
 
     def adapt(self, inputs: Tensors) -> None:
         """Standardise by these rows, and switch off the groups in `without`."""
-        columns = {"behaviour": [column for _, column in BEHAVIOUR], "signals": [signal.column for signal in SIGNALS]}
-        for name, names in columns.items():
+        for name, names in NAMES.items():
             known = np.ma.masked_invalid(inputs[name])
             centre, spread = (figure.filled(0).astype(np.float32) for figure in (known.mean(0), known.std(0)))
             used = (spread > 1e-4) & [group_of(column) not in self.settings.without for column in names]
-            self.centres[name], self.scales[name] = centre, used / spread.clip(1e-4)
+            self.centres[name], self.scales[name] = centre * COUNTED[name], used / spread.clip(1e-4)
         reactions = inputs["reaction"].sum(0)
         self.usual_reply = reactions[:-1] / reactions[-1].clip(1e-9)
 

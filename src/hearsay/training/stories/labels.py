@@ -38,8 +38,8 @@ def read_labels(grouped: pl.DataFrame, reading: Reading) -> Labels:
     event = numbered(threads["event"])
     story = numbered(threads.select("event", pl.coalesce("label " + pl.col("story"), "cluster")).iter_rows())
     veracity = classes(threads["veracity"], VERACITIES)
-    # With a single event there is none to hold out, so its stories take turns.
-    split = event % MOST_SPLITS if event.any() else story % 3
+    # With veracities in a single event there is none to hold out, so stories take turns.
+    split = event % MOST_SPLITS if len(set(event[veracity != UNKNOWN])) > 1 else story % 3
     rumour = threads["rumour"].fill_null(False).to_numpy() | (veracity != UNKNOWN)
     return Labels(threads["telling"].to_numpy(), event, story, split, rumour, veracity)
 

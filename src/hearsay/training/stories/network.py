@@ -9,7 +9,6 @@ import msgspec
 import numpy as np
 import polars as pl
 from keras import ops
-from scipy import sparse
 
 from hearsay.errors import InputError
 from hearsay.folder import write_atomically
@@ -26,12 +25,14 @@ from hearsay.training.stories.stance import train_stance
 from hearsay.training.stories.veracity import train_veracity
 from hearsay.verifier.judge import mark
 from hearsay.verifier.layout import Floats
+from hearsay.verifier.pooling import Pooled, pool, smoothed
 from hearsay.verifier.priorities import newsiness
 from hearsay.verifier.reading import OF_ACCOUNTS, OF_REPLIES, Reading, Totals, read, total
 from hearsay.verifier.scores import Embeddings, Trained
-from hearsay.verifier.signals import SITUATIONS, Pooled, pool, smoothed
+from hearsay.verifier.situations import SITUATIONS, Situation
 from hearsay.verifier.stories import with_stories
-from hearsay.verifier.story_model import WIDTHS, Settings, StoryModel
+from hearsay.verifier.story_model import NEWSINESS, WIDTHS, Settings, StoryModel
+from hearsay.verifier.tellings import Tellings
 from hearsay.verifier.verdicts import Chances, calibrated, sigmoid
 
 _WHOLE_SHARE = 0.8  # of the threads' weight; the rest goes to views of them with something hidden
@@ -42,9 +43,9 @@ class Lessons(NamedTuple):
     """All that the detection and veracity heads learn from, which another seed or an ablation can use again."""
 
     grouping: Grouping
-    reading: Reading
+    tellings: Tellings
     labels: Labels
-    views: list[Pooled]  # of each labelled thread, by situation; the last hides nothing
+    views: list[Pooled]  # of every telling, by situation; the last hides nothing
     usual: Floats
     newsy: Chances
     stance_weights: list[Floats]
@@ -68,9 +69,9 @@ def prepare(threaded: pl.DataFrame, embeddings: Embeddings, params: Params) -> L
     history = train_stance(heads, grouped, embeddings, reading)
     totals = total(reading, np.asarray(ops.softmax(heads.stance_logits({"vector": embeddings, "post": reading.posts}))))
     usual = totals.sums.sum(0) / totals.weights.sum(0).clip(1e-9)
-    views = [_view(situation, totals, reading, embeddings, usual, labels) for situation in range(SITUATIONS)]
+    views = [_view(situation, totals, reading, embeddings, usual) for situation in SITUATIONS]
     newsy = newsiness(grouped["text"].gather(reading.tellings.first), load_salience())
-    return Lessons(grouping, reading, labels, views, usual, newsy, heads.stance.get_weights(), history)
+    return Lessons(grouping, reading.tellings, labels, views, usual, newsy, heads.stance.get_weights(), history)
 
 
 def learn(lessons: Lessons, verifier: Verifier, seed: int) -> Trained:
@@ -79,19 +80,19 @@ def learn(lessons: Lessons, verifier: Verifier, seed: int) -> Trained:
     heads.adapt(whole.inputs)
     heads.stance.set_weights(lessons.stance_weights)
 
-    inputs, rows, shares = _examples(lessons.views, np.random.default_rng(seed))
+    inputs, rows, shares = _examples(lessons.views, labels, np.random.default_rng(seed))
     scaled, known = heads.scaled(inputs), labels.veracity[rows] != UNKNOWN
-    smoothing, history = train_detection(heads, scaled, rows, shares, labels, whole.related)
+    smoothing, history = train_detection(heads, scaled, rows, shares, labels, whole)
     of_veracity = train_veracity(heads, np.asarray(scaled["signals"])[known], shares[known], labels.at(rows[known]))
 
     taught = {"stance": bool(lessons.stance_history), "detection": not labels.rumour.all(), "veracity": True}
-    detection, veracity = zip(*(_held_out(heads, view, labels, smoothing) for view in lessons.views), strict=True)
+    by_view = (_held_out(heads, view, labels, smoothing) for view in lessons.views)
+    detection, veracity, situations = map(np.array, zip(*by_view, strict=True))
     # With no non-rumours to be wrong about, no verdict can be checked.
     rule = verifier.verdicts if taught["detection"] else None
-    situations = [view.situation for view in lessons.views]
-    calibrations = by_situation(np.array(detection)[..., 0], np.array(veracity), np.array(situations), labels, rule)
-    chances, _ = calibrated(calibrations, whole.situation, detection[-1][:, 0], veracity[-1])
-    ranking = choose_ranking(sigmoid(detection[-1][:, 1]), chances, lessons.newsy, lessons.reading, labels)
+    calibrations = by_situation(detection[..., 0], veracity, situations, labels, rule)
+    chances, _ = calibrated(calibrations, situations[-1], detection[-1][:, 0], veracity[-1])
+    ranking = choose_ranking(sigmoid(detection[-1][:, 1]), chances, lessons.newsy, lessons.tellings, labels)
 
     settings = Settings(
         heads=tuple(name for name in taught if taught[name]),
@@ -112,46 +113,40 @@ def learn(lessons: Lessons, verifier: Verifier, seed: int) -> Trained:
     return Trained(predictor, history, partial(_export, heads, settings))
 
 
-def _view(
-    situation: int, totals: Totals, reading: Reading, embeddings: Embeddings, usual: Floats, labels: Labels
-) -> Pooled:
-    """The labelled threads with or without their replies, their authors' data and the rest of their event."""
-    replies, authors, company = (bool(situation >> bit & 1) for bit in range(3))
+def _view(situation: Situation, totals: Totals, reading: Reading, embeddings: Embeddings, usual: Floats) -> Pooled:
+    """The tellings with or without their replies, their authors' data and the rest of their event."""
+    replies, authors = Situation.REPLIES in situation, Situation.AUTHORS in situation
     seen = totals.hiding(OF_REPLIES & (not replies) | OF_ACCOUNTS & (not authors))
-    tellings = reading.tellings if company else reading.tellings.alone(embeddings)
-    inputs, situations, related = pool(seen, reading.reactions * replies, tellings, usual)
-    # One thread stands for each labelled telling, or its copies would be related to each other pair by pair.
-    told, thread = np.unique(labels.telling, return_index=True)
-    standing = sparse.csr_array((np.ones(len(told)), (told, thread)), (len(situations), len(labels.telling)))
-    related = related[labels.telling] @ standing
-    return Pooled(
-        {name: rows[labels.telling] for name, rows in inputs.items()},
-        situations[labels.telling],
-        sparse.diags_array(1 / related.sum(1)) @ related,
-    )
+    tellings = reading.tellings if Situation.COMPANY in situation else reading.tellings.alone(embeddings)
+    return pool(seen, reading.reactions * replies, tellings, usual)
 
 
-def _examples(views: list[Pooled], random: np.random.Generator) -> tuple[dict[str, Floats], np.ndarray, Floats]:
-    """Each thread whole, and some again in a view drawn at random: the inputs, their threads and their weights."""
+def _examples(
+    views: list[Pooled], labels: Labels, random: np.random.Generator
+) -> tuple[dict[str, Floats], np.ndarray, Floats]:
+    """Each labelled thread whole, and some again in a view drawn at random: the inputs, their threads and weights."""
     *partial_views, whole = views
-    size = len(whole.situation)
+    size = len(labels.telling)
     drawn = random.integers(len(partial_views) * _HIDDEN_EVERY, size=size)
     shown = [(whole, np.arange(size)), *((view, np.flatnonzero(drawn == n)) for n, view in enumerate(partial_views))]
-    inputs = {name: np.concatenate([view.inputs[name][rows] for view, rows in shown]) for name in whole.inputs}
+    inputs = {
+        name: np.concatenate([view.inputs[name][labels.telling[rows]] for view, rows in shown]) for name in whole.inputs
+    }
     rows = np.concatenate([rows for _, rows in shown])
     shares = np.where(np.arange(len(rows)) < size, _WHOLE_SHARE, (1 - _WHOLE_SHARE) * _HIDDEN_EVERY)
     return inputs, rows, shares.astype(np.float32)
 
 
-def _held_out(heads: Heads, view: Pooled, labels: Labels, smoothing: float) -> tuple[Floats, Floats]:
-    """Each thread's logits of detection and of veracity, from the member that did not train on its event."""
-    scaled, own = heads.scaled(view.inputs), (np.arange(len(labels.split)), labels.split)
-    detection = np.asarray(heads.detection_logits(scaled))[own]
-    return smoothed(detection, view.related, smoothing), np.asarray(heads.veracity_logits(scaled))[own]
+def _held_out(heads: Heads, view: Pooled, labels: Labels, smoothing: float) -> tuple[Floats, Floats, np.ndarray]:
+    """Each thread's logits of detection and veracity, from the member that did not see its event, and its situation."""
+    scaled, own = heads.scaled(view.inputs), (labels.telling, labels.split)
+    detection = smoothed(np.asarray(heads.detection_logits(scaled)), view.related, smoothing)
+    return detection[own], np.asarray(heads.veracity_logits(scaled))[own], view.situation[labels.telling]
 
 
 def _export(heads: Heads, settings: Settings, directory: Path) -> None:
     from hearsay.training.onnx_export import export_onnx
 
     export_onnx(heads, WIDTHS, directory / "verifier.onnx")
+    write_atomically(directory / NEWSINESS, load_salience().to_bytes())
     write_atomically(directory / "verifier.json", msgspec.json.format(msgspec.json.encode(settings)) + b"\n")

@@ -9,7 +9,7 @@ from hearsay.evaluation.measures import TOP_STORIES, check_first
 from hearsay.posts import VERACITIES
 from hearsay.training.stories.labels import FEWEST_STORIES, UNKNOWN, Labels
 from hearsay.verifier.priorities import Ranking, prioritise
-from hearsay.verifier.reading import Reading
+from hearsay.verifier.tellings import Tellings
 from hearsay.verifier.verdicts import Chances
 
 CANDIDATES = [Ranking(*values) for values in product((0, 0.5, 1), (0.35, 0.7), (0, 0.3, 0.6))]
@@ -17,7 +17,7 @@ CANDIDATES = [Ranking(*values) for values in product((0, 0.5, 1), (0.35, 0.7), (
 _PLACES = (TOP_STORIES // 2, TOP_STORIES, TOP_STORIES * 2)
 
 
-def choose_ranking(worth: Chances, chances: Chances, newsy: Chances, reading: Reading, labels: Labels) -> Ranking:
+def choose_ranking(worth: Chances, chances: Chances, newsy: Chances, tellings: Tellings, labels: Labels) -> Ranking:
     """`worth` and `chances` follow `labels`. A telling with no label stays out of the list."""
     if len(set(labels.story[labels.veracity != UNKNOWN])) < FEWEST_STORIES:
         return Ranking()
@@ -27,15 +27,15 @@ def choose_ranking(worth: Chances, chances: Chances, newsy: Chances, reading: Re
         {
             "event": labels.event,
             "thread": np.arange(len(worth)),
-            "story": reading.layout.story[reading.layout.thread[reading.tellings.first[labels.telling]]],
+            "story": tellings.story[labels.telling],
             "unit": labels.story,
             "veracity": np.array([*VERACITIES, ""])[labels.veracity],
         }
     )
 
     def score(ranking: Ranking) -> float:
-        priorities, _ = prioritise(by_telling[:, 0], by_telling[:, 1:], newsy, reading, ranking)
+        priorities, _ = prioritise(by_telling[:, 0], by_telling[:, 1:], newsy, tellings, ranking)
         ranked = threads.with_columns(priority=priorities[labels.telling])
         return sum(check_first(ranked, "priority", places) for places in _PLACES)
 
-    return max(CANDIDATES, key=score)
+    return max([Ranking(), *CANDIDATES], key=score)

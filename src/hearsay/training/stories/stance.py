@@ -23,7 +23,7 @@ def train_stance(heads: Heads, threaded: pl.DataFrame, embeddings: Embeddings, r
     if not known.any():
         return []
     rows = np.isin(reading.layout.thread, reading.layout.thread[known])
-    long_vectors, long_posts = _lengthened(threaded.filter(rows), embeddings[rows])
+    long_vectors, long_posts = _lengthened(threaded.filter(rows), embeddings[rows], stances[rows])
     inputs = {
         "vector": ops.concatenate([embeddings[known], long_vectors[known[rows]]]),
         "post": ops.concatenate([reading.posts[known], long_posts[known[rows]]]),
@@ -39,13 +39,13 @@ def train_stance(heads: Heads, threaded: pl.DataFrame, embeddings: Embeddings, r
     return descend(losses, heads.stance.trainable_weights, heads.settings)
 
 
-def _lengthened(threaded: pl.DataFrame, embeddings: Embeddings) -> tuple[Embeddings, Floats]:
+def _lengthened(threaded: pl.DataFrame, embeddings: Embeddings, stances: np.ndarray) -> tuple[Embeddings, Floats]:
     """The head's inputs when each reply goes on with other people's comments, which leave its stance as it was.
 
     A sentence vector is a mean over tokens, so that of texts joined is near the sum of theirs.
     """
     is_reply = threaded["depth"].to_numpy() > 0
-    comments = np.flatnonzero(is_reply & threaded["stance"].eq_missing("comment").to_numpy())
+    comments = np.flatnonzero(is_reply & (stances == STANCES.index("comment")))
     texts, vectors = threaded["text"].fill_null(""), embeddings.copy()
     following = np.searchsorted(comments, np.arange(len(threaded)), "right")
     for step in range(_ASIDES if len(comments) else 0):

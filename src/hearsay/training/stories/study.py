@@ -16,7 +16,8 @@ from hearsay.posts import KEY, unlabelled
 from hearsay.threads import build_threads, sources
 from hearsay.training import tracking
 from hearsay.training.datasets import Dataset
-from hearsay.training.provenance import digest, source_hash
+from hearsay.training.jobs import code_of
+from hearsay.training.provenance import digest
 from hearsay.training.release import card
 from hearsay.training.release.bundles import CARD
 from hearsay.training.salience import fit as fit_salience
@@ -40,6 +41,9 @@ COLUMNS = {
     "check_first": "Check first",
 }
 
+EARLY_ROWS = """The early rows cut each story short, and score only the threads that had begun by then.
+The openings of other stories, later ones too, stay in view, so a live stream would show somewhat less."""
+
 Variants = dict[str, dict[str, float]]
 
 
@@ -49,9 +53,12 @@ def check_study(folder: Folder) -> None:
             raise InputError(f"The study needs {folder.data / name}. Run `hearsay fetch`.")
 
 
+def code() -> str:
+    return code_of("hearsay.training.stories.study_folds")
+
+
 def result_path(folder: Folder, dataset: Dataset, fold: Fold, params: Params, seeds: int, in_full: bool) -> Path:
-    code = source_hash("hearsay.training.stories.study_folds")
-    key = digest(dataset.hash, dataset.encoder, fold.name, params.verifier, seeds, in_full, code)
+    key = digest(dataset.hash, dataset.encoder, fold.name, params.verifier, seeds, in_full, code())
     return folder.cache / "study" / f"{key}.zip"
 
 
@@ -147,7 +154,7 @@ def _sections(results: dict[str, Variants], crises: Variants) -> Iterable[str]:
     hidden = {"everything": full["seed 0"]} | {
         name: figures for name, figures in full.items() if not name.startswith(("seed", "without"))
     }
-    yield "### With less to go on (PHEME-9, seed 0)\n\nThe early rows score only the threads that had begun by then."
+    yield "### With less to go on (PHEME-9, seed 0)\n\n" + EARLY_ROWS
     yield card.table(("Seen", *COLUMNS.values()), ([name, *_row(figures)] for name, figures in hidden.items()))
     rows = ([name, *(card.verdict(figures, verdict) for verdict in VERDICTS)] for name, figures in hidden.items())
     yield card.table(("Seen", *(f"`{verdict}`" for verdict in VERDICTS)), rows)

@@ -13,6 +13,7 @@ from hearsay.params.verifier import SignalGroup
 from hearsay.posts import unlabelled, without_authors
 from hearsay.training.stories.network import learn, prepare
 from hearsay.verifier.judge import judge
+from hearsay.verifier.layout import thread_numbers
 from hearsay.verifier.scores import Embeddings, Predictor, Scores
 
 EARLY = ("15m", "1h", "6h")
@@ -55,7 +56,7 @@ def _with_parts_hidden(
     yield "each first post alone, with no author data", each_alone(anonymous, is_source)
     # Predicted stories set the clock: only rumours have labelled ones, so those would give the answer away.
     age = pl.col("time") - pl.col("time").filter(depth=0).min().over("event", "cluster")
-    grouped = posts.with_columns(cluster=judged(posts, every).threads["story"].gather(np.cumsum(is_source) - 1))
+    grouped = posts.with_columns(cluster=judged(posts, every).threads["story"].gather(thread_numbers(posts)))
     for span in EARLY:
         in_time = age.dt.total_seconds() <= seconds(span)
         rows = grouped.with_columns(in_time=in_time).select(

@@ -8,15 +8,16 @@ from typing import NamedTuple
 
 import keras
 import numpy as np
+import tensorflow as tf
 from keras import ops
 from scipy.special import log_softmax, softmax
 
 from hearsay.posts import VERACITIES
 from hearsay.training.stories.heads import Heads, History, Tensor, Tensors, descend, squares
 from hearsay.training.stories.labels import Labels, veracity_weights
-from hearsay.verifier.candidates import SIGNALS, Signal
 from hearsay.verifier.layout import Floats
-from hearsay.verifier.signals import group_of
+from hearsay.verifier.pooling import group_of
+from hearsay.verifier.signals import SIGNALS, Signal
 
 
 class Candidate(NamedTuple):
@@ -38,18 +39,18 @@ def train_veracity(heads: Heads, signals: Floats, shares: Floats, labels: Labels
     kernel = keras.Variable(np.zeros_like(units))
     kernel.constraint = lambda values: ops.where(values * directions < 0, 0.0, values)
     # An offset for each training event takes up how many of its rumours are true, so signals are learnt within events.
-    events = ops.one_hot(labels.event, int(labels.event.max()) + 1)
-    offsets = keras.Variable(np.zeros((events.shape[1], units.shape[1]), np.float32))
+    offsets = keras.Variable(np.zeros((labels.event.max() + 1, units.shape[1]), np.float32))
 
     weights = np.column_stack([veracity_weights(labels, shares, candidate.evenness) for candidate in CANDIDATES])
     unseen = labels.split[:, None] == np.arange(heads.members)
     seen = (weights[:, :, None] * ~unseen[:, None]).reshape(len(signals), -1)  # [row, candidate and member]
     is_class = np.eye(len(VERACITIES), dtype=np.float32)[labels.veracity]
-    inputs = ops.concatenate([signals, events], axis=1)
 
     def losses() -> Tensors:
-        learnt = ops.concatenate([kernel * units, offsets])
-        false, unverified = (ops.matmul(inputs, learnt[:, doubt::2]) for doubt in range(2))
+        false, unverified = (
+            ops.matmul(signals, (kernel * units)[:, doubt::2]) + tf.gather(offsets[:, doubt::2], labels.event)
+            for doubt in range(2)
+        )
         surprise = (
             ops.log(1 + ops.exp(false) + ops.exp(unverified)) - is_class[:, 1:2] * false - is_class[:, 2:] * unverified
         )
