@@ -19,6 +19,9 @@ LINK = (
 _MENTION = r"(?-u:\B)@[A-Za-z0-9_]+(?:@[A-Za-z0-9-]+(?:\.[A-Za-z0-9-]+)+|(?:\.[a-z0-9-]+)+)?:?"
 _REPOST = r"(?-u:\b)RT:?\s*@[A-Za-z0-9_.@-]+:?"
 MARKUP = f"{LINK}|{_REPOST}|{_MENTION}"
+# Where a spreadsheet would start a formula (OWASP, "CSV Injection"), unless an apostrophe stands between the two
+# parts. In much of the world Excel also starts a cell at a semicolon.
+CELL_START, FORMULA = "(^|;)", r"""('*"*[=+\-@\t\r＝＋－＠])"""
 
 
 def plain(text: pl.Expr) -> pl.Expr:

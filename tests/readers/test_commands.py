@@ -6,11 +6,21 @@ import sys
 import pytest
 
 import hearsay
+from hearsay.readers import write_posts
 
 
 def run(*arguments, cwd, given=b""):
     command = [sys.executable, "-c", "from hearsay.cli import main; main()", *arguments]
     return subprocess.run(command, cwd=cwd, input=given, capture_output=True, check=False)
+
+
+def test_a_formula_after_a_semicolon_is_guarded_and_read_back(tmp_path):
+    texts = ["so;=1+1", "＝1+1", "wink ;-) ;'-)"]
+    posts = hearsay.read([{"time": 1_700_000_000 + n, "text": text} for n, text in enumerate(texts)])
+    write_posts(posts, tmp_path / "posts.csv")
+    with (tmp_path / "posts.csv").open(encoding="utf-8") as file:
+        assert [post["text"] for post in csv.DictReader(file)] == ["so;'=1+1", "'＝1+1", "wink ;'-) ;''-)"]
+    assert hearsay.read(tmp_path / "posts.csv")["text"].to_list() == texts
 
 
 def test_convert_shows_what_it_chose_and_writes_no_formula(tmp_path):

@@ -45,8 +45,8 @@ def test_a_filled_in_sheet_labels_each_storys_threads(tmp_path, saved_as):
     else:
         path.write_bytes(text.encode(encoding or "utf-8-sig"))
     assert apply_labels(POSTS, path).select("rumour", "veracity", "story").rows() == [
-        (True, "false", LONG),
-        (True, "false", LONG),
+        (True, "false", None),
+        (True, "false", None),
         (True, "true", "old"),
         (None, None, None),
         (False, None, None),

@@ -24,14 +24,17 @@ _ID_MARK = "id:"  # which keeps a spreadsheet from taking an id for a number
 
 
 def apply_labels(posts: pl.DataFrame, path: Path) -> pl.DataFrame:
-    """The posts, with each labelled story's `rumour`, `veracity` and `story` on the first posts of its threads."""
+    """The posts, with each labelled story's `rumour` and `veracity` on the first posts of its threads.
+
+    Those get no `story`: the sheet's stories are a model's, and grouping must not be taught or scored by them.
+    """
     ledger = Ledger(ReadOptions(), file=str(path))
     labels = _by_thread(_read_sheet(path, ledger), ledger)
     if not labels["id"].is_in(posts["id"].implode()).all():
         # A thread may begin with an original that only its reposts show.
         rebuilt = fold_reposts(posts, originals(posts)).join(posts, on=KEY, how="anti", nulls_equal=True)
         posts = pl.concat([posts, rebuilt.join(labels, on="id", how="semi").select(posts.columns)])
-    labels = _with_events(labels, posts, ledger).select(*KEY, "rumour", "veracity", "story")
+    labels = _with_events(labels, posts, ledger).select(*KEY, "rumour", "veracity", story=pl.lit(None, pl.String))
     unchanged = posts.join(labels, on=KEY, how="anti", nulls_equal=True)
     changed = posts.drop("rumour", "veracity", "story").join(labels, on=KEY, nulls_equal=True)
     return pl.concat([unchanged, changed.select(posts.columns)]).sort("event", "time", "id")
@@ -77,12 +80,12 @@ def _by_thread(rows: pl.DataFrame, ledger: Ledger) -> pl.DataFrame:
             raise InputError(f"{ledger.file}: lines {lines} give one story two labels for {name}. Keep one.")
     rows = rows.with_columns(pl.col("rumour", "veracity").first(ignore_nulls=True).over(story)).drop_nulls("rumour")
     threads = [
-        (line, event, _id(thread), rumour, veracity, _id(story or thread) if rumour else None)
+        (line, event, _id(thread), rumour, veracity)
         for line, story, event, listed, rumour, veracity in rows.select("line", *_COLUMNS).iter_rows()
         for thread in (listed or story or "").split()
     ]
     kinds = {"line": pl.Int64, "event": pl.String, "id": pl.String, "rumour": pl.Boolean}
-    return pl.DataFrame(threads, {**kinds, "veracity": pl.String, "story": pl.String}, orient="row")
+    return pl.DataFrame(threads, {**kinds, "veracity": pl.String}, orient="row")
 
 
 def _id(cell: str) -> str:

@@ -7,11 +7,9 @@ import polars as pl
 from hearsay.errors import InputError
 from hearsay.folder import replacing
 from hearsay.posts import iso
+from hearsay.text import CELL_START, FORMULA
 
 SUFFIXES = (".jsonl", ".ndjson", ".parquet", ".csv")
-
-# A spreadsheet runs a cell that begins like this as a formula, unless an apostrophe comes first.
-_FORMULA = r"'*[=+\-@\t\r]"
 
 
 def check_suffix(path: Path) -> None:
@@ -27,7 +25,7 @@ def write_posts(posts: pl.DataFrame, path: Path) -> None:
             case ".parquet":
                 posts.write_parquet(file)
             case ".csv":
-                guarded = pl.col(pl.String).str.replace(f"^({_FORMULA})", "'$1")
+                guarded = pl.col(pl.String).str.replace_all(CELL_START + FORMULA, "$1'$2")
                 posts.with_columns(guarded, iso(pl.col("time"))).write_csv(file)
             case _:
                 posts.with_columns(iso(pl.col("time"))).write_ndjson(file)
@@ -35,5 +33,7 @@ def write_posts(posts: pl.DataFrame, path: Path) -> None:
 
 def unguard(cells: pl.DataFrame) -> pl.DataFrame:
     """Take off the apostrophes that keep a CSV's text from running as formulas."""
-    guarded = [column.name for column in cells if column.dtype == pl.String and column.str.starts_with("'").any()]
-    return cells.with_columns(pl.col(name).str.replace(f"^'({_FORMULA})", "$1") for name in guarded)
+    guard = f"{CELL_START}'{FORMULA}"
+    texts = (column for column in cells if column.dtype == pl.String)
+    guarded = [text for text in texts if text.str.starts_with("'").any() or text.str.contains(";'", literal=True).any()]
+    return cells.with_columns(text.str.replace_all(guard, "$1$2") for text in guarded)

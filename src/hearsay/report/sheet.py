@@ -10,13 +10,12 @@ from urllib.parse import quote
 
 from hearsay.report.wording import clipped
 from hearsay.result import Story
+from hearsay.text import CELL_START, FORMULA
 
 COLUMNS = ("story", "event", "headline", "first_seen", "reach", "priority", "verdict", "reason", "threads")
 LABELS = ("rumour", "veracity")
 LONGEST_CELL = 32_767  # Excel's limit
 LONGEST_TEXT = 1_000
-# Where a formula could start (OWASP, "CSV Injection"). In much of the world Excel also starts a cell at a semicolon.
-FORMULA = re.compile(r'(^|;)(?="*[=+\-@＝＋－＠])')
 
 
 def render(stories: list[Story]) -> bytes:
@@ -47,7 +46,7 @@ def _id(post_id: str) -> str:
 
 
 def _text(text: str | None) -> str:
-    return FORMULA.sub(r"\1'", clipped(text, LONGEST_TEXT))
+    return re.sub(CELL_START + FORMULA, r"\1'\2", clipped(text, LONGEST_TEXT))
 
 
 def _cells(threads: list[str]) -> Iterator[str]:
