@@ -11,7 +11,9 @@ from hearsay.folder import Folder
 from hearsay.params import Params
 from hearsay.threads import build_threads
 from hearsay.training import tracking
+from hearsay.training.datasets import fetched
 from hearsay.training.tables import moment_tables, reproduction, summary_tables
+from hearsay.training.tables.beside_paper import DATA
 
 
 @recorded_flow
@@ -45,7 +47,7 @@ def reproduce(
 
 
 def _kochkina(folder: Folder, params: Params, wanted: dict[str, list[str]]) -> dict[str, Any]:
-    pheme, rumoureval = (ingest([folder.data / name]) for name in reproduction.DATA)
+    pheme, rumoureval = (ingest([path]) for path in fetched(folder, *DATA["kochkina"]))
     results = {}
     for protocol, models in wanted.items():
         settings = reproduction.planned(params, protocol, models)

@@ -10,7 +10,7 @@ from hearsay.flows.tasks import fan_out, is_cached, log, patient_step, recorded_
 from hearsay.folder import Folder
 from hearsay.params import Params
 from hearsay.training import tracking
-from hearsay.training.datasets import Dataset
+from hearsay.training.datasets import Dataset, fetched
 from hearsay.training.provenance import check_same_code
 from hearsay.training.stored_tables import write_tables
 from hearsay.training.stories import study as studying
@@ -36,9 +36,9 @@ def study(folder: Path = Path(), seeds: int = 5, settings: dict[str, Any] | None
     hashes = {}
     for protocol, name in studying.PROTOCOLS.items():
         own = settings_file.override(params, {"experiment.protocol": protocol})
-        dataset = features(home, validate(home, ingest([home.data / name]), own), own)
+        dataset = features(home, validate(home, ingest(fetched(home, name)), own), own)
         results[protocol], hashes[protocol] = _variants(home, dataset, own, seeds, not results), dataset.hash
-    labelled = (ingest([home.data / name]).posts for name in (studying.CRISES, studying.PROTOCOLS["pheme-9"]))
+    labelled = (ingest(fetched(home, name)).posts for name in (studying.CRISES, studying.PROTOCOLS["pheme-9"]))
     crises = _crises(*labelled, champion, params)
     return _publish(home, params, results, crises, hashes["pheme-9"])
 

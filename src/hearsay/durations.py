@@ -4,8 +4,9 @@ import re
 
 from hearsay.errors import InputError
 
-UNITS = {"d": 86_400, "h": 3_600, "m": 60, "s": 1}
-LONGEST = 3_660 * UNITS["d"]
+MINUTE, HOUR, DAY = 60, 3_600, 86_400
+UNITS = {"d": DAY, "h": HOUR, "m": MINUTE, "s": 1}
+LONGEST = 3_660 * DAY
 
 
 def seconds(duration: str) -> int:

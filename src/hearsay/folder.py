@@ -1,5 +1,6 @@
 """The working folder: its paths, atomic writes and format versions."""
 
+import glob
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -50,6 +51,12 @@ def replacing(path: Path) -> Iterator[Path]:
             os.fsync(written.fileno())
         draft.replace(path)
     finally:
+        draft.unlink(missing_ok=True)
+
+
+def remove_drafts(path: Path) -> None:
+    """Those of `path` that a kill left behind. The caller must be its only writer."""
+    for draft in path.parent.glob(f".{'[0-9a-f]' * 12}.{glob.escape(path.name)}"):
         draft.unlink(missing_ok=True)
 
 

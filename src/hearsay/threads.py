@@ -58,7 +58,7 @@ def parent_rows(threaded: pl.DataFrame) -> NDArray[np.int64]:
 
 
 def branches(threaded: pl.DataFrame) -> Iterator[list[int]]:
-    """The rows on each path from a source to a post with no reply."""
+    """The rows on each path from a source to a post with no reply: what the tree LSTM is tested against."""
     forest = nx.DiGraph((int(above), row) for row, above in enumerate(parent_rows(threaded)))
     for leaf in sorted(row for row, replies in forest.out_degree if not replies):
         upwards = list(nx.dfs_preorder_nodes(forest.reverse(copy=False), leaf))

@@ -78,7 +78,7 @@ def test_a_row_that_the_paper_lacks_is_refused(protocols, models):
 @pytest.fixture(scope="module")
 def public(real_data, tmp_path_factory):
     fetch(folder := Folder(tmp_path_factory.mktemp("public")), real_data)
-    return [build_threads(readers.read(folder.data / name).posts) for name in reproduction.DATA]
+    return [build_threads(readers.read(folder.data / f"{name}.jsonl").posts) for name in ("pheme", "rumoureval")]
 
 
 def differing(table, tolerance=0):

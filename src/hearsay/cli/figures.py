@@ -10,7 +10,7 @@ from typing import Any
 from hearsay.cli.output import CONTROL_CHARACTERS, print_json, say
 from hearsay.evaluation.outcomes import CLASSES
 from hearsay.folder import Folder, write_atomically
-from hearsay.training.experiments import with_interval
+from hearsay.training.markdown import figure
 
 Part = Callable[[Any], Iterator[str]]
 
@@ -29,7 +29,7 @@ def experiment(result: dict[str, Any]) -> Iterator[str]:
         yield "These figures are synthetic: they come from fictional posts, and say nothing about real ones."
     rows = [["", "macro-F1 (95% interval)", "accuracy (95% interval)"]]
     for task in tasks:
-        rows.append([task, *(with_interval(metrics, f"{task}_{name}") for name in ("macro_f1", "accuracy"))])
+        rows.append([task, *(figure(metrics, f"{task}_{name}") for name in ("macro_f1", "accuracy"))])
     yield from _table(rows)
     events = sorted({name.partition("/")[2] for name in metrics if "/" in name})
     by_event = [[event, *(_figure(metrics.get(f"{task}_macro_f1/{event}")) for task in tasks)] for event in events]

@@ -81,13 +81,13 @@ def reproduce(
 
 
 def _best_trial(result: dict[str, Any]) -> Iterator[str]:
-    from hearsay.training.experiments import with_interval
+    from hearsay.training.markdown import figure
 
     best, others = result["best"], result["metrics_without_tuning_event"]
     if "veracity_macro_f1" in others:
         yield (
             f"\nThe sizes were chosen on {result['tuned_on']}. "
-            f"Without that event, veracity's macro-F1 is {with_interval(others, 'veracity_macro_f1')}."
+            f"Without that event, veracity's macro-F1 is {figure(others, 'veracity_macro_f1')}."
         )
     yield f"\nThe best of {len(result['trials'])} trials is number {best['number']}, at {best['objective']:.4f}."
     yield "To keep its sizes, write them in params.yaml:\n"

@@ -7,7 +7,6 @@ import polars as pl
 
 from hearsay.detection import salient, textrank
 from hearsay.detection.hashed_words import Indices
-from hearsay.errors import InputError
 from hearsay.params import Params
 from hearsay.params.summaries import Summaries
 from hearsay.result import SummaryLine
@@ -29,8 +28,6 @@ def summarise_in_turn(
     windows: Sequence[pl.DataFrame], ranker: str, top: int, params: Params, shown: list[str]
 ) -> Iterator[list[SummaryLine]]:
     """As `summarise`, for one event's windows, each after the one before."""
-    if ranker not in RANKERS:
-        raise InputError(f"There is no ranker {ranker!r}. Choose from: {', '.join(RANKERS)}.")
     for group in _grouped(windows):
         posts, numbers = pl.concat(group), np.arange(len(group)).repeat([len(window) for window in group])
         if posts["text"].count():

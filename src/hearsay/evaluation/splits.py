@@ -30,9 +30,13 @@ def labelled_events(threaded: pl.DataFrame) -> list[str]:
     return threaded.filter(has_label).select(event_name.unique().sort()).to_series().to_list()
 
 
-def folds(threaded: pl.DataFrame, protocol: str) -> list[Fold]:
+def check_protocol(protocol: str) -> None:
     if protocol not in PROTOCOLS:
         raise InputError(f"There is no protocol {protocol!r}. Choose from: {', '.join(PROTOCOLS)}.")
+
+
+def folds(threaded: pl.DataFrame, protocol: str) -> list[Fold]:
+    check_protocol(protocol)
     if protocol == "rumoureval":
         return [by_split(threaded, ("train", "dev"), "test")]
     labelled = labelled_events(threaded)

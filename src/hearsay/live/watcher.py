@@ -1,6 +1,5 @@
 """`hearsay watch`: lines in, moments out, and a state file from which a killed process goes on."""
 
-import glob
 import sys
 import time
 from collections import Counter
@@ -13,7 +12,7 @@ from msgspec import Struct
 
 from hearsay.durations import spell
 from hearsay.errors import InputError
-from hearsay.folder import FORMAT, write_atomically
+from hearsay.folder import FORMAT, remove_drafts, write_atomically
 from hearsay.live.lines import CONVERT, GrowingFile, Lines, Pipe, Place
 from hearsay.live.state import History, restore
 from hearsay.live.stream import Stream
@@ -165,8 +164,7 @@ class Watcher:
 
 def _load(path: Path) -> Saved | None:
     """An empty file, as `mktemp` leaves one, is no state yet."""
-    for draft in path.parent.glob(f".{'[0-9a-f]' * 12}.{glob.escape(path.name)}"):  # a kill while saving leaves one
-        draft.unlink(missing_ok=True)
+    remove_drafts(path)
     if not (content := path.read_bytes()):
         return None
     try:

@@ -78,7 +78,7 @@ def _defaults() -> dict[str, Any]:
 
 def _parse(path: Path) -> Any:
     try:
-        return yaml.load(path.read_bytes(), getattr(yaml, "CSafeLoader", yaml.SafeLoader))
+        return yaml.load(path.read_bytes(), yaml.CSafeLoader)
     except yaml.YAMLError as error:
         raise InputError(f"{path} is not valid YAML: {' '.join(str(error).split())}. Mend it.") from error
 

@@ -7,7 +7,7 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from hearsay.durations import seconds
+from hearsay.durations import DAY, HOUR, MINUTE, seconds
 from hearsay.posts import spell_time
 from hearsay.report.bars import bars
 from hearsay.report.episodes import Episode, group_episodes
@@ -18,7 +18,6 @@ MOST_TICKS = 6
 MOST_MARKS = 300
 # Replies trickle in for weeks. Up to this share of the posts may fall off each end of a chart.
 TAIL = 0.02
-MINUTE, HOUR, DAY = 60, 3_600, 86_400
 TICK_STEPS = (
     [MINUTE * n for n in (1, 5, 15, 30)] + [HOUR * n for n in (1, 2, 3, 6, 12)] + [DAY * 2**n for n in range(22)]
 )

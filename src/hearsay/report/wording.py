@@ -3,6 +3,7 @@
 import re
 from datetime import datetime
 
+from hearsay.durations import DAY, HOUR, MINUTE
 from hearsay.result import Result
 
 VERDICTS = {
@@ -13,7 +14,7 @@ VERDICTS = {
     "not_rumour": "Not a rumour",
 }
 STANCES = {"support": "Supports", "deny": "Denies", "query": "Questions", "comment": "Comments"}
-UNITS = {"day": 86_400, "hour": 3_600, "minute": 60, "second": 1}
+UNITS = {"day": DAY, "hour": HOUR, "minute": MINUTE, "second": 1}
 LONGEST_LINK = 500
 _LINK = re.compile(r"https?://\S+|\bht(?:tps?:?/*|t)? ?(?:…|\.\.\.)$")  # or what a retweet's cut leaves of one
 

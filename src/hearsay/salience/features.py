@@ -35,9 +35,7 @@ _FORM = {
 @cache
 def cues() -> dict[str, list[str]]:
     """Each group's patterns, to be found in a text that has a space on both sides of every word."""
-    written = yaml.load(
-        Path(__file__).with_name("cues.yaml").read_bytes(), getattr(yaml, "CSafeLoader", yaml.SafeLoader)
-    )
+    written = yaml.load(Path(__file__).with_name("cues.yaml").read_bytes(), yaml.CSafeLoader)
     return {
         group: [
             pl.escape_regex(pattern.replace("_", " "))

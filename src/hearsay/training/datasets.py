@@ -29,13 +29,21 @@ class Dataset(msgspec.Struct, frozen=True):
     encoder: str
 
 
+def fetched(folder: Folder, *names: str) -> list[Path]:
+    """The files of these public data sets."""
+    paths = [folder.data / f"{name}.jsonl" for name in names]
+    if missing := [path for path in paths if not path.is_file()]:
+        raise InputError(f"There is no {missing[0]}. Run `hearsay fetch`.")
+    return paths
+
+
 def training_files(folder: Folder, files: Sequence[Path], protocol: str) -> list[Path]:
     """The fetched data set that the protocol is about, where the folder has it, and the files given."""
-    fetched = folder.data / ("rumoureval.jsonl" if protocol == "rumoureval" else "pheme.jsonl")
-    found = [fetched] if fetched.is_file() and fetched.resolve() not in [path.resolve() for path in files] else []
+    public = folder.data / ("rumoureval.jsonl" if protocol == "rumoureval" else "pheme.jsonl")
+    found = [public] if public.is_file() and public.resolve() not in [path.resolve() for path in files] else []
     if not found and not files:
         raise InputError(
-            f"There is no {fetched} to train on. Run `hearsay fetch`, name files of labelled posts, "
+            f"There is no {public} to train on. Run `hearsay fetch`, name files of labelled posts, "
             "or try `hearsay run --sample`."
         )
     return [*found, *files]

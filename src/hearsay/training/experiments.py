@@ -14,6 +14,7 @@ from hearsay.folder import Folder
 from hearsay.params import Params
 from hearsay.training import datasets, jobs, tracking, views
 from hearsay.training.folds import FoldResult
+from hearsay.training.markdown import figure
 from hearsay.training.provenance import digest, source_hash, table_hash
 from hearsay.training.stored_tables import parquet
 from hearsay.verifier.scores import Scores
@@ -125,16 +126,12 @@ def read_outcomes(folder: Folder, run: Run) -> pl.DataFrame:
     return pl.read_parquet(content)
 
 
-def with_interval(metrics: Mapping[str, float], name: str) -> str:
-    return f"{metrics[name]:.3f} ({metrics[f'{name}_low']:.3f} to {metrics[f'{name}_high']:.3f})"
-
-
 def _note(metrics: Mapping[str, float], scored: pl.DataFrame) -> str:
     """The run's description in MLflow."""
     lines = [f"Scored on: {datasets.describe(scored)}. The 95% intervals come from resampling stories.", ""]
     for task in CLASSES:
         if (name := f"{task}_macro_f1") in metrics:
-            lines.append(f"- {task}: macro-F1 {with_interval(metrics, name)}")
+            lines.append(f"- {task}: macro-F1 {figure(metrics, name)}")
     return "\n".join([*lines, "", LEGEND])
 
 

@@ -3,7 +3,7 @@
 from hearsay.detection.moments import check_choices
 from hearsay.errors import InputError
 from hearsay.evaluation.outcomes import CLASSES
-from hearsay.evaluation.splits import PROTOCOLS
+from hearsay.evaluation.splits import check_protocol
 from hearsay.params import Params
 from hearsay.training.models import MODELS, check_model
 
@@ -12,8 +12,7 @@ MEASURES = [f"{task}_{name}" for task in CLASSES for name in ("macro_f1", "accur
 
 def check_train(params: Params) -> None:
     check_model(params.experiment.model)
-    if params.experiment.protocol not in PROTOCOLS:
-        raise InputError(f"There is no protocol {params.experiment.protocol!r}. Choose from: {', '.join(PROTOCOLS)}.")
+    check_protocol(params.experiment.protocol)
 
 
 def check_run(params: Params) -> None:

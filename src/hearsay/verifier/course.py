@@ -4,9 +4,9 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
+from hearsay.durations import HOUR
 from hearsay.verifier.layout import Floats
 
-HOUR = 3600
 _EVER = 1 << 39
 # Seconds from a telling.
 SPANS = {"before": (-_EVER, -HOUR // 4), "soon": (HOUR // 4, 2 * HOUR), "late": (2 * HOUR, _EVER)}

@@ -5,9 +5,10 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse
 
+from hearsay.durations import HOUR
 from hearsay.params.verifier import SignalGroup
 from hearsay.posts import STANCES
-from hearsay.verifier.course import HOUR, WORD_USE, echoes
+from hearsay.verifier.course import WORD_USE, echoes
 from hearsay.verifier.cues import CUES
 from hearsay.verifier.layout import Floats, Indices
 from hearsay.verifier.reading import COLUMNS, OF_REPLIES, Totals

@@ -8,6 +8,7 @@ import polars as pl
 from numpy.typing import NDArray
 from scipy import sparse
 
+from hearsay.durations import HOUR
 from hearsay.params.verifier import Grouping
 from hearsay.text import words
 from hearsay.verifier.encoder import MAX_CHARACTERS
@@ -81,7 +82,7 @@ def read_claims(firsts: pl.DataFrame, vectors: Embeddings, readable: NDArray[np.
     meaning = centred(vectors, readable)
     meaning *= (np.sqrt(1 - share) / np.linalg.norm(meaning, axis=1).clip(1e-9))[:, None]
     seconds = firsts["time"].dt.epoch("s").to_numpy()
-    times = (seconds - seconds[len(seconds) // 2]) / 3600 / grouping.hours
+    times = (seconds - seconds[len(seconds) // 2]) / HOUR / grouping.hours
     # Among a few posts, two that say the same thing are one claim however far apart.
     return Claims(wording, meaning, times.astype(np.float32), 0.5 * len(firsts) / (len(firsts) + SMALL_EVENT))
 

@@ -1,13 +1,10 @@
 """The model card, in Markdown, from a champion's held-out figures."""
 
-from collections.abc import Iterable, Mapping, Sequence
-
 from hearsay.evaluation.splits import PHEME_9
 from hearsay.params import Params
+from hearsay.training.markdown import Figures, figure, table
 from hearsay.verifier.champion import Manifest
 from hearsay.verifier.verdicts import VERDICTS
-
-Figures = Mapping[str, float]
 
 MEASURES = {
     "veracity_macro_f1": "Veracity, macro-F1",
@@ -79,21 +76,10 @@ def render(manifest: Manifest, params: Params) -> str:
     return "\n\n".join(filter(None, sections)) + "\n"
 
 
-def figure(figures: Figures, name: str, event: str = "") -> str:
-    if (value := figures.get(name + event)) is None:
-        return ""
-    low, high = (figures.get(f"{name}_{end}{event}") for end in ("low", "high"))
-    return f"{value:.3f}" if low is None else f"{value:.3f} ({low:.3f} to {high:.3f})"
-
-
 def verdict(figures: Figures, name: str, prefix: str = "") -> str:
     if not (count := figures.get(f"{prefix}verdict_count_{name}")):
         return "never given"
     return f"{figures[f'{prefix}verdict_right_{name}']:.0%} right of {count:,.0f}"
-
-
-def table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
-    return "\n".join(f"| {' | '.join(row)} |" for row in (header, ["---"] * len(header), *rows))
 
 
 def _by_event(figures: Figures) -> str:

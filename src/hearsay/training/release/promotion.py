@@ -16,7 +16,7 @@ from typing import TypedDict
 from filelock import FileLock
 
 from hearsay.errors import HearsayError, InputError
-from hearsay.folder import Folder, replacing, shipped
+from hearsay.folder import Folder, remove_drafts, replacing, shipped
 from hearsay.params import Params
 from hearsay.training import tracking
 from hearsay.training.datasets import Dataset
@@ -165,8 +165,7 @@ def _settle(folder: Folder) -> None:
         for path in _our_folders(folder.models):
             if path.name != own.folder:
                 shutil.rmtree(path)
-        for draft in folder.models.glob(f".*.{MANIFEST}"):
-            draft.unlink()
+        remove_drafts(folder.models / MANIFEST)
     champion = own or read_manifest(shipped("models"))
     if champion is None:
         return

@@ -7,7 +7,6 @@ from statistics import fmean
 import msgspec
 import polars as pl
 
-from hearsay.errors import InputError
 from hearsay.evaluation.measures import TOP_STORIES, measure
 from hearsay.evaluation.splits import Fold
 from hearsay.folder import Folder, write_atomically
@@ -15,8 +14,9 @@ from hearsay.params import Params
 from hearsay.posts import KEY, unlabelled
 from hearsay.threads import build_threads, sources
 from hearsay.training import tracking
-from hearsay.training.datasets import Dataset
+from hearsay.training.datasets import Dataset, fetched
 from hearsay.training.jobs import code_of
+from hearsay.training.markdown import Figures, figure, table
 from hearsay.training.provenance import digest
 from hearsay.training.release import card
 from hearsay.training.release.bundles import CARD
@@ -32,8 +32,8 @@ from hearsay.verifier.verdicts import VERDICTS
 EXPERIMENT = "verifier study"
 HEADING = "## Study"
 # Each protocol's data set. The first gets the ablations and the hidden parts as well as the seeds.
-PROTOCOLS = {"pheme-9": "pheme.jsonl", "pheme-5": "pheme.jsonl", "rumoureval": "rumoureval.jsonl"}
-CRISES = "crisislex.jsonl"
+PROTOCOLS = {"pheme-9": "pheme", "pheme-5": "pheme", "rumoureval": "rumoureval"}
+CRISES = "crisislex"
 COLUMNS = {
     "veracity_macro_f1": "Veracity",
     "veracity_macro_f1_within_events": "Within events",
@@ -48,9 +48,7 @@ Variants = dict[str, dict[str, float]]
 
 
 def check_study(folder: Folder) -> None:
-    for name in sorted({*PROTOCOLS.values(), CRISES}):
-        if not (folder.data / name).is_file():
-            raise InputError(f"The study needs {folder.data / name}. Run `hearsay fetch`.")
+    fetched(folder, *PROTOCOLS.values(), CRISES)
 
 
 def code() -> str:
@@ -143,29 +141,29 @@ def _sections(results: dict[str, Variants], crises: Variants) -> Iterable[str]:
     yield f"{HEADING}\n\nWritten by `hearsay study`."
     yield f"### The mean of {len(seeds['pheme-9'])} seeds, and their range"
     rows = ([title, *(_over_seeds(runs, name) for runs in seeds.values())] for name, title in card.MEASURES.items())
-    yield card.table(("Measure", *seeds), rows)
+    yield table(("Measure", *seeds), rows)
 
     ablated = {"nothing": full["seed 0"]} | {
         name.removeprefix("without "): figures for name, figures in full.items() if name.startswith("without")
     }
     yield "### Trained without each group of signals (PHEME-9, seed 0)"
-    yield card.table(("Left out", *COLUMNS.values()), ([name, *_row(figures)] for name, figures in ablated.items()))
+    yield table(("Left out", *COLUMNS.values()), ([name, *_row(figures)] for name, figures in ablated.items()))
 
     hidden = {"everything": full["seed 0"]} | {
         name: figures for name, figures in full.items() if not name.startswith(("seed", "without"))
     }
     yield "### With less to go on (PHEME-9, seed 0)\n\n" + EARLY_ROWS
-    yield card.table(("Seen", *COLUMNS.values()), ([name, *_row(figures)] for name, figures in hidden.items()))
+    yield table(("Seen", *COLUMNS.values()), ([name, *_row(figures)] for name, figures in hidden.items()))
     rows = ([name, *(card.verdict(figures, verdict) for verdict in VERDICTS)] for name, figures in hidden.items())
-    yield card.table(("Seen", *(f"`{verdict}`" for verdict in VERDICTS)), rows)
+    yield table(("Seen", *(f"`{verdict}`" for verdict in VERDICTS)), rows)
 
     yield f"### Noise among the champion's top {TOP_STORIES} stories in CrisisLex's English events"
     rows = ([event, *(f"{count:.0f}" for count in counts.values())] for event, counts in crises.items())
-    yield card.table(("Event", "Off topic", "Sympathy", "Donations", "All three, among threads at random"), rows)
+    yield table(("Event", "Off topic", "Sympathy", "Donations", "All three, among threads at random"), rows)
 
 
-def _row(figures: card.Figures) -> list[str]:
-    return [card.figure(figures, name) for name in COLUMNS]
+def _row(figures: Figures) -> list[str]:
+    return [figure(figures, name) for name in COLUMNS]
 
 
 def _over_seeds(runs: list[dict[str, float]], name: str) -> str:

@@ -6,6 +6,11 @@ from typing import Self
 
 import msgspec
 
+from hearsay.folder import Folder, write_atomically
+from hearsay.training.markdown import table
+
+DATA = {"han": ("pheme", "crisislex", "crisislex-times"), "kochkina": ("pheme", "rumoureval")}  # by paper
+
 
 class Cell(msgspec.Struct, frozen=True, omit_defaults=True):
     """`spread` is the standard deviation between seeds."""
@@ -33,7 +38,16 @@ class Table(msgspec.Struct, frozen=True):
     def markdown(self) -> str:
         """The paper's figure follows in brackets where it differs."""
         columns = list(dict.fromkeys(column for cells in self.rows.values() for column in cells))
-        lines = [["", *columns], ["---"] * (len(columns) + 1)]
-        for name, cells in self.rows.items():
-            lines.append([name, *(cells.get(column, Cell(None)).written(self.decimals) for column in columns)])
-        return "\n".join([f"### {self.title}", "", *(f"| {' | '.join(line)} |" for line in lines), ""])
+        rows = (
+            [name, *(cells.get(column, Cell(None)).written(self.decimals) for column in columns)]
+            for name, cells in self.rows.items()
+        )
+        return f"### {self.title}\n\n{table(['', *columns], rows)}\n"
+
+
+def save_report(folder: Folder, paper: str, run: str, files: Mapping[str, bytes]) -> str:
+    """Write a run's tables and figures under runs/reports, and say where."""
+    directory = folder.runs / "reports" / f"{paper}-{run[:8]}"
+    for name, content in files.items():
+        write_atomically(directory / name, content)
+    return str(directory)

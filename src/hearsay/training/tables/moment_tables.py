@@ -11,16 +11,16 @@ import polars as pl
 from msgspec.structs import replace
 
 from hearsay.detection.novelty import read_texts
-from hearsay.errors import InputError
 from hearsay.evaluation import onsets, quiet_streams
 from hearsay.evaluation.onsets import Score, Series, score, total
 from hearsay.evaluation.splits import PHEME_5
-from hearsay.folder import Folder, write_atomically
+from hearsay.folder import Folder
 from hearsay.params import Params
 from hearsay.params.detectors import AdaptiveParams, Detectors, HsiehParams
 from hearsay.readers import read
+from hearsay.training.datasets import fetched
 from hearsay.training.provenance import table_hash
-from hearsay.training.tables.beside_paper import Cell, Table
+from hearsay.training.tables.beside_paper import DATA, Cell, Table, save_report
 from hearsay.training.tables.moment_plots import compare_detectors
 from hearsay.training.tracking import log_run
 
@@ -40,7 +40,7 @@ Simulated = Mapping[tuple[str | None, int], Sequence[Series]]  # by what is plan
 
 def reproduce(folder: Folder, params: Params) -> dict[str, Any]:
     """Write the tables and plots under runs/reports, and log them as one run."""
-    data = {name: fetched(folder, name) for name in ("pheme", "crisislex", "crisislex-times")}
+    data = {path.stem: read(path).posts for path in fetched(folder, *DATA["han"])}
     constants = params.detectors
     crises = {
         event: onsets.series(
@@ -75,10 +75,7 @@ def reproduce(folder: Folder, params: Params) -> dict[str, Any]:
     tags = {"kind": "paper"} | {f"{name}_hash": table_hash(posts) for name, posts in data.items()}
     settings = msgspec.to_builtins(constants)
     run = log_run(folder, "papers", "Han & Ciravegna", params=settings, metrics=metrics, tags=tags, artifacts=files)
-    directory = folder.runs / "reports" / f"han-{run[:8]}"
-    for name, content in files.items():
-        write_atomically(directory / name, content)
-    return {"run": run, "folder": str(directory), "markdown": markdown, "metrics": metrics}
+    return {"run": run, "folder": save_report(folder, "han", run, files), "markdown": markdown, "metrics": metrics}
 
 
 def table_4(crises: Mapping[str, Series], constants: Detectors) -> Table:
@@ -191,10 +188,3 @@ def _quiet_table(simulated: Simulated, constants: Detectors) -> Table:
                 figures.setdefault(column, []).append(100 * share)
         rows[name] = {column: Cell((min if "found" in column else max)(each)) for column, each in figures.items()}
     return Table(f"Quiet streams: per cent at the worst level, as the mean of {len(SEEDS)} seeds", rows, 1)
-
-
-def fetched(folder: Folder, name: str) -> pl.DataFrame:
-    path = folder.data / f"{name}.jsonl"
-    if not path.is_file():
-        raise InputError(f"{path} is missing. Run `hearsay fetch` first.")
-    return read(path).posts

@@ -9,26 +9,26 @@ import polars as pl
 
 from hearsay.errors import InputError
 from hearsay.evaluation.outcomes import outcomes
-from hearsay.folder import Folder, write_atomically
+from hearsay.folder import Folder
 from hearsay.params import Params, override
 from hearsay.training import tracking
+from hearsay.training.datasets import fetched
 from hearsay.training.experiments import Experiment
 from hearsay.training.paper.trials import NETWORKS, with_sizes
 from hearsay.training.tables import data_tables, result_tables
+from hearsay.training.tables.beside_paper import DATA, save_report
 from hearsay.training.tables.paper_values import TABLE_3
 from hearsay.training.tables.result_tables import Results, Seed
 
 # The paper has no row for guessing, which several of its figures do not beat.
 MODELS = {protocol: ("random", *models) for protocol, models in TABLE_3.items()}
-PAPERS = ("han", "kochkina")
-DATA = ("pheme.jsonl", "rumoureval.jsonl")
 
 
 def check_reproduce(folder: Folder, paper: str | None) -> None:
-    if paper not in (None, *PAPERS):
-        raise InputError(f"There is no paper {paper!r}. Choose from: {', '.join(PAPERS)}.")
-    if missing := [name for name in DATA if not (folder.data / name).is_file()]:
-        raise InputError(f"There is no {folder.data / missing[0]} to reproduce the papers on. Run `hearsay fetch`.")
+    if paper not in (None, *DATA):
+        raise InputError(f"There is no paper {paper!r}. Choose from: {', '.join(DATA)}.")
+    for name in [paper] if paper else DATA:
+        fetched(folder, *DATA[name])
 
 
 def chosen(protocols: Sequence[str], models: Sequence[str]) -> dict[str, list[str]]:
@@ -90,10 +90,8 @@ def publish(
     run = tracking.log_run(
         folder, "papers", "Kochkina et al.", params=settings, tags={"kind": "paper"}, artifacts=files
     )
-    directory = folder.runs / "reports" / f"kochkina-{run[:8]}"
-    for name, content in files.items():
-        write_atomically(directory / name, content)
-    return {"run": run, "folder": str(directory), "markdown": markdown, "tables": msgspec.to_builtins(tables)}
+    directory = save_report(folder, "kochkina", run, files)
+    return {"run": run, "folder": directory, "markdown": markdown, "tables": msgspec.to_builtins(tables)}
 
 
 def _preface(params: Params) -> str:

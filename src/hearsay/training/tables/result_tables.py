@@ -1,6 +1,5 @@
 """Tables 3 and 4 and Figure 4 of Kochkina et al., and whether their multi-task gains are found again."""
 
-import io
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
@@ -10,6 +9,7 @@ from matplotlib.figure import Figure
 
 from hearsay.evaluation.comparison import compare
 from hearsay.evaluation.outcomes import accuracy, confusion, macro_f1
+from hearsay.training.charts import png
 from hearsay.training.paper.search import DEVELOPMENT_EVENT
 from hearsay.training.paper.trials import NETWORKS
 from hearsay.training.tables import paper_values as paper
@@ -87,10 +87,9 @@ def figure_4(results: Results) -> bytes:
             printed = [figures[0] for figures in paper.TABLE_4.values()]
             axes.plot(places, printed, "D", color="black", markerfacecolor="white", label="mtl3 in the paper")
     axes.set_xticks(events, list(paper.TABLE_4))
-    axes.set(title="Figure 4. Veracity on each held-out event", ylabel="macro-F1, ± one deviation between seeds")
+    axes.set(ylabel="macro-F1, ± one deviation between seeds")
     figure.legend(loc="outside right center")
-    figure.savefig(content := io.BytesIO(), format="png", dpi=90)
-    return content.getvalue()
+    return png(figure, "Figure 4. Veracity on each held-out event")
 
 
 def _mean(seeds: Sequence[Seed], metric: str, printed: float | None = None) -> Cell:

@@ -14,12 +14,14 @@ from hearsay.evaluation.summaries import PLACES, Summariser, story_coverage, use
 from hearsay.folder import Folder
 from hearsay.params import Params
 from hearsay.posts import KINDS
+from hearsay.readers import read
 from hearsay.result import SummaryLine
 from hearsay.salience.features import describe
 from hearsay.salience.model import Model
+from hearsay.training.datasets import fetched
+from hearsay.training.markdown import table
 from hearsay.training.provenance import table_hash
 from hearsay.training.salience import fit
-from hearsay.training.tables.moment_tables import fetched
 from hearsay.training.tracking import log_run
 
 Measure = Callable[[pl.DataFrame, Summariser], list[float]]
@@ -31,17 +33,16 @@ RETUNED = "salient, constants chosen on the other events"
 
 def reproduce(folder: Folder, params: Params) -> dict[str, Any]:
     """Measure the rankers on the fetched data sets, and log one run. Returns `run`, `metrics` and `markdown`."""
-    posts = pl.concat([fetched(folder, "crisislex"), fetched(folder, "pheme")])
+    posts = pl.concat(read(path).posts for path in fetched(folder, "crisislex", "pheme"))
     windows, kind_macro_f1 = evaluate(posts, params)
     overall = windows.group_by("measure", "ranker", maintain_order=True).agg(pl.col("share").mean())
     by_event = windows.group_by("measure", "ranker", "event", maintain_order=True).agg(pl.col("share").mean())
     metrics = {"/".join(names): share for *names, share in [*overall.rows(), *by_event.rows()]}
     metrics["kind_macro_f1"] = kind_macro_f1
-    markdown = "| Ranker | Useful places | Story coverage |\n| --- | --- | --- |\n" + "".join(
-        f"| {name} | {_figure(windows, name, useful_places)} | {_figure(windows, name, story_coverage)} |\n"
-        for name in windows["ranker"].unique(maintain_order=True)
-    )
-    markdown += f"\nMacro-F1 of `kind`: {kind_macro_f1:.3f}\n"
+    rankers = windows["ranker"].unique(maintain_order=True)
+    rows = ([name, _figure(windows, name, useful_places), _figure(windows, name, story_coverage)] for name in rankers)
+    markdown = table(("Ranker", "Useful places", "Story coverage"), rows)
+    markdown += f"\n\nMacro-F1 of `kind`: {kind_macro_f1:.3f}\n"
     run = log_run(
         folder,
         "summaries",
