@@ -4,9 +4,11 @@ import json
 import resource
 import shutil
 import signal
+import sqlite3
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 from functools import partial
 from pathlib import Path
 
@@ -217,7 +219,9 @@ def test_a_disk_that_fills_leaves_the_old_champion(folder, challenge, monkeypatc
 def test_a_store_that_cannot_be_written_stops_the_promotion_with_a_sentence(folder, challenge):
     old, new = challenge(0.9), challenge(0.1)
     room = max(path.stat().st_size for path in folder.models.rglob("*")) + 1000  # for a model, and not for SQLite
-    assert room < (folder.runs / "mlflow.db").stat().st_size
+    with closing(sqlite3.connect(folder.runs / "mlflow.db")) as store:
+        store.executescript("PRAGMA page_size = 65536; VACUUM")  # which moves most tables out of that room
+    assert 4 * room < (folder.runs / "mlflow.db").stat().st_size
     limited = partial(resource.setrlimit, resource.RLIMIT_FSIZE, (room, room))
     command = [sys.executable, "-m", "hearsay", "promote", new["run"]]
     ended = subprocess.run(command, cwd=folder.root, capture_output=True, text=True, preexec_fn=limited)

@@ -12,7 +12,7 @@ from hearsay.folder import Folder, shipped
 from hearsay.posts import KINDS, conform
 from hearsay.readers import write_posts
 from hearsay.salience.features import describe, runs
-from hearsay.salience.model import FILE, load, score
+from hearsay.salience.model import FILE, OUTPUTS, load
 from hearsay.training import tracking
 from hearsay.training.salience import build, fit
 from hearsay.training.tables import summary_tables
@@ -103,8 +103,10 @@ def test_buckets_follow_the_written_formula():
 
 def test_a_score_does_not_depend_on_the_other_posts():
     texts = pl.Series(["Bridge closed, 3 injured", None, "", "lol"] * 300)
-    assert score(texts).tail(4).equals(pl.concat([score(texts.slice(row, 1)) for row in range(4)]))
-    assert score(texts.clear()).is_empty()
+    together, *alone = (
+        load().log_odds(describe(part), *OUTPUTS) for part in (texts, *(texts[n : n + 1] for n in range(4)))
+    )
+    assert np.array_equal(together[:, -4:], np.hstack(alone))
 
 
 def first_ten(window, shown):

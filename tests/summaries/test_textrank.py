@@ -4,6 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+import hearsay
 from benchmarks import word_graph
 from benchmarks.streams import stream
 from hearsay.detection.bags import bags_of_words
@@ -50,4 +51,4 @@ def test_copies_each_take_a_place_as_in_the_paper():
 
 def test_an_unknown_ranker_is_refused_with_the_choices():
     with pytest.raises(InputError, match="salient, textrank"):
-        summarise(conform(pl.DataFrame({"id": ["a"]})), "lexrank", 10, PARAMS, [])
+        hearsay.moments([{"time": "2026-03-02T04:11:09Z"}], ranker="lexrank")
