@@ -45,7 +45,7 @@ def test_the_samples_rumours_stay_apart_from_the_news_of_the_same_hours(shipped,
     found = verify_posts(posts, shipped, params)["threads"]
     threads = pl.DataFrame(found, ["event", "id", "story"]).join(posts, on=["event", "id"], suffix="_labelled")
     mixed = pl.col("story_labelled").n_unique().over("event", "story") > 1
-    assert threads.with_columns(mixed=mixed).drop_nulls("story_labelled")["mixed"].mean() < 0.1
+    assert not threads.filter(mixed, pl.col("veracity").is_in(["false", "unverified"])).height
 
 
 def test_a_story_never_spans_events(stories_of):

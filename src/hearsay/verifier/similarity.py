@@ -21,6 +21,8 @@ _COMMON = 64
 STEM = 5  # letters that are kept of a word
 SMALL_EVENT = 20  # threads; below this an event's own mean and word counts are trusted less than half
 _SPELT = ("two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve")
+# A number in a name, as in "at Dock 7", is one more word of the event. It gets a letter, and so no more weight.
+_NAMING = r"([\p{Ll},] \p{Lu}\p{Ll}+ )(\d+(?: \p{Ll}|[.,] |$))"
 NUMERALS = {word: str(number) for number, word in enumerate(_SPELT, start=2)}
 
 
@@ -129,7 +131,7 @@ def _wording(firsts: pl.DataFrame, numbers: float) -> sparse.csr_array:
 def _stems(posts: pl.DataFrame) -> pl.DataFrame:
     """Each row's distinct stems. On the way they take twenty times the memory of the text, so give it few rows."""
     return (
-        posts.select("row", stem=words(pl.col("text")))
+        posts.select("row", stem=words(pl.col("text").str.replace_all(_NAMING, "${1}n${2}")))
         .explode("stem")
         .drop_nulls()
         .with_columns(pl.col("stem").replace(NUMERALS).str.head(STEM))

@@ -34,7 +34,7 @@ Each fold chooses, from its training events alone: how stories are grouped; the 
 smoothing; the weight of each of 40 designs of the veracity head; the calibration; the formula for priority; and the
 thresholds of verdicts. The choices are in `verifier.json`, and among the metrics of each fold's MLflow run.
 
-**What a fold can choose from was written with PHEME in view.** 500 other configurations were tried, each logged as an
+**What a fold can choose from was written with PHEME in view.** 502 other configurations were tried, each logged as an
 MLflow run, and all nine events took part in comparing them. They shaped which signals exist, the constants of pooling
 and the lists of candidates, so expect somewhat less on a new event. The discounts for chatter and off-topic posts were
 set with CrisisLex in view. Threads scored alone get no verdict because theirs proved right only 57% to 64% of the time.
