@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from hearsay.params.verifier import Grouping
-from hearsay.verifier.layout import Indices, averager, source_rows
+from hearsay.verifier.layout import Indices, averager, source_rows, thread_numbers
 from hearsay.verifier.scores import Embeddings
 from hearsay.verifier.similarity import LINES, SMALL_EVENT, Claims, by_meaning, read_claims, runs
 
@@ -27,9 +27,7 @@ def with_stories(marked: pl.DataFrame, embeddings: Embeddings, grouping: Groupin
         numbers = firsts["number"].to_numpy()
         stories = _link(among_neighbours(firsts, embeddings, grouping), grouping)
         earliest[numbers] = numbers[np.unique(stories, return_index=True)[1][stories]]
-    return marked.with_columns(
-        cluster=marked["id"].gather(np.repeat(rows[earliest], np.diff(rows, append=len(marked))))
-    )
+    return marked.with_columns(cluster=marked["id"].gather(rows[earliest][thread_numbers(marked)]))
 
 
 def first_posts(marked: pl.DataFrame) -> list[pl.DataFrame]:

@@ -20,6 +20,7 @@ from hearsay.training.paper.branch_network import Design, Learner, learner_for
 from hearsay.training.paper.objective import macro_f1_by_task
 from hearsay.training.paper.word_vectors import mean_word_vectors
 from hearsay.verifier.branches import Settings, vote
+from hearsay.verifier.layout import thread_numbers
 from hearsay.verifier.levels import forest_of
 from hearsay.verifier.scores import Embeddings, Scores, Trained
 
@@ -80,7 +81,7 @@ def stopping_rows(threaded: pl.DataFrame, share: float, random: np.random.Genera
     drawn = stories.with_columns(lot=random.permutation(len(stories))).select(
         pl.col("lot").rank().over("veracity") <= share * pl.len().over("veracity")
     )
-    return drawn.to_series().to_numpy()[story][np.cumsum(threaded["depth"].to_numpy() == 0) - 1]
+    return drawn.to_series().to_numpy()[story][thread_numbers(threaded)]
 
 
 def shuffled_batches(

@@ -28,6 +28,7 @@ from hearsay.training.provenance import files_hash
 from hearsay.training.release import card
 from hearsay.verifier.champion import MANIFEST, Manifest, load_predictor
 from hearsay.verifier.judge import judge
+from hearsay.verifier.layout import thread_numbers
 from hearsay.verifier.scores import Predictor, Scores
 
 CARD = "card.md"
@@ -53,8 +54,7 @@ def train_and_export(dataset: datasets.Dataset, params: Params, exported: Path) 
 
 def check_export(keras: Predictor, onnx: Predictor, dataset: datasets.Dataset, params: Params) -> None:
     threads = len(sources(dataset.threaded))
-    number = (dataset.threaded["depth"] == 0).cum_sum()
-    rows = (number % max(1, threads // CHECKED_THREADS) == 0).to_numpy()
+    rows = (thread_numbers(dataset.threaded) + 1) % max(1, threads // CHECKED_THREADS) == 0
     posts, embeddings = unlabelled(dataset.threaded.filter(rows)), dataset.embeddings[rows]
     wanted, got = (
         judge(posts, embeddings, predictor, params)

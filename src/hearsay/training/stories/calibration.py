@@ -23,17 +23,19 @@ def by_situation(
 ) -> tuple[Calibration, ...]:
     """From the logits and the situation of each view of each thread: [view, thread]."""
     thread = np.broadcast_to(np.arange(situations.shape[1]), situations.shape)
-    calibrations = []
     # Situations that differ in replies or authors share their curves, so that one more reply cannot make chances jump.
-    company = situations & Situation.COMPANY > 0
+    company = (situations & Situation.COMPANY) > 0
     alone, together = (calibrate(rumour[rows], veracity[rows], labels.at(thread[rows])) for rows in (~company, company))
-    for situation in SITUATIONS:
-        # For threads scored alone, thresholds that met the rule here were right 64% of the time on the next event.
-        curves, own = together if Situation.COMPANY in situation else alone, situations == situation
-        if rule and curves is together:
-            curves = allow_verdicts(curves, curves.chances(rumour[own], veracity[own]), labels.at(thread[own]), rule)
-        calibrations.append(curves)
-    return tuple(calibrations)
+
+    def for_situation(situation: Situation) -> Calibration:
+        if Situation.COMPANY not in situation:
+            return alone  # there, thresholds that met the rule were right only 64% of the time on the next event
+        if rule is None:
+            return together
+        own = situations == situation
+        return allow_verdicts(together, together.chances(rumour[own], veracity[own]), labels.at(thread[own]), rule)
+
+    return tuple(map(for_situation, SITUATIONS))
 
 
 def calibrate(rumour_logits: np.ndarray, veracity_logits: np.ndarray, labels: Labels) -> Calibration:
