@@ -8,6 +8,8 @@ exclude:
   - /src/hearsay/params.yaml  # a link to the file above
   - /src/hearsay/sample/
   - /src/hearsay/training/
+  - /src/hearsay/papers/kochkina/
+  - /src/hearsay/papers/tables/
   - /src/hearsay/evaluation/
   - /src/hearsay/cli/
   - /models/held-out.csv

@@ -8,9 +8,9 @@ import polars as pl
 
 from hearsay import sample
 from hearsay.folder import Folder
-from hearsay.posts import iso, unlabelled
-from hearsay.readers import read
-from hearsay.threads import build_threads
+from hearsay.posts.table import iso, unlabelled
+from hearsay.posts.threads import build_threads
+from hearsay.sources import read
 
 THREAD_POSTS = 15
 

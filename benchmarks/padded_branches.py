@@ -6,10 +6,10 @@ import keras
 import numpy as np
 import polars as pl
 
+from hearsay.encoders.encoder import Embeddings
+from hearsay.papers.branches import CLASS_COUNTS
+from hearsay.papers.kochkina.batches import label
 from hearsay.params.paper import Paper
-from hearsay.training.paper.batches import label
-from hearsay.verifier.branches import CLASS_COUNTS
-from hearsay.verifier.scores import Embeddings
 
 PADDED_LENGTH = 25
 BATCH_SIZE = 32

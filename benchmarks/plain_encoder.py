@@ -6,7 +6,7 @@ import numpy as np
 import onnxruntime
 from tokenizers import Padding, Tokenizer, Truncation
 
-from hearsay.verifier.encoder import MAX_TOKENS, TOKENIZER, Vectors, download, prepare
+from hearsay.encoders.encoder import MAX_TOKENS, TOKENIZER, Embeddings, download, prepare
 
 BATCH = 32  # the default of sentence-transformers
 
@@ -18,11 +18,11 @@ class PlainEncoder:
         self.session = onnxruntime.InferenceSession(download("onnx/model.onnx"))
         self.tokenizer = Tokenizer.from_file(str(download(TOKENIZER))).compile()
 
-    def embed(self, texts: Sequence[str]) -> Vectors:
+    def embed(self, texts: Sequence[str]) -> Embeddings:
         texts = prepare(texts)
         return np.concatenate([self._batch(texts[start : start + BATCH]) for start in range(0, len(texts), BATCH)])
 
-    def _batch(self, texts: list[str]) -> Vectors:
+    def _batch(self, texts: list[str]) -> Embeddings:
         encoded = self.tokenizer.encode_batch(texts, truncation=Truncation(max_length=MAX_TOKENS), padding=Padding())
         ids = np.array([text.ids for text in encoded], np.int64)
         mask = np.array([text.attention_mask for text in encoded], np.int64)

@@ -14,12 +14,12 @@ from hearsay import params
 from hearsay.analysis import verify_posts
 from hearsay.cli.output import print_json
 from hearsay.folder import Folder
-from hearsay.readers import read
 from hearsay.result import Result
-from hearsay.training.stories.heads import Heads
-from hearsay.training.stories.labels import MOST_SPLITS
-from hearsay.verifier.champion import load_champion
-from hearsay.verifier.story_model import WIDTHS, StoryModel
+from hearsay.scoring.champion import load_champion
+from hearsay.scoring.story_model import WIDTHS, StoryModel
+from hearsay.sources import read
+from hearsay.training.verifier.heads import Heads
+from hearsay.training.verifier.labels import MOST_SPLITS
 
 
 class PlainVerifier:

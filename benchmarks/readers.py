@@ -13,8 +13,8 @@ from benchmarks import payloads, streams
 from benchmarks.payloads import Payload
 from benchmarks.tables import Row
 from benchmarks.timing import best_of
-from hearsay.posts import iso
-from hearsay.readers import read
+from hearsay.posts.table import iso
+from hearsay.sources import read
 
 PAGE = 100
 

@@ -10,7 +10,7 @@ import polars as pl
 from numpy.typing import NDArray
 
 from hearsay.folder import Folder, replacing
-from hearsay.posts import iso
+from hearsay.posts.table import iso
 
 START = datetime(2026, 3, 2, tzinfo=UTC)
 POSTS_A_DAY = 2_000_000  # the paper's Boston stream

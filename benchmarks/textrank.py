@@ -8,10 +8,10 @@ from benchmarks.streams import stream
 from benchmarks.tables import Row
 from benchmarks.timing import best_of
 from benchmarks.word_graph import top_ten
-from hearsay.detection.summaries import summarise
 from hearsay.params import load
-from hearsay.posts import conform
-from hearsay.readers import read
+from hearsay.posts.table import conform
+from hearsay.sources import read
+from hearsay.timeline.summaries.rankers import summarise
 
 REAL = {"CrisisLex": (1_000, 10_000), "PHEME": (1_000, 10_000, 100_000)}
 

@@ -10,16 +10,16 @@ from benchmarks.padded_branches import BATCH_SIZE, seconds_a_branch
 from benchmarks.tables import Row
 from benchmarks.timing import best_of
 from hearsay import params, sample
+from hearsay.encoders.encoder import Encoder, embed_cached
 from hearsay.evaluation.splits import folds
 from hearsay.folder import Folder
-from hearsay.readers import read
-from hearsay.threads import branches, build_threads
+from hearsay.papers.branches import CLASS_COUNTS
+from hearsay.papers.kochkina.branch_network import Design, learner_for
+from hearsay.papers.kochkina.networks import shuffled_batches
+from hearsay.posts.threads import branches, build_threads
+from hearsay.sources import read
 from hearsay.training.datasets import training_files
 from hearsay.training.folds import run_fold
-from hearsay.training.paper.branch_network import Design, learner_for
-from hearsay.training.paper.networks import shuffled_batches
-from hearsay.verifier.branches import CLASS_COUNTS
-from hearsay.verifier.encoder import Encoder, embed_cached
 
 SIZES = {"lstm_layers": 1, "lstm_units": 200, "dense_layers": 2, "dense_units": 300}
 PAPER_EPOCHS = 50

@@ -8,8 +8,8 @@ import polars as pl
 from benchmarks.streams import stream
 from hearsay import sample
 from hearsay.folder import Folder
-from hearsay.posts import iso
-from hearsay.readers import read
+from hearsay.posts.table import iso
+from hearsay.sources import read
 
 SMALL = 100
 LARGE = 500_000

@@ -9,8 +9,8 @@ import polars as pl
 from benchmarks.conversations import threaded_posts
 from benchmarks.tables import Row
 from benchmarks.timing import HEARSAY, process_cost
-from hearsay.posts import conform
-from hearsay.readers import write_posts
+from hearsay.posts.table import conform
+from hearsay.sources import write_posts
 
 
 def measure(quick: bool) -> list[Row]:

@@ -13,7 +13,7 @@ from itertools import combinations
 
 import networkx as nx
 
-from hearsay.detection.bags import stop_words
+from hearsay.timeline.summaries.bags import stop_words
 
 _MARKUP = re.compile(r"\b(?:https?://|www\.|pic\.twit)\S*|\B@\S+")
 _WORD = re.compile(r"[^\W_]+")

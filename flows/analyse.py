@@ -10,17 +10,18 @@ from prefect.artifacts import create_link_artifact
 from hearsay import params as settings_file
 from hearsay import report
 from hearsay.analysis import HERE, Stages, analyse_posts
-from hearsay.detection.batch import Detected
-from hearsay.detection.moments import check_choices
+from hearsay.encoders.encoder import Embeddings
 from hearsay.flows.preparing import FlowEncoder, Ingested, ingest
 from hearsay.flows.tasks import gather, is_cached, log, recorded_flow, step
 from hearsay.folder import Folder
 from hearsay.params import Params
 from hearsay.salience.model import load as load_salience
+from hearsay.scoring.champion import find_champion, load_champion
+from hearsay.scoring.scores import Predictor, Scores
+from hearsay.timeline.batch import Detected
+from hearsay.timeline.moments import check_choices
 from hearsay.training import shares
 from hearsay.training.provenance import digest, source_hash
-from hearsay.verifier.champion import find_champion, load_champion
-from hearsay.verifier.scores import Embeddings, Predictor, Scores
 
 
 @recorded_flow

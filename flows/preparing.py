@@ -10,16 +10,16 @@ import numpy as np
 import polars as pl
 from prefect.artifacts import create_table_artifact
 
+from hearsay.encoders.encoder import Embeddings, Encoder, embed_cached
 from hearsay.errors import InputError
 from hearsay.flows.tasks import gather, is_cached, log, patient_step, step
 from hearsay.folder import Folder, write_atomically
 from hearsay.params import Params
 from hearsay.params.encoder import EncoderParams
+from hearsay.posts.threads import build_threads
 from hearsay.result import InputTally
-from hearsay.threads import build_threads
 from hearsay.training import datasets
 from hearsay.training.provenance import digest, source_hash, table_hash
-from hearsay.verifier.encoder import Encoder, Vectors, embed_cached
 
 if TYPE_CHECKING:
     from hearsay.training.expectations import Check
@@ -76,10 +76,10 @@ class FlowEncoder(Encoder):
         super().__init__(params.encoder)
         self._cache, self._scheduler = folder.cache / "embeddings", params.experiment.scheduler
 
-    def embed(self, texts: Sequence[str | None] | pl.Series) -> Vectors:
+    def embed(self, texts: Sequence[str | None] | pl.Series) -> Embeddings:
         return embed_cached(self, texts, self._cache)
 
-    def embed_prepared(self, texts: Sequence[str]) -> Vectors:
+    def embed_prepared(self, texts: Sequence[str]) -> Embeddings:
         log.info(f"Embedding new texts {self.embedded + 1:,} to {self.embedded + len(texts):,}")
         if self._scheduler is None:
             return super().embed_prepared(texts)
@@ -95,7 +95,7 @@ def _worker_encoder(params: EncoderParams) -> Encoder:
 
 
 @step(name="embed")
-def _embed(texts: pl.Series, params: EncoderParams) -> Vectors:
+def _embed(texts: pl.Series, params: EncoderParams) -> Embeddings:
     return _worker_encoder(params).embed_prepared(texts.to_list())
 
 

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import numpy as np
 
-from hearsay import readers
+from hearsay import sources
 from hearsay.evaluation.splits import Fold
 from hearsay.flows.tasks import is_cached, log, patient_step, step
 from hearsay.folder import Folder, write_atomically
@@ -56,4 +56,4 @@ def _train_salience(labelled: list[Path], directory: Path) -> None:
     from hearsay.training import salience
 
     log.info("Salience model: training")
-    salience.build(readers.read(labelled).posts, directory)
+    salience.build(sources.read(labelled).posts, directory)

@@ -8,12 +8,12 @@ from hearsay.flows.experimenting import run_experiments
 from hearsay.flows.preparing import features, ingest, validate
 from hearsay.flows.tasks import patient_step, recorded_flow
 from hearsay.folder import Folder
+from hearsay.papers.tables import moment_tables, reproduction, summary_tables
+from hearsay.papers.tables.beside_paper import DATA
 from hearsay.params import Params
-from hearsay.threads import build_threads
+from hearsay.posts.threads import build_threads
 from hearsay.training import tracking
 from hearsay.training.datasets import fetched
-from hearsay.training.tables import moment_tables, reproduction, summary_tables
-from hearsay.training.tables.beside_paper import DATA
 
 
 @recorded_flow

@@ -9,13 +9,13 @@ from hearsay.flows.preparing import FlowEncoder, features, ingest, validate
 from hearsay.flows.tasks import fan_out, is_cached, log, patient_step, recorded_flow, step
 from hearsay.folder import Folder
 from hearsay.params import Params
+from hearsay.scoring.champion import load_champion
+from hearsay.scoring.scores import Scores
 from hearsay.training import tracking
 from hearsay.training.datasets import Dataset, fetched
 from hearsay.training.provenance import check_same_code
 from hearsay.training.stored_tables import write_tables
-from hearsay.training.stories import study as studying
-from hearsay.verifier.champion import load_champion
-from hearsay.verifier.scores import Scores
+from hearsay.training.verifier import study as studying
 
 
 @recorded_flow
@@ -58,7 +58,7 @@ def _variants(folder: Folder, dataset: Dataset, params: Params, seeds: int, in_f
 
 @step(name="study a fold", task_run_name="{fold.name}")
 def _fold(dataset: Dataset, fold: splits.Fold, params: Params, seeds: int, in_full: bool, code: str) -> Scores:
-    from hearsay.training.stories.study_folds import study_fold  # TensorFlow, which a cached study is spared
+    from hearsay.training.verifier.study_folds import study_fold  # TensorFlow, which a cached study is spared
 
     check_same_code(studying.code(), code)
     return study_fold(dataset.threaded, dataset.embeddings, fold, params, seeds, in_full)

@@ -11,11 +11,11 @@ from hearsay.flows.experimenting import run_experiments, run_folds
 from hearsay.flows.preparing import features, ingest, validate
 from hearsay.flows.tasks import log, patient_step, recorded_flow
 from hearsay.folder import Folder
+from hearsay.papers.kochkina import search, trials
 from hearsay.params import Params
 from hearsay.params.paper import Sizes
 from hearsay.training import jobs, tracking
 from hearsay.training.datasets import Dataset, training_files
-from hearsay.training.paper import search, trials
 
 
 @recorded_flow

@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 from hearsay import sample
-from hearsay.readers import write_posts
+from hearsay.sources import write_posts
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md")), *sorted(ROOT.glob("models/*.md"))]

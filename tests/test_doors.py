@@ -10,7 +10,7 @@ import pytest
 
 import hearsay
 from hearsay import sample
-from hearsay.readers import write_posts
+from hearsay.sources import write_posts
 
 
 @pytest.fixture(scope="module")

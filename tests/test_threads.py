@@ -4,8 +4,8 @@ import polars as pl
 from hypothesis import given
 from hypothesis import strategies as st
 
-from hearsay.posts import conform
-from hearsay.threads import branches, build_threads, parent_rows
+from hearsay.posts.table import conform
+from hearsay.posts.threads import branches, build_threads, parent_rows
 
 START = datetime(2026, 3, 2, tzinfo=UTC)
 

@@ -5,16 +5,17 @@ from typing import NamedTuple
 
 import polars as pl
 
-from hearsay.detection.batch import Detected, detect_in
+from hearsay.encoders.encoder import Embeddings
 from hearsay.params import Params
 from hearsay.params.analysis import Budget
-from hearsay.posts import KEY, unlabelled
+from hearsay.posts.table import KEY, unlabelled
+from hearsay.posts.threads import build_and_place, build_threads
 from hearsay.result import InputTally, Result
-from hearsay.threads import build_and_place, build_threads
-from hearsay.verifier.champion import Champion, Manifest
-from hearsay.verifier.evidence import describe
-from hearsay.verifier.judge import judge
-from hearsay.verifier.scores import Embeddings, Predictor, Scores
+from hearsay.scoring.champion import Champion, Manifest
+from hearsay.scoring.judge import judge
+from hearsay.scoring.results import describe
+from hearsay.scoring.scores import Predictor, Scores
+from hearsay.timeline.batch import Detected, detect_in
 
 THREAD = ["event", "thread"]
 

@@ -9,11 +9,11 @@ from typing import TYPE_CHECKING, Any, TypeAlias, TypedDict, Unpack
 import polars as pl
 
 from hearsay import params as settings
-from hearsay import readers
-from hearsay.detection.batch import detect
-from hearsay.detection.moments import check_choices
+from hearsay import sources
 from hearsay.folder import Folder
 from hearsay.result import Result
+from hearsay.timeline.batch import detect
+from hearsay.timeline.moments import check_choices
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -33,7 +33,7 @@ class HowToRead(TypedDict, total=False):
 
 def read(source: Source, **how: Unpack[HowToRead]) -> pl.DataFrame:
     """The posts table of files, a data frame or a list of dicts. Rows that cannot be used raise a warning."""
-    posts, tally = readers.read(source, readers.ReadOptions(**how))
+    posts, tally = sources.read(source, sources.ReadOptions(**how))
     if tally["rejected"]:
         examples = "; ".join(problem["reason"] for problem in tally["problems"][:3])
         warnings.warn(f"{tally['rejected']:,} of {tally['read']:,} rows were rejected: {examples}", stacklevel=2)
@@ -52,17 +52,17 @@ def moments(
 ) -> Result:
     """When something happened, and what was being said. An option left out comes from `folder`'s params.yaml."""
     params = _params(folder, window=window, detector=detector, ranker=ranker, top=top)
-    with readers.read_in_order(source, readers.ReadOptions(**how)) as ordered:
+    with sources.read_in_order(source, sources.ReadOptions(**how)) as ordered:
         return {"input": ordered.tally, **detect(ordered.pieces, ordered.times, params).result()}
 
 
 def verify(source: Source, *, folder: Place = ".", **how: Unpack[HowToRead]) -> Result:
     """Every thread and story, scored by `folder`'s champion or else the shipped one."""
     from hearsay.analysis import verify_posts
-    from hearsay.verifier.champion import load_champion
+    from hearsay.scoring.champion import load_champion
 
     params = _params(folder)
-    posts, tally = readers.read(source, readers.ReadOptions(**how))
+    posts, tally = sources.read(source, sources.ReadOptions(**how))
     return {"input": tally, **verify_posts(posts, load_champion(Folder(_path(folder)), params), params)}
 
 
@@ -88,10 +88,10 @@ def analyse(
 
 def analysis_of(source: Source, folder: Place, how: HowToRead, **options: str | int | None) -> "Analysis":
     from hearsay.analysis import analyse_posts
-    from hearsay.verifier.champion import load_champion
+    from hearsay.scoring.champion import load_champion
 
     params = _params(folder, **options)
-    posts, tally = readers.read(source, readers.ReadOptions(**how))
+    posts, tally = sources.read(source, sources.ReadOptions(**how))
     return analyse_posts(posts, tally, load_champion(Folder(_path(folder)), params), params)
 
 

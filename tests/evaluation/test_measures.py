@@ -8,8 +8,8 @@ from hearsay.evaluation.comparison import compare
 from hearsay.evaluation.measures import measure
 from hearsay.evaluation.outcomes import outcomes, scored_hash
 from hearsay.evaluation.splits import folds
-from hearsay.posts import VERACITIES, conform
-from hearsay.verifier.scores import STANCE_SCHEMA
+from hearsay.posts.table import VERACITIES, conform
+from hearsay.scoring.scores import STANCE_SCHEMA
 
 NO_STANCES = pl.DataFrame(schema=STANCE_SCHEMA)
 

@@ -8,8 +8,8 @@ from hearsay import params as settings
 from hearsay.errors import InputError
 from hearsay.evaluation.splits import PHEME_5
 from hearsay.folder import Folder
+from hearsay.papers.tables import moment_tables
 from hearsay.training import tracking
-from hearsay.training.tables import moment_tables
 
 
 def burst(event, start):

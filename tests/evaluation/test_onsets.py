@@ -3,8 +3,8 @@ import polars as pl
 from hearsay import params as settings
 from hearsay.evaluation import onsets, quiet_streams
 from hearsay.evaluation.onsets import Score
-from hearsay.readers import read
-from hearsay.training.tables import moment_tables
+from hearsay.papers.tables import moment_tables
+from hearsay.sources import read
 
 
 def test_an_onset_is_found_in_its_window_or_the_next_and_not_before():

@@ -14,12 +14,12 @@ from typer.testing import CliRunner
 
 from hearsay import params, sample
 from hearsay.cli import app
+from hearsay.encoders.encoder import Encoder
 from hearsay.flows.engine import prefect_api
 from hearsay.folder import Folder
-from hearsay.readers import write_posts
-from hearsay.threads import build_threads
+from hearsay.posts.threads import build_threads
+from hearsay.sources import write_posts
 from hearsay.training import datasets, tracking
-from hearsay.verifier.encoder import Encoder
 
 QUICK_PARAMS = """
 hearsay: 1

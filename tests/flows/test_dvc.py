@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 import yaml
 
-from hearsay.readers.fetch import fetch
+from hearsay.sources.datasets.fetch import fetch
 
 CHECKOUT = Path(__file__).parents[2]
 

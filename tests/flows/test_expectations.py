@@ -2,7 +2,7 @@ import polars as pl
 import pytest
 
 from hearsay import params
-from hearsay.threads import build_threads
+from hearsay.posts.threads import build_threads
 from hearsay.training.expectations import validate
 
 

@@ -8,8 +8,8 @@ import yaml
 from hearsay import sample
 from hearsay.errors import InputError
 from hearsay.evaluation.splits import PHEME_5
-from hearsay.readers import write_posts
-from hearsay.threads import build_threads
+from hearsay.posts.threads import build_threads
+from hearsay.sources import write_posts
 from hearsay.training import tracking
 
 

@@ -21,13 +21,13 @@ from hearsay.errors import HearsayError, InputError
 from hearsay.evaluation.measures import measure
 from hearsay.evaluation.splits import event_name
 from hearsay.folder import shipped
-from hearsay.posts import VERACITIES
-from hearsay.threads import sources
+from hearsay.posts.table import VERACITIES
+from hearsay.posts.threads import source_posts
+from hearsay.scoring.champion import load_champion, read_manifest
+from hearsay.scoring.scores import Scores
 from hearsay.training import tracking
 from hearsay.training.experiments import Experiment
 from hearsay.training.release import promotion, registry
-from hearsay.verifier.champion import load_champion, read_manifest
-from hearsay.verifier.scores import Scores
 
 PARAMS = params.load()
 KILLED_AT = """
@@ -58,7 +58,7 @@ def challenge(first_run, folder, dataset):
             pl.col("veracity").replace({"true": "false", "false": "unverified", "unverified": "true"})
         )  # fmt: skip
         rumour = pl.lit(None) if detection is None else pl.col("rumour") == (place < detection)
-        threads = sources(data.threaded).select(
+        threads = source_posts(data.threaded).select(
             "event",
             "thread",
             *(said.eq_missing(name).cast(pl.Float64).alias(name) for name in VERACITIES),
@@ -117,7 +117,7 @@ def test_a_guard_may_fall_within_its_interval_and_no_further(challenge):
 
 
 def test_the_champion_is_held_out_on_its_own_events_and_run_on_new_ones(challenge, dataset):
-    rumours = sources(dataset.threaded).drop_nulls("veracity")
+    rumours = source_posts(dataset.threaded).drop_nulls("veracity")
     challenge(0.0, data=part(dataset, event_name == rumours["event"][0]))
     outcome = challenge(1.0)
     # The exported model has seen all these posts and is nearly always right. Its held-out predictions never are.

@@ -3,7 +3,7 @@ import pytest
 
 from hearsay import sample
 from hearsay.errors import InputError
-from hearsay.readers import write_posts
+from hearsay.sources import write_posts
 from hearsay.training import tracking
 
 

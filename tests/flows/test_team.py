@@ -13,8 +13,8 @@ import pytest
 from mlflow import MlflowClient
 
 from hearsay.errors import HearsayError
+from hearsay.scoring.champion import read_manifest
 from hearsay.training import jobs
-from hearsay.verifier.champion import read_manifest
 
 PRINTING_RETRIES = """
 import logging, threading

@@ -7,7 +7,7 @@ from hearsay.live import stories as module
 from hearsay.live.state import History
 from hearsay.live.stories import Stories
 from hearsay.params import load
-from hearsay.readers import read_objects
+from hearsay.sources import read_objects
 
 START = 1_700_000_100
 

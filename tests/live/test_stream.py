@@ -6,13 +6,13 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from hearsay.detection.batch import detect_in
-from hearsay.detection.moments import DETECTORS
 from hearsay.errors import InputError
 from hearsay.live import state as limits
 from hearsay.live.stream import Stream, advance
 from hearsay.params import load
-from hearsay.readers import read_lines, read_objects
+from hearsay.sources import read_lines, read_objects
+from hearsay.timeline.batch import detect_in
+from hearsay.timeline.moments import DETECTORS
 
 START = int(datetime(2026, 3, 2, tzinfo=UTC).timestamp())
 YEAR_2099 = int(datetime(2099, 1, 1, tzinfo=UTC).timestamp())

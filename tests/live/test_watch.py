@@ -16,7 +16,7 @@ from hearsay.errors import InputError
 from hearsay.live.lines import GrowingFile, Lines, Place
 from hearsay.live.watcher import Watcher
 from hearsay.params import load
-from hearsay.readers import ReadOptions
+from hearsay.sources import ReadOptions
 
 START = 1_700_000_100
 ROWS = [{"id": str(n), "time": START + 20 * n, "text": f'gauge {n % 9},\n"rising"'} for n in range(150)]

@@ -5,10 +5,10 @@ import pytest
 
 from hearsay import params, sample
 from hearsay.analysis import Analysis
-from hearsay.detection.batch import detect_in
-from hearsay.posts import VERACITIES, conform, iso, unlabelled
-from hearsay.threads import build_threads
-from hearsay.verifier.champion import Manifest
+from hearsay.posts.table import VERACITIES, conform, iso, unlabelled
+from hearsay.posts.threads import build_threads
+from hearsay.scoring.champion import Manifest
+from hearsay.timeline.batch import detect_in
 
 JUDGED = {"false": ("likely_false", 0.9), "unverified": ("unverified", 0.7), "true": ("likely_true", 0.4)}
 

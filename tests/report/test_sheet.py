@@ -4,9 +4,9 @@ import io
 import pytest
 
 from hearsay import report, sample
-from hearsay.posts import conform, unlabelled
-from hearsay.readers.labels import apply_labels
+from hearsay.posts.table import conform, unlabelled
 from hearsay.report import sheet
+from hearsay.sources.labels import apply_labels
 
 
 def story(**changes):

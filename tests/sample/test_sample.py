@@ -4,7 +4,7 @@ import polars as pl
 import pytest
 
 from hearsay import sample
-from hearsay.posts import SCHEMA, STANCES, VERACITIES
+from hearsay.posts.table import SCHEMA, STANCES, VERACITIES
 
 
 @pytest.fixture(scope="module")

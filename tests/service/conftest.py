@@ -5,7 +5,7 @@ import pytest
 
 from benchmarks.servers import SERVE, serving
 from hearsay import sample
-from hearsay.readers import write_posts
+from hearsay.sources import write_posts
 
 LIMITS = """
 service: {max_bytes: 2000000, max_posts: 1500, max_characters: 2000, small_queue: 8, large_queue: 2, upload_seconds: 3}

@@ -2,9 +2,9 @@ import numpy as np
 import pytest
 
 from hearsay.params.verifier import Verdicts
-from hearsay.training.stories.calibration import allow_verdicts, calibrate
-from hearsay.training.stories.labels import UNKNOWN, Labels
-from hearsay.verifier.verdicts import NEVER, UNDECIDED
+from hearsay.scoring.verdicts import NEVER, UNDECIDED
+from hearsay.training.verifier.calibration import allow_verdicts, calibrate
+from hearsay.training.verifier.labels import UNKNOWN, Labels
 
 RULE = Verdicts(precision=0.8, stories=15, events=3)
 

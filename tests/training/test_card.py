@@ -1,6 +1,6 @@
 from hearsay import params
+from hearsay.scoring.champion import Manifest
 from hearsay.training.release.card import render
-from hearsay.verifier.champion import Manifest
 
 
 def card(**fields):

@@ -7,14 +7,14 @@ import polars as pl
 import pytest
 
 from hearsay import params as settings
-from hearsay.posts import conform
-from hearsay.threads import build_threads
-from hearsay.training.stories.grouping import choose_grouping
-from hearsay.training.stories.labels import read_labels
-from hearsay.training.stories.ranking import choose_ranking
-from hearsay.verifier.judge import mark
-from hearsay.verifier.reading import read
-from hearsay.verifier.stories import with_stories
+from hearsay.posts.table import conform
+from hearsay.posts.threads import build_threads
+from hearsay.scoring.judge import mark
+from hearsay.scoring.reading import read
+from hearsay.stories.grouping import with_stories
+from hearsay.training.verifier.grouping import choose_grouping
+from hearsay.training.verifier.labels import read_labels
+from hearsay.training.verifier.ranking import choose_ranking
 
 GIVEN = settings.load().verifier.grouping
 

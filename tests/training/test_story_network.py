@@ -5,18 +5,18 @@ from polars.testing import assert_frame_equal
 
 from hearsay import params as settings
 from hearsay import sample
+from hearsay.encoders.encoder import Encoder
 from hearsay.errors import InputError
 from hearsay.evaluation.measures import measure
 from hearsay.evaluation.splits import folds
-from hearsay.posts import unlabelled
-from hearsay.threads import build_threads
-from hearsay.training.stories.network import fit
-from hearsay.training.stories.study_folds import study_fold
-from hearsay.verifier.champion import load_predictor
-from hearsay.verifier.encoder import Encoder
-from hearsay.verifier.judge import judge
-from hearsay.verifier.signals import SIGNALS
-from hearsay.verifier.story_model import WIDTHS
+from hearsay.posts.table import unlabelled
+from hearsay.posts.threads import build_threads
+from hearsay.scoring.champion import load_predictor
+from hearsay.scoring.judge import judge
+from hearsay.scoring.signals import SIGNALS
+from hearsay.scoring.story_model import WIDTHS
+from hearsay.training.verifier.network import fit
+from hearsay.training.verifier.study_folds import study_fold
 
 PARAMS = settings.load(None, {"verifier.network.steps": 30})
 THREADED = build_threads(sample.posts())

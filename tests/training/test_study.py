@@ -6,8 +6,8 @@ from hearsay import params as settings
 from hearsay import read
 from hearsay.errors import InputError
 from hearsay.folder import Folder, shipped
-from hearsay.training.stories import study
-from hearsay.verifier.champion import load_champion, read_manifest
+from hearsay.scoring.champion import load_champion, read_manifest
+from hearsay.training.verifier import study
 
 PARAMS = settings.load()
 

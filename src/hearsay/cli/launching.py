@@ -60,7 +60,7 @@ def flow_inputs(
     """A flow's working folder, files and settings. What is plainly wrong is refused before Prefect starts."""
     import msgspec
 
-    from hearsay import params, readers
+    from hearsay import params, sources
     from hearsay.folder import Folder
     from hearsay.sample import posts
     from hearsay.training.datasets import training_files
@@ -71,7 +71,7 @@ def flow_inputs(
         outer, folder = params.load(folder.root), Folder(folder.runs / "sample")
         if not (folder.root / "params.yaml").exists():
             settings = msgspec.to_builtins(outer) | settings
-        readers.write_posts(posts(), folder.root / "sample.jsonl")
+        sources.write_posts(posts(), folder.root / "sample.jsonl")
         files = [folder.root / "sample.jsonl"]
     loaded = params.load(folder.root, settings)
     check(loaded)

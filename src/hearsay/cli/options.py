@@ -10,7 +10,7 @@ from hearsay.errors import InputError
 if TYPE_CHECKING:
     from hearsay.api import HowToRead
     from hearsay.folder import Folder
-    from hearsay.readers import ReadOptions
+    from hearsay.sources import ReadOptions
 
 Files = Annotated[list[Path], typer.Argument(help="Files or folders of posts, or - for standard input.")]
 Directory = Annotated[
@@ -73,6 +73,6 @@ def how_to_read(
 def read_options(
     columns: list[str] | None, encoding: str | None, timezone: str | None, day_first: bool | None
 ) -> "ReadOptions":
-    from hearsay.readers import ReadOptions
+    from hearsay.sources import ReadOptions
 
     return ReadOptions(**how_to_read(columns, encoding, timezone, day_first))

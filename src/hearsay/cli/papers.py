@@ -27,7 +27,7 @@ def tune(
     directory: options.Directory = None,
 ) -> None:
     """Search for a network's sizes as Kochkina et al. do. After a kill, run it again to resume."""
-    from hearsay.training.paper.trials import check_tune
+    from hearsay.papers.kochkina.trials import check_tune
 
     how = options.how_to_read(columns, encoding, timezone, day_first)
     settings = launching.given_settings(changes, model=model, protocol=protocol, seed=seed, scheduler=scheduler)
@@ -62,7 +62,7 @@ def reproduce(
 ) -> None:
     """The papers' tables, beside the figures that they print. After a kill, run it again to resume."""
     from hearsay import params
-    from hearsay.training.tables import reproduction
+    from hearsay.papers.tables import reproduction
 
     folder = options.working_folder(context, directory)
     settings = launching.given_settings(changes, scheduler=scheduler)

@@ -22,9 +22,9 @@ def convert(
 ) -> None:
     """Write any input as the posts table, and show how it was read."""
     from hearsay.cli.output import print_json, say
-    from hearsay.readers import read, write_posts
-    from hearsay.readers.writing import check_suffix
     from hearsay.report import terminal
+    from hearsay.sources import read, write_posts
+    from hearsay.sources.formats.writing import check_suffix
 
     check_suffix(output)
     if output.exists() and any(file.exists() and file.samefile(output) for file in files):
@@ -56,7 +56,7 @@ def fetch(
     from rich.progress import Progress
 
     from hearsay.cli.output import print_json, say
-    from hearsay.readers import fetch as data_sets
+    from hearsay.sources.datasets import fetch as data_sets
 
     folder = options.working_folder(context, directory)
     console = Console(stderr=True)

@@ -18,7 +18,7 @@ def study(
 ) -> None:
     """The default model over seeds, ablated, and with less to go on. After a kill, run it again to resume."""
     from hearsay import params
-    from hearsay.training.stories.study import check_study
+    from hearsay.training.verifier.study import check_study
 
     folder = options.working_folder(context, directory)
     settings = launching.given_settings(changes, scheduler=scheduler)

@@ -41,7 +41,7 @@ def watch(
     params = settings.load(folder.root, {**chosen, "live.lateness": lateness})
     champion = None
     if verify:
-        from hearsay.verifier.champion import load_champion
+        from hearsay.scoring.champion import load_champion
 
         champion = load_champion(folder, params)
     how = options.read_options(columns, encoding, timezone, day_first)

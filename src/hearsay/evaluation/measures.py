@@ -8,8 +8,8 @@ import polars as pl
 
 from hearsay.evaluation import outcomes as scoring
 from hearsay.evaluation.outcomes import CLASSES, likeliest_veracity
-from hearsay.posts import VERACITIES
-from hearsay.verifier.layout import Indices, numbered
+from hearsay.posts.table import VERACITIES
+from hearsay.stories.layout import Indices, numbered
 
 TOP_STORIES = 20
 CALIBRATION_BINS = 10

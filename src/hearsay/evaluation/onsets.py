@@ -7,12 +7,12 @@ from typing import NamedTuple
 import polars as pl
 from msgspec.structs import replace
 
-from hearsay.detection.adaptive import Adaptive
-from hearsay.detection.moments import DETECTORS, count_windows
-from hearsay.detection.novelty import Novelty, Vocabulary, sample_texts
-from hearsay.detection.windows import Window, window_index
 from hearsay.params.detectors import AdaptiveParams, Detectors
-from hearsay.posts import conform
+from hearsay.posts.table import conform
+from hearsay.timeline.detectors.adaptive import Adaptive
+from hearsay.timeline.detectors.novelty import Novelty, Vocabulary, sample_texts
+from hearsay.timeline.moments import DETECTORS, count_windows
+from hearsay.timeline.windows import Window, window_index
 
 LENGTH = 300
 GRID = {"small_rise": (1, 1.5, 2), "small_surprise": (-2, -1, 0, 1), "fresh_posts": (2, 3, 4)}

@@ -11,8 +11,8 @@ import polars as pl
 from numpy.typing import NDArray
 
 from hearsay.evaluation.splits import event_name, has_label
-from hearsay.posts import KEY, STANCES, VERACITIES
-from hearsay.threads import sources
+from hearsay.posts.table import KEY, STANCES, VERACITIES
+from hearsay.posts.threads import source_posts
 
 CLASSES = {"veracity": VERACITIES, "detection": ("non_rumour", "rumour"), "stance": STANCES}
 RESAMPLES = 1000
@@ -24,7 +24,7 @@ likeliest_veracity = pl.concat_list(VERACITIES).list.arg_max().replace_strict(di
 
 def beside_labels(threads: pl.DataFrame, threaded: pl.DataFrame) -> pl.DataFrame:
     """Scored threads with `is_rumour`, `veracity`, `labelled_story` and `unit`."""
-    labels = sources(threaded).select(
+    labels = source_posts(threaded).select(
         "event",
         "thread",
         "veracity",

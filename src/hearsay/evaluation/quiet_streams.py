@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from hearsay.detection.novelty import SAMPLE
-from hearsay.detection.windows import Texts, Window
 from hearsay.evaluation.onsets import Series
+from hearsay.timeline.detectors.novelty import SAMPLE
+from hearsay.timeline.windows import Texts, Window
 
 LEVELS = (10, 100, 10_000)
 DAY = 288

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 
 import polars as pl
 
-from hearsay.posts import conform
+from hearsay.posts.table import conform
 from hearsay.result import SummaryLine
 
 PLACES = 10

@@ -13,10 +13,10 @@ from typing import Annotated, BinaryIO, Protocol
 from msgspec import Meta, Struct
 
 from hearsay.errors import InputError
-from hearsay.readers import columns
-from hearsay.readers.delimited import SEPARATORS
-from hearsay.readers.limits import LINE_BYTES, MEGABYTE, TEXT_CHARACTERS
-from hearsay.readers.streams import COMPRESSIONS
+from hearsay.sources.formats import columns
+from hearsay.sources.formats.delimited import SEPARATORS
+from hearsay.sources.limits import LINE_BYTES, MEGABYTE, TEXT_CHARACTERS
+from hearsay.sources.streams import COMPRESSIONS
 
 PATIENCE = 0.1  # seconds
 OPENING_BYTES = 4096

@@ -6,12 +6,12 @@ import msgspec
 import polars as pl
 from msgspec import Meta, Struct
 
-from hearsay.detection.moments import Index, Track
-from hearsay.detection.windows import SEVERAL
 from hearsay.errors import InputError
 from hearsay.folder import check_format
-from hearsay.posts import SCHEMA, YEARS_1_TO_9999
-from hearsay.readers.limits import TEXT_CHARACTERS
+from hearsay.posts.table import SCHEMA, YEARS_1_TO_9999
+from hearsay.sources.limits import TEXT_CHARACTERS
+from hearsay.timeline.moments import Index, Track
+from hearsay.timeline.windows import SEVERAL
 
 MOST_EVENTS = 10_000
 MOST_OPEN_POSTS = 5_000_000

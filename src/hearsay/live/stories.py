@@ -10,11 +10,11 @@ from hearsay.analysis import verify_threads
 from hearsay.live.state import HISTORY_COLUMNS, History, Name, from_rows, to_rows
 from hearsay.live.stream import without_deleted
 from hearsay.params import Params
-from hearsay.posts import KEY, conform
-from hearsay.readers import without_duplicates
+from hearsay.posts.table import KEY, conform
+from hearsay.posts.threads import build_and_place, build_threads
 from hearsay.result import Moment, Story
-from hearsay.threads import build_and_place, build_threads
-from hearsay.verifier.champion import Champion
+from hearsay.scoring.champion import Champion
+from hearsay.sources import without_duplicates
 
 NOTICED_CHANGE = 0.02  # in priority
 

@@ -7,17 +7,17 @@ from typing import Any
 import msgspec
 import polars as pl
 
-from hearsay.detection.moments import DETECTORS, check_choices, close_windows
-from hearsay.detection.windows import LONG_SILENCE, SEVERAL, USUAL_LENGTH, window_index
 from hearsay.durations import seconds, spell
 from hearsay.errors import InputError
 from hearsay.folder import FORMAT
 from hearsay.live import state as stored
 from hearsay.live.state import AFRESH, OPEN_COLUMNS, Feed, State
 from hearsay.params import Params
-from hearsay.readers import MADE, without_duplicates
-from hearsay.readers.merging import deleted_rows
 from hearsay.result import Moment
+from hearsay.sources import MADE, without_duplicates
+from hearsay.sources.merging import deleted_rows
+from hearsay.timeline.moments import DETECTORS, check_choices, close_windows
+from hearsay.timeline.windows import LONG_SILENCE, SEVERAL, USUAL_LENGTH, window_index
 
 USUAL_LATENESS = 60
 NEAR_WINDOWS = 12  # a stream at most this far behind the clock, or a minute, is near the present

@@ -17,13 +17,13 @@ from hearsay.live.lines import CONVERT, GrowingFile, Lines, Pipe, Place
 from hearsay.live.state import History, restore
 from hearsay.live.stream import Stream
 from hearsay.params import Params
-from hearsay.readers import Reading, ReadOptions, read_lines
-from hearsay.readers.limits import MEGABYTE
-from hearsay.readers.streams import STANDARD_INPUT
 from hearsay.result import Moment
+from hearsay.sources import Reading, ReadOptions, read_lines
+from hearsay.sources.limits import MEGABYTE
+from hearsay.sources.streams import STANDARD_INPUT
 
 if TYPE_CHECKING:
-    from hearsay.verifier.champion import Champion
+    from hearsay.scoring.champion import Champion
 
 PIECE_BYTES = 4 * MEGABYTE
 BYTES_PER_POST = 1_000  # with --verify, a piece is kept well within the history

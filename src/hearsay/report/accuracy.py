@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from hearsay.report.wording import VERDICTS
 from hearsay.result import Thread
-from hearsay.verifier.champion import Manifest
+from hearsay.scoring.champion import Manifest
 
 # The prefixes of the manifest's figures for whole threads, and for first posts alone with no author data.
 CONDITIONS = ("", "lone_")

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 import polars as pl
 
-from hearsay.posts import STANCES
+from hearsay.posts.table import STANCES
 from hearsay.report.bars import bars
 from hearsay.result import Story, Thread
 

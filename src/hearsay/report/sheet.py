@@ -8,9 +8,9 @@ from itertools import count
 from pathlib import Path
 from urllib.parse import quote
 
+from hearsay.posts.text import CELL_START, FORMULA
 from hearsay.report.wording import clipped
 from hearsay.result import Story
-from hearsay.text import CELL_START, FORMULA
 
 COLUMNS = ("story", "event", "headline", "first_seen", "reach", "priority", "verdict", "reason", "threads")
 LABELS = ("rumour", "veracity")

@@ -8,7 +8,7 @@ import polars as pl
 from numpy.typing import NDArray
 
 from hearsay.durations import DAY, HOUR, MINUTE, seconds
-from hearsay.posts import spell_time
+from hearsay.posts.table import spell_time
 from hearsay.report.bars import bars
 from hearsay.report.episodes import Episode, group_episodes
 from hearsay.result import Moment, Result

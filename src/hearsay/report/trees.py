@@ -9,9 +9,9 @@ import msgspec
 import numpy as np
 import polars as pl
 
+from hearsay.posts.threads import parent_rows
 from hearsay.report.wording import web_link
 from hearsay.result import Thread
-from hearsay.threads import parent_rows
 
 LONGEST_TEXT = 2_000
 LONGEST_NAME = 100

@@ -8,7 +8,7 @@ import polars as pl
 import yaml
 from numpy.typing import NDArray
 
-from hearsay.text import LINK, MARKUP
+from hearsay.posts.text import LINK, MARKUP
 
 BITS = 20
 RUN_LENGTHS = (3, 5)

@@ -12,9 +12,9 @@ from numpy.typing import NDArray
 
 from hearsay.errors import InputError
 from hearsay.folder import FORMAT, check_format, shipped
-from hearsay.posts import KINDS
+from hearsay.posts.table import KINDS
+from hearsay.posts.text import in_slices
 from hearsay.salience.features import BITS, runs
-from hearsay.text import in_slices
 
 FILE = "salience.npz"
 OUTPUTS = ("informative", *KINDS, "rumour")

@@ -8,7 +8,7 @@ from typing import Any
 
 import polars as pl
 
-from hearsay.posts import STANCES, conform
+from hearsay.posts.table import STANCES, conform
 from hearsay.sample import script
 
 # RFC 2606 reserves .example, so no link in the sample can reach a real site.

@@ -7,19 +7,19 @@ import msgspec
 import polars as pl
 
 from hearsay.analysis import analyse_posts, verify_posts
-from hearsay.detection.batch import detect_in
-from hearsay.detection.windows import USUAL_LENGTH, choose_length, window_index
 from hearsay.durations import seconds
 from hearsay.errors import InputError
 from hearsay.live.state import OPEN_COLUMNS, State, from_rows, restore
 from hearsay.live.stream import advance
 from hearsay.params import Params, override
-from hearsay.readers import ReadOptions, read_objects
-from hearsay.readers.objects import parse
 from hearsay.result import InputTally, Result
+from hearsay.scoring.champion import Champion
 from hearsay.service.messages import AnalyseRequest, MomentsRequest, MomentsResult, VerifyRequest
 from hearsay.service.refusals import Refusal
-from hearsay.verifier.champion import Champion
+from hearsay.sources import ReadOptions, read_objects
+from hearsay.sources.formats.objects import parse
+from hearsay.timeline.batch import detect_in
+from hearsay.timeline.windows import USUAL_LENGTH, choose_length, window_index
 
 # Real posts are no denser than this, and a body of "{}," would take twenty times its size in memory.
 BYTES_AN_OBJECT = 40

@@ -11,15 +11,15 @@ import msgspec
 import yaml
 from starlette.types import ASGIApp
 
+from hearsay.encoders.encoder import Encoder, encoder_files
 from hearsay.errors import HearsayError
 from hearsay.folder import Folder
 from hearsay.params import load, override
+from hearsay.scoring.champion import Champion, load_champion
 from hearsay.service import openapi
 from hearsay.service.answers import ENDPOINTS
 from hearsay.service.guard import Guard
 from hearsay.service.memory import ALLOCATORS
-from hearsay.verifier.champion import Champion, load_champion
-from hearsay.verifier.encoder import Encoder, encoder_files
 
 # BentoML gives workers no arguments, and runs those of a Bento in the folder with its params.yaml and models/.
 FOLDER = Folder(Path(os.environ.get("HEARSAY_FOLDER", ".")).resolve())

@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 import polars as pl
 
-from hearsay.verifier.scores import Embeddings, Predictor, Scores
+from hearsay.encoders.encoder import Embeddings
+from hearsay.scoring.scores import Predictor, Scores
 
 # Read as a process starts. See mallopt(3) and jemalloc(3).
 ALLOCATORS = {

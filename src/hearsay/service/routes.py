@@ -14,16 +14,16 @@ from starlette.responses import Response
 from starlette.routing import Route
 from starlette.types import ASGIApp, Receive, Scope, Send
 
+from hearsay.encoders.encoder import cores
 from hearsay.errors import InputError
 from hearsay.params import Params
+from hearsay.scoring.champion import Champion
 from hearsay.service import memory, metrics, page
 from hearsay.service.answers import ENDPOINTS, Endpoint, Question
 from hearsay.service.guard import Guard
 from hearsay.service.lanes import Lane
 from hearsay.service.messages import Model
 from hearsay.service.refusals import Refusal, reply
-from hearsay.verifier.champion import Champion
-from hearsay.verifier.encoder import cores
 
 # Probes and browsers cannot send a token, and these say nothing of the model or its callers.
 OPEN = {"/", "/docs.json", "/healthz", "/livez", "/readyz", *page.ASSETS}

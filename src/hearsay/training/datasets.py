@@ -8,16 +8,15 @@ import msgspec
 import numpy as np
 import polars as pl
 
-from hearsay import readers, sample
+from hearsay import sample, sources
+from hearsay.encoders.encoder import Embeddings, Encoder
 from hearsay.errors import InputError
 from hearsay.evaluation import splits
 from hearsay.folder import Folder
-from hearsay.readers.labels import apply_labels
+from hearsay.posts.threads import source_posts
 from hearsay.result import InputTally
-from hearsay.threads import sources
+from hearsay.sources.labels import apply_labels
 from hearsay.training.provenance import table_hash
-from hearsay.verifier.encoder import Encoder
-from hearsay.verifier.scores import Embeddings
 
 
 class Dataset(msgspec.Struct, frozen=True):
@@ -53,7 +52,7 @@ def read_labelled(
     files: Sequence[Path], how: Mapping[str, Any], labels: Path | None
 ) -> tuple[pl.DataFrame, InputTally]:
     """The posts of the files, with the labels of a report's filled-in stories.csv on top."""
-    reading = readers.read(list(files), readers.ReadOptions(**how))
+    reading = sources.read(list(files), sources.ReadOptions(**how))
     return apply_labels(reading.posts, labels) if labels else reading.posts, reading.tally
 
 
@@ -77,5 +76,5 @@ def event_names(threaded: pl.DataFrame) -> list[str]:
 
 def describe(threaded: pl.DataFrame) -> str:
     events = len(event_names(threaded))
-    size = f"{events} event{'s' * (events != 1)}, {len(sources(threaded)):,} threads"
+    size = f"{events} event{'s' * (events != 1)}, {len(source_posts(threaded)):,} threads"
     return f"synthetic sample, {size}" if is_synthetic(threaded) else size

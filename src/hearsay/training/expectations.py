@@ -11,7 +11,7 @@ from great_expectations.data_context.types.base import ProgressBarsConfig
 
 from hearsay.evaluation.splits import event_name, has_label
 from hearsay.params import Params
-from hearsay.posts import KEY, SPLITS, STANCES, VERACITIES
+from hearsay.posts.table import KEY, SPLITS, STANCES, VERACITIES
 from hearsay.result import InputTally
 
 # No platform is older, so an earlier time is a misread number.

@@ -12,12 +12,12 @@ from hearsay.evaluation.measures import measure
 from hearsay.evaluation.outcomes import CLASSES, confusion, outcomes, scored_hash
 from hearsay.folder import Folder
 from hearsay.params import Params
+from hearsay.scoring.scores import Scores
 from hearsay.training import datasets, jobs, tracking, views
 from hearsay.training.folds import FoldResult
 from hearsay.training.markdown import figure
 from hearsay.training.provenance import digest, source_hash, table_hash
 from hearsay.training.stored_tables import parquet
-from hearsay.verifier.scores import Scores
 
 OUTCOMES = "outcomes.parquet"
 LEGEND = "`FIGURE/EVENT` is a figure on one event. `lone_FIGURE` is on first posts with no replies or author data."

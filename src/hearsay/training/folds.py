@@ -5,12 +5,13 @@ from typing import NamedTuple
 
 import polars as pl
 
+from hearsay.encoders.encoder import Embeddings
 from hearsay.evaluation.splits import Fold
 from hearsay.params import Params
-from hearsay.posts import unlabelled, without_authors
+from hearsay.posts.table import unlabelled, without_authors
+from hearsay.scoring.judge import judge
+from hearsay.scoring.scores import Scores
 from hearsay.training.models import fitter
-from hearsay.verifier.judge import judge
-from hearsay.verifier.scores import Embeddings, Scores
 
 
 class FoldResult(NamedTuple):

@@ -12,18 +12,18 @@ from hearsay.evaluation.splits import Fold
 from hearsay.folder import FORMAT, Folder, shipped
 from hearsay.params import Params
 from hearsay.salience.model import FILE as SALIENCE
+from hearsay.scoring.scores import Scores
 from hearsay.training.datasets import Dataset
 from hearsay.training.folds import FoldResult, run_fold
 from hearsay.training.models import MODELS, check_model
 from hearsay.training.provenance import check_same_code, digest, files_hash, source_hash
 from hearsay.training.stored_tables import read_tables, write_tables
-from hearsay.verifier.scores import Scores
 
 # The settings that each module of models reads, with those of `judge`. No other setting redoes a fold.
 SETTINGS = {
-    "stories.network": ("verifier",),
-    "paper.networks": ("verifier.grouping", "paper"),
-    "paper.baselines": ("verifier.grouping", "paper"),
+    "training.verifier.network": ("verifier",),
+    "papers.kochkina.networks": ("verifier.grouping", "paper"),
+    "papers.kochkina.baselines": ("verifier.grouping", "paper"),
 }
 
 # A fold takes every core and gigabytes of memory, so two on one worker's threads would gain nothing.
@@ -63,7 +63,7 @@ def settings_used(params: Params) -> dict[str, Any]:
 
 def model_code(model: str) -> str:
     check_model(model)
-    return code_of("hearsay.training.folds", f"hearsay.training.{MODELS[model][0]}")
+    return code_of("hearsay.training.folds", f"hearsay.{MODELS[model][0]}")
 
 
 def code_of(*modules: str) -> str:

@@ -7,22 +7,23 @@ from typing import Any
 
 import polars as pl
 
+from hearsay.encoders.encoder import Embeddings
 from hearsay.errors import InputError
 from hearsay.params import Params
-from hearsay.verifier.scores import Embeddings, Trained
+from hearsay.scoring.scores import Trained
 
 Fit = Callable[[pl.DataFrame, Embeddings, Params, int], Trained]
 
 # Modules go by name, so that a run whose folds are all cached never imports TensorFlow.
 MODELS: dict[str, tuple[str, str, dict[str, Any]]] = {
-    "stories": ("stories.network", "fit", {}),
-    "majority": ("paper.baselines", "fit_majority", {}),
-    "random": ("paper.baselines", "fit_random", {}),
-    "niletmrg": ("paper.baselines", "fit_niletmrg", {}),
-    "branchlstm": ("paper.networks", "fit", {"heads": ("veracity",)}),
-    "mtl2-stance": ("paper.networks", "fit", {"heads": ("veracity", "stance")}),
-    "mtl2-detection": ("paper.networks", "fit", {"heads": ("veracity", "detection")}),
-    "mtl3": ("paper.networks", "fit", {"heads": ("veracity", "stance", "detection")}),
+    "stories": ("training.verifier.network", "fit", {}),
+    "majority": ("papers.kochkina.baselines", "fit_majority", {}),
+    "random": ("papers.kochkina.baselines", "fit_random", {}),
+    "niletmrg": ("papers.kochkina.baselines", "fit_niletmrg", {}),
+    "branchlstm": ("papers.kochkina.networks", "fit", {"heads": ("veracity",)}),
+    "mtl2-stance": ("papers.kochkina.networks", "fit", {"heads": ("veracity", "stance")}),
+    "mtl2-detection": ("papers.kochkina.networks", "fit", {"heads": ("veracity", "detection")}),
+    "mtl3": ("papers.kochkina.networks", "fit", {"heads": ("veracity", "stance", "detection")}),
 }
 
 
@@ -34,4 +35,4 @@ def check_model(name: str) -> None:
 def fitter(name: str) -> Fit:
     check_model(name)
     module, function, settings = MODELS[name]
-    return partial(getattr(import_module(f"hearsay.training.{module}"), function), **settings)
+    return partial(getattr(import_module(f"hearsay.{module}"), function), **settings)

@@ -1,10 +1,10 @@
 """Mistakes in the settings that are refused at once, before a server starts or a post is read."""
 
-from hearsay.detection.moments import check_choices
 from hearsay.errors import InputError
 from hearsay.evaluation.outcomes import CLASSES
 from hearsay.evaluation.splits import check_protocol
 from hearsay.params import Params
+from hearsay.timeline.moments import check_choices
 from hearsay.training.models import MODELS, check_model
 
 MEASURES = [f"{task}_{name}" for task in CLASSES for name in ("macro_f1", "accuracy")]

@@ -5,20 +5,20 @@ from typing import Any
 import polars as pl
 from mlflow.entities import Run
 
+from hearsay.encoders.encoder import embed_cached
 from hearsay.errors import InputError
 from hearsay.evaluation import comparison
 from hearsay.evaluation.measures import measure
 from hearsay.evaluation.splits import event_name, has_label
 from hearsay.folder import Folder
 from hearsay.params import Params
-from hearsay.posts import unlabelled
-from hearsay.threads import build_threads
+from hearsay.posts.table import unlabelled
+from hearsay.posts.threads import build_threads
+from hearsay.scoring.champion import find_champion, load_champion
+from hearsay.scoring.judge import judge
 from hearsay.training import datasets, experiments, tracking
 from hearsay.training.provenance import table_hash
 from hearsay.training.release import bundles
-from hearsay.verifier.champion import find_champion, load_champion
-from hearsay.verifier.encoder import embed_cached
-from hearsay.verifier.judge import judge
 
 # The tags that say where a run came from, by what they are about.
 ORIGINS = {

@@ -9,7 +9,7 @@ from sklearn.linear_model import LogisticRegression
 
 from hearsay.errors import InputError
 from hearsay.folder import write_atomically
-from hearsay.posts import KINDS
+from hearsay.posts.table import KINDS
 from hearsay.salience.features import BITS, describe, runs
 from hearsay.salience.model import FILE, OUTPUTS, Model
 

@@ -12,16 +12,17 @@ import msgspec
 import numpy as np
 import polars as pl
 
-from hearsay.detection.batch import Detected, detect_in
-from hearsay.detection.windows import choose_length
 from hearsay.durations import spell
+from hearsay.encoders.encoder import Embeddings
 from hearsay.params import Params, override
 from hearsay.salience.model import FILE as SALIENCE
 from hearsay.salience.model import load as load_salience
+from hearsay.scoring.champion import LOADERS, load_predictor
+from hearsay.scoring.judge import judge
+from hearsay.scoring.scores import Scores
+from hearsay.timeline.batch import Detected, detect_in
+from hearsay.timeline.windows import choose_length
 from hearsay.training.provenance import check_same_code, source_hash
-from hearsay.verifier.champion import LOADERS, load_predictor
-from hearsay.verifier.judge import judge
-from hearsay.verifier.scores import Embeddings, Scores
 
 MOST_SHARES = 64  # each is a task, which costs more than a small event does
 CODE = ("hearsay.analysis", *LOADERS.values())

@@ -19,17 +19,17 @@ import polars as pl
 from hearsay.errors import HearsayError
 from hearsay.folder import write_atomically
 from hearsay.params import Params
-from hearsay.posts import VERACITIES, unlabelled
-from hearsay.threads import sources
+from hearsay.posts.table import VERACITIES, unlabelled
+from hearsay.posts.threads import source_posts
+from hearsay.scoring.champion import MANIFEST, Manifest, load_predictor
+from hearsay.scoring.judge import judge
+from hearsay.scoring.scores import Predictor, Scores
+from hearsay.stories.layout import thread_numbers
 from hearsay.training import datasets
 from hearsay.training.experiments import Experiment
 from hearsay.training.models import fitter
 from hearsay.training.provenance import files_hash
 from hearsay.training.release import card
-from hearsay.verifier.champion import MANIFEST, Manifest, load_predictor
-from hearsay.verifier.judge import judge
-from hearsay.verifier.layout import thread_numbers
-from hearsay.verifier.scores import Predictor, Scores
 
 CARD = "card.md"
 HELD_OUT = "held-out.csv"
@@ -53,7 +53,7 @@ def train_and_export(dataset: datasets.Dataset, params: Params, exported: Path) 
 
 
 def check_export(keras: Predictor, onnx: Predictor, dataset: datasets.Dataset, params: Params) -> None:
-    threads = len(sources(dataset.threaded))
+    threads = len(source_posts(dataset.threaded))
     rows = (thread_numbers(dataset.threaded) + 1) % max(1, threads // CHECKED_THREADS) == 0
     posts, embeddings = unlabelled(dataset.threaded.filter(rows)), dataset.embeddings[rows]
     wanted, got = (
@@ -96,7 +96,7 @@ def assemble(
         synthetic=experiment.synthetic,
         trained_on={
             "events": datasets.event_names(threaded),
-            "threads": len(sources(threaded)),
+            "threads": len(source_posts(threaded)),
             "posts": len(threaded),
             "data": dataset.hash,
             "protocol": params.experiment.protocol,
@@ -117,12 +117,12 @@ def threads_trained_on(bundle: Path, threaded: pl.DataFrame) -> pl.DataFrame:
     """The event and id of those of these threads that the bundle's model trained on, whatever their event is called."""
     known = set((bundle / TRAINED_ON).read_text().split())
     seen = pl.Series([mark in known for mark in fingerprints(threaded)], dtype=pl.Boolean)
-    return sources(threaded).filter(seen).select("event", "thread")
+    return source_posts(threaded).filter(seen).select("event", "thread")
 
 
 def fingerprints(threaded: pl.DataFrame) -> list[str]:
     """A mark for each thread. An id alone would not do, since many exports number their rows from 1."""
-    posts = sources(threaded).select(pl.col("id") + " " + pl.col("time").dt.date().cast(pl.String)).to_series()
+    posts = source_posts(threaded).select(pl.col("id") + " " + pl.col("time").dt.date().cast(pl.String)).to_series()
     return [hashlib.sha256(post.encode()).hexdigest()[:12] for post in posts]
 
 

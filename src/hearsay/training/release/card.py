@@ -2,9 +2,9 @@
 
 from hearsay.evaluation.splits import PHEME_9
 from hearsay.params import Params
+from hearsay.scoring.champion import Manifest
+from hearsay.scoring.verdicts import VERDICTS
 from hearsay.training.markdown import Figures, figure, table
-from hearsay.verifier.champion import Manifest
-from hearsay.verifier.verdicts import VERDICTS
 
 MEASURES = {
     "veracity_macro_f1": "Veracity, macro-F1",

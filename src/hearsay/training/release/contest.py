@@ -10,12 +10,12 @@ from hearsay.evaluation.outcomes import outcomes
 from hearsay.evaluation.splits import event_name
 from hearsay.params import Params
 from hearsay.params.experiment import Promotion
-from hearsay.posts import unlabelled
+from hearsay.posts.table import unlabelled
+from hearsay.scoring.champion import Manifest, load_predictor
+from hearsay.scoring.judge import judge
+from hearsay.scoring.scores import Scores
 from hearsay.training.datasets import Dataset
 from hearsay.training.release import bundles
-from hearsay.verifier.champion import Manifest, load_predictor
-from hearsay.verifier.judge import judge
-from hearsay.verifier.scores import Scores
 
 
 class Decision(NamedTuple):

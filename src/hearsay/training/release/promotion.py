@@ -18,12 +18,12 @@ from filelock import FileLock
 from hearsay.errors import HearsayError, InputError
 from hearsay.folder import Folder, remove_drafts, replacing, shipped
 from hearsay.params import Params
+from hearsay.scoring.champion import MANIFEST, Manifest, load_champion, read_manifest
 from hearsay.training import tracking
 from hearsay.training.datasets import Dataset
 from hearsay.training.experiments import Experiment
 from hearsay.training.release import bundles, contest, registry
 from hearsay.training.release.standby import standing_by
-from hearsay.verifier.champion import MANIFEST, Manifest, load_champion, read_manifest
 
 HISTORY = "champions"
 # People read these, so they sit beside the manifest under names that never change.

@@ -11,8 +11,8 @@ from mlflow.models import Model
 
 from hearsay.errors import InputError
 from hearsay.folder import Folder
+from hearsay.scoring.champion import Manifest
 from hearsay.training import tracking
-from hearsay.verifier.champion import Manifest
 
 ALIAS = "champion"
 ARTIFACT = "model"

@@ -1,0 +1,1 @@
+"""Reproductions of the two papers: Kochkina's networks and search, and both papers' tables."""

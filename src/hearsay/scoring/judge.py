@@ -1,0 +1,99 @@
+"""From any predictor to stories, priorities and verdicts: the one path of a fold and of `verify`."""
+
+import numpy as np
+import polars as pl
+
+from hearsay.encoders.encoder import Embeddings
+from hearsay.params import Params
+from hearsay.posts.language import unjudgeable
+from hearsay.posts.table import KEY, VERACITIES
+from hearsay.scoring.scores import STANCE_SCHEMA, Predictor, Scores
+from hearsay.stories.grouping import with_stories
+from hearsay.stories.layout import numbered, thread_numbers
+
+THREAD_SCHEMA = pl.Schema(
+    dict.fromkeys(("event", "thread", "story"), pl.String)
+    | dict.fromkeys(("rumour", *VERACITIES, "priority"), pl.Float64)
+    | dict.fromkeys(("verdict", "reason"), pl.String)
+    | {"signals": pl.List(pl.String)}
+)
+UNCHECKED = "This model's verdicts have not been checked on unseen events, so it gives none."
+BY_SPREAD = " It is ranked by its reach and growth."
+
+
+def judge(threaded: pl.DataFrame, embeddings: Embeddings, predictor: Predictor, params: Params) -> Scores:
+    """Every thread, in the table's order, with the columns of THREAD_SCHEMA."""
+    if threaded.is_empty():
+        return Scores(THREAD_SCHEMA.to_frame(), STANCE_SCHEMA.to_frame())
+    marked = mark(threaded)
+    threads, stances = predictor.predict(marked, embeddings)
+    if threads.schema != THREAD_SCHEMA:  # the default model leaves nothing to add
+        threads = _completed(threads, with_stories(marked, embeddings, params.verifier.grouping))
+    if marked["unjudgeable"].count():
+        threads = _withheld(threads, marked)
+        stances = stances.join(_readable(marked), on=KEY, how="semi", nulls_equal=True, maintain_order="left")
+    return Scores(threads, stances)
+
+
+def mark(threaded: pl.DataFrame) -> pl.DataFrame:
+    """What a predictor is given: each post with why it is `unjudgeable`, if so."""
+    return threaded.with_columns(unjudgeable(threaded))
+
+
+def _completed(predicted: pl.DataFrame, grouped: pl.DataFrame) -> pl.DataFrame:
+    defaults = {
+        "priority": pl.col("rumour").fill_null(1) * (1 - pl.col("true")),
+        "verdict": pl.lit("undecided"),
+        "reason": pl.lit(UNCHECKED),
+        "signals": pl.lit([]),
+    }
+    threads = grouped.filter(depth=0).select("event", "thread", story="cluster")
+    predicted = predicted.cast({"event": pl.String})
+    return (
+        threads.join(predicted, on=["event", "thread"], how="left", nulls_equal=True, maintain_order="left")
+        .with_columns(**{name: value for name, value in defaults.items() if name not in predicted.columns})
+        .select(THREAD_SCHEMA.names())
+        .cast(THREAD_SCHEMA)
+    )
+
+
+def _readable(marked: pl.DataFrame) -> pl.DataFrame:
+    """A reply has a stance only if both it and its claim can be read."""
+    readable = pl.col("unjudgeable").is_null()
+    return marked.filter(readable & readable.first().over("event", "thread")).select(KEY)
+
+
+def _withheld(threads: pl.DataFrame, marked: pl.DataFrame) -> pl.DataFrame:
+    """No scores for the threads whose first post cannot be read."""
+    why = marked.filter(depth=0)["unjudgeable"]
+    if not why.count():
+        return threads
+    instead = {
+        **dict.fromkeys(("rumour", *VERACITIES), pl.lit(None)),
+        "priority": pl.lit(_spread(threads, marked)),
+        "verdict": pl.lit("undecided"),
+        "reason": pl.lit(why + BY_SPREAD),
+        "signals": pl.lit([], pl.List(pl.String)),
+    }
+    unread = pl.lit(why.is_not_null())
+    return threads.with_columns(pl.when(unread).then(new).otherwise(name).alias(name) for name, new in instead.items())
+
+
+def _spread(threads: pl.DataFrame, marked: pl.DataFrame) -> pl.Series:
+    """For each thread, a priority from its story's reach, and its reach per hour.
+
+    It stays under a quarter, so the claims that are known to need checking most come first.
+    """
+    story = numbered(threads.select("event", "story").iter_rows())
+    stories = (
+        marked.with_columns(number=story[thread_numbers(marked)])
+        .group_by("number")
+        .agg(
+            reach=pl.len() + pl.col("reposts").sum(),
+            hours=(pl.col("time").max() - pl.col("time").min()).dt.total_seconds() / 3600,
+        )
+        .sort("number")
+    )
+    reach, hours = stories["reach"].to_numpy(), stories["hours"].to_numpy()
+    spread = np.log(reach) + np.log1p(reach / (1 + hours))
+    return pl.Series((spread / (spread + 10) / 4)[story])

@@ -1,0 +1,135 @@
+"""Scores as the result's stories and threads, with the posts that bear on each story."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from itertools import pairwise
+from typing import Any
+
+import polars as pl
+
+from hearsay.posts.table import VERACITIES, iso
+from hearsay.posts.text import copy_key, plain
+from hearsay.result import Evidence, Story, Thread
+from hearsay.scoring.scores import Scores
+from hearsay.stories.layout import source_rows
+from hearsay.stories.variants import differing
+
+SHOWN_STANCES = ("deny", "query", "support")
+POSTS_PER_STANCE = 5
+HEADLINE_PRIORITY = 0.8  # of the highest in its story
+DIGITS = 4
+
+Columns = dict[str, list[Any]]
+
+
+def describe(threaded: pl.DataFrame, scores: Scores) -> tuple[list[Story], list[Thread]]:
+    """Stories and threads by falling priority. `scores` is what `judge` gave for this table."""
+    posts = threaded.select(
+        "event",
+        "id",
+        "author",
+        "url",
+        "reposts",
+        "depth",
+        pl.col("text").fill_null(""),
+        time=iso(pl.col("time")),
+        plain=plain(pl.col("text")),
+        copy=copy_key(pl.col("text")),
+    ).to_dict(as_series=False)
+    posts["stance"], posts["confidence"] = _stances(scores.stances, zip(posts["event"], posts["id"], strict=True))
+
+    spans = pairwise([*source_rows(threaded).tolist(), len(threaded)])
+    judged = scores.threads.to_dicts()
+    for thread, (first, end) in zip(judged, spans, strict=True):
+        thread["rows"] = range(first, end)
+        thread["reach"] = end - first + sum(posts["reposts"][first:end])
+        thread["priority"] = round(thread["priority"], DIGITS + 2)
+    judged.sort(key=lambda thread: (-thread["priority"], -thread["reach"], posts["time"][thread["rows"][0]]))
+
+    stories = defaultdict(list)
+    for thread in judged:
+        stories[thread["event"], thread["story"]].append(thread)
+    return [_story(threads, posts) for threads in stories.values()], [_thread(thread, posts) for thread in judged]
+
+
+def _stances(stances: pl.DataFrame, keys: Iterable[tuple[str | None, str]]) -> tuple[list[Any], list[float]]:
+    """Each post's stance, and the model's confidence in it where it gives one."""
+    said = {(event, post): rest for event, post, *rest in stances.rows()}
+    rows = [(*said.get(key, [None]), 0) for key in keys]
+    return [row[0] for row in rows], [row[1] for row in rows]
+
+
+def _thread(thread: dict[str, Any], posts: Columns) -> Thread:
+    chances: Any = None if thread["true"] is None else {name: round(thread[name], DIGITS) for name in VERACITIES}
+    return {
+        "id": thread["thread"],
+        "event": thread["event"],
+        "story": thread["story"],
+        "rumour": thread["rumour"] and round(thread["rumour"], DIGITS),
+        "priority": thread["priority"],
+        "verdict": thread["verdict"],
+        "reason": thread["reason"],
+        "veracity": chances,
+        "stance": {posts["id"][row]: posts["stance"][row] for row in thread["rows"]},
+    }
+
+
+def _story(threads: list[dict[str, Any]], posts: Columns) -> Story:
+    """Its highest thread, which comes first, speaks for a story, and the most spread of the highest heads it.
+
+    A post that denies the story never does.
+    """
+    top = threads[0]
+    least = HEADLINE_PRIORITY * top["priority"]
+
+    def fitness(thread: dict[str, Any]) -> tuple[bool, bool, int]:
+        is_peer = thread["priority"] >= least and thread["verdict"] == top["verdict"]
+        return posts["stance"][thread["rows"][0]] != "deny", is_peer, thread["reach"]
+
+    head = max(threads, key=fitness)
+    threads = [head, *(thread for thread in threads if thread is not head)]
+    texts = [posts["text"][thread["rows"][0]] for thread in threads]
+    in_time = sorted(threads, key=lambda thread: (posts["time"][thread["rows"][0]], thread["thread"] != top["story"]))
+    return {
+        "id": top["story"],
+        "event": top["event"],
+        "headline": texts[0],
+        "first_seen": posts["time"][in_time[0]["rows"][0]],
+        "reach": sum(thread["reach"] for thread in threads),
+        "threads": [thread["thread"] for thread in in_time],
+        "priority": top["priority"],
+        "verdict": top["verdict"],
+        "reason": top["reason"] + _tally(threads, posts),
+        "evidence": _evidence(threads, posts),
+        "variants": [
+            {"text": texts[places[0]], "threads": [threads[place]["thread"] for place in places]}
+            for places in differing([posts["plain"][thread["rows"][0]] for thread in threads])
+        ],
+        "signals": top["signals"],
+    }
+
+
+def _tally(threads: list[dict[str, Any]], posts: Columns) -> str:
+    """Copies count once."""
+    replies = {posts["copy"][row]: posts["stance"][row] for thread in threads for row in thread["rows"][1:]}
+    stances = [stance for stance in replies.values() if stance]
+    denials, questions = stances.count("deny"), stances.count("query")
+    if not denials + questions:
+        return ""
+    replied = "reply" if len(stances) == 1 else "replies"
+    found = [f"{count:,} as {what}" for count, what in ((denials, "denying"), (questions, "questioning")) if count]
+    return f" Of {len(stances):,} distinct {replied}, the model reads {' and '.join(found)} it."
+
+
+def _evidence(threads: list[dict[str, Any]], posts: Columns) -> list[Evidence]:
+    """Each wording once. The most reposted come first, and then the clearest direct answers."""
+    rows = [row for thread in threads for row in thread["rows"] if posts["stance"][row] in SHOWN_STANCES]
+    rows.sort(key=lambda row: (-posts["reposts"][row], posts["depth"][row] != 1, -posts["confidence"][row]))
+    shown: dict[str, list[int]] = {stance: [] for stance in SHOWN_STANCES}
+    seen = {posts["copy"][threads[0]["rows"][0]]}  # a claim is no evidence for itself
+    for row in rows:
+        if len(alike := shown[posts["stance"][row]]) < POSTS_PER_STANCE and posts["copy"][row] not in seen:
+            seen.add(posts["copy"][row])
+            alike.append(row)
+    fields = Evidence.__annotations__
+    return [{name: posts[name][row] for name in fields} for alike in shown.values() for row in alike]  # type: ignore[misc]

@@ -1,0 +1,81 @@
+"""The one gate between a reader's rows and the posts table: types, limits and the count of what is usable."""
+
+from collections.abc import Iterable, Iterator
+from datetime import UTC, datetime
+
+import polars as pl
+
+from hearsay.errors import InputError
+from hearsay.posts.table import LABELS
+from hearsay.sources import limits
+from hearsay.sources.formats.cells import count, flag, read_labels
+from hearsay.sources.formats.ids import make_ids
+from hearsay.sources.formats.times import read_times
+from hearsay.sources.ledger import Ledger, NotPostsError
+
+BADGES_SOLD_FROM = datetime(2022, 11, 9, tzinfo=UTC)
+_ENOUGH_TO_JUDGE = 100_000  # faults with not one post among them
+
+
+def clean(batches: Iterable[pl.DataFrame], ledger: Ledger) -> Iterator[pl.DataFrame]:
+    """One file's rows, each with its `line`, as posts with only the columns that the file has."""
+    usable, faults, ledger.first_fault = ledger.usable, ledger.faults, None
+    for rows in read_times((_with_context(rows) for rows in batches if len(rows)), ledger):
+        rows = _within_limit(rows, ledger)
+        # Nothing is trained on a stream, so its labels are not worth stopping it for.
+        posts = make_ids(_typed(rows.drop(LABELS, strict=False) if ledger.live else read_labels(rows, ledger)))
+        ledger.usable += len(posts) - (int(posts["context"].sum()) if "context" in posts.columns else 0)
+        if ledger.usable == usable and ledger.faults - faults > _ENOUGH_TO_JUDGE:
+            break
+        if len(posts):
+            if not ledger.live:  # a stream's lines are put back in order of arrival
+                posts.drop_in_place("line")
+            yield posts
+    usable, faults = ledger.usable - usable, ledger.faults - faults
+    if faults > usable and not ledger.live:
+        remedy = ", or name the right column with --column time=HEADER" if "time" in str(ledger.first_fault) else ""
+        raise (InputError if usable else NotPostsError)(
+            f"{ledger.where()} is mostly unusable ({faults:,} of {faults + usable:,} rows). The first such row is "
+            f"{ledger.first_fault}. Each row must be a post with a time: mend the rows{remedy}."
+        )
+
+
+def _with_context(rows: pl.DataFrame) -> pl.DataFrame:
+    if "context" in rows.columns and rows["context"].dtype == pl.String:
+        return rows.with_columns(flag("context").fill_null(False))
+    return rows
+
+
+def _within_limit(rows: pl.DataFrame, ledger: Ledger) -> pl.DataFrame:
+    if "text" not in rows.columns or rows.is_empty():
+        return rows
+    sizes = rows["text"].str.len_bytes()
+    if sizes.min() == 0:
+        rows = rows.with_columns(pl.col("text").replace("", None))
+    if (sizes.max() or 0) <= limits.TEXT_CHARACTERS:  # type: ignore[operator]
+        return rows
+    long = (pl.col("text").str.len_chars() > limits.TEXT_CHARACTERS).fill_null(False)
+    ledger.fault_rows(rows.filter(long), pl.lit(f"its text has more than {limits.TEXT_CHARACTERS:,} characters"))
+    return rows.filter(~long)
+
+
+def _typed(rows: pl.DataFrame) -> pl.DataFrame:
+    schema, typed = rows.schema, {}
+    for name in ("author_verified", "badge"):
+        if schema.get(name) == pl.String:
+            typed[name] = flag(name)
+    if schema.get("author_followers") == pl.String:
+        plain = rows["author_followers"].cast(pl.UInt32, strict=False).cast(pl.Int64)
+        whole = plain.null_count() == rows["author_followers"].null_count()
+        typed["author_followers"] = pl.lit(plain) if whole else count("author_followers")
+    rows = rows.with_columns(**typed) if typed else rows
+    if "badge" in schema and "author_verified" not in schema:
+        rows = rows.with_columns(author_verified=_checked_by_x("badge_type" in schema))
+    return rows.drop("badge", "badge_type", strict=False) if "badge" in schema or "badge_type" in schema else rows
+
+
+def _checked_by_x(has_type: bool) -> pl.Expr:
+    """A tick that may have been bought says nothing either way. Blue and gold ones are sold, and grey ones are not."""
+    kind = pl.col("badge_type").str.to_lowercase() if has_type else pl.lit(None, pl.String)
+    earned = (kind == "none").fill_null(pl.col("time") < BADGES_SOLD_FROM)
+    return pl.when(kind == "government").then(True).when(~pl.col("badge") | earned).then("badge")

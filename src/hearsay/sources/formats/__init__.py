@@ -1,0 +1,1 @@
+"""Bytes and cells as rows, whichever tool wrote them."""

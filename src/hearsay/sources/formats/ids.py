@@ -1,0 +1,62 @@
+"""Ids as spreadsheets and data frames leave them, and ids for posts that have none."""
+
+import zlib
+
+import polars as pl
+
+from hearsay.posts.table import LABELS, SCHEMA
+from hearsay.sources.formats.cells import blank_to_null
+from hearsay.sources.ledger import Ledger
+
+LINKS = ("parent_id", "thread", "quote_of", "repost_of")
+MADE = "auto-"  # begins every id that was made from a post's content
+
+DAMAGED = (
+    "Some ids are damaged: a spreadsheet or a float rounded them, as in 1.18594E+18. Their posts are kept under new "
+    "ids, and no reply is joined by a damaged id. Export the file again with the ids as text."
+)
+_WRAPPED = r"""^=?["']?(\d+)["']?$|^(\d{1,15})[.,]0$"""
+_ROUNDED = r"^\d([.,]\d+[eE]\+?|[eE]\+)\d+$|^\d{16,}[.,]0+$"
+_SUSPECT = r"""^[="']|\d[.,eE][\d+]"""
+_LONG = r"^\d{18,}$"
+_FIFTEEN_DIGITS = r"^\d{15}0{3,}$"  # all that Excel keeps of a number
+
+
+def mend_ids(rows: pl.DataFrame, ledger: Ledger, *, from_sheet: bool) -> pl.DataFrame:
+    """Unwrap ids that were protected from a spreadsheet, and forget those that were not."""
+    names = [name for name in ("id", *LINKS) if name in rows.columns]
+    if not names:
+        return rows
+    known = sum(rows[name].count() for name in names)
+    if from_sheet and "id" in names and _cut_to_fifteen_digits(rows["id"]):
+        rows = rows.with_columns(_without(name, _FIFTEEN_DIGITS) for name in names)
+    if pl.concat([rows[name] for name in names]).str.contains(_SUSPECT).any():
+        rows = rows.with_columns(_without(name, _ROUNDED).str.replace(_WRAPPED, "${1}${2}") for name in names)
+    if sum(rows[name].count() for name in names) < known:
+        ledger.notes.add(DAMAGED)
+        if {"id", "url"} <= set(rows.columns):
+            rows = rows.with_columns(pl.coalesce("id", blank_to_null(pl.col("url")).str.extract(r"/status\w*/(\d+)$")))
+    return rows
+
+
+def _cut_to_fifteen_digits(ids: pl.Series) -> bool:
+    """One real id in a few hundred ends in so many zeros, and so two or more with no exception were rounded."""
+    long = ids.head(1000).filter(ids.head(1000).str.contains(_LONG))
+    return len(long) > 1 and long.str.contains(_FIFTEEN_DIGITS).all()
+
+
+def _without(name: str, pattern: str) -> pl.Expr:
+    return pl.when(~pl.col(name).str.contains(pattern)).then(name)
+
+
+def make_ids(posts: pl.DataFrame) -> pl.DataFrame:
+    """Fill blank ids from the posts' content, and mark those rows `made`. Equal rows get equal ids, for now."""
+    if "id" in posts.columns and not posts["id"].has_nulls():
+        return posts
+    given = pl.col("id") if "id" in posts.columns else pl.lit(None, pl.String)
+    parts = [name for name, kind in SCHEMA.items() if kind == pl.String and name not in ("id", *LABELS)]
+    content = pl.concat_str(pl.col("time").dt.epoch("s"), *(n for n in parts if n in posts.columns), ignore_nulls=True)
+    # Polars' own hash changes between its releases.
+    sums = pl.Series(list(map(zlib.crc32, posts.select(content.cast(pl.Binary)).to_series().to_list())), dtype=pl.Int64)
+    made = pl.concat_str(pl.lit(MADE), pl.col("time").dt.epoch("s"), pl.lit("-"), sums)
+    return posts.with_columns(id=pl.coalesce(given, made), made=given.is_null())

@@ -1,0 +1,153 @@
+"""A column of times as UTC instants, to the second."""
+
+import re
+from collections.abc import Iterable, Iterator
+
+import polars as pl
+
+from hearsay.errors import InputError
+from hearsay.posts.table import SCHEMA
+from hearsay.sources.formats.spellings import read_time
+from hearsay.sources.ledger import Ledger, quoted
+
+# What Polars parses natively: each spelling, its format, and whether it names a zone.
+_FAST = (
+    (r"\d{4}-\d\d-\d\dT\d\d:\d\d:\d\dZ", "%Y-%m-%dT%H:%M:%SZ", True),
+    (r"\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d\.\d{3}Z", "%Y-%m-%dT%H:%M:%S%.3fZ", True),
+    (r"\d{4}-\d\d-\d\d[T ]\d\d:\d\d:\d\d(\.\d+)?(Z|[+-]\d\d:?\d\d| UTC)", "%+", True),
+    (r"\w{3} \w{3} \d\d \d\d:\d\d:\d\d [+-]\d{4} \d{4}", "%a %b %d %H:%M:%S %z %Y", True),
+    (r"\d{4}-\d\d-\d\d \d\d:\d\d:\d\d", "%Y-%m-%d %H:%M:%S", False),
+    (r"\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(\.\d+)?", "%Y-%m-%dT%H:%M:%S%.f", False),
+)
+_NUMBER = r"^\d+([.,]\d*)?$|^\d[.,]\d{8,}[eE]\+?\d+$"  # 1.77E+12 has lost its hours
+_COMPACT_DATE = r"^20\d\d[01]\d[0-3]\d(\d{4}|\d{6})?$"
+_EXCEL_DAYS = (36_526, 54_789)  # 2000 to 2050, counted from the end of 1899
+_EXCEL_EPOCH = 25_569
+_SECONDS = (-2_208_988_800, 7_258_118_400)  # 1900 to 2200: anything else stands for a missing time
+_MICROSECONDS = 1_000_000
+
+
+def read_times(batches: Iterable[pl.DataFrame], ledger: Ledger) -> Iterator[pl.DataFrame]:
+    """One file's batches, without the rows that have no usable time.
+
+    Batches with dates such as 03/04/2026 wait until a row anywhere in the file shows which number is the day.
+    """
+    day_first = ledger.options.day_first
+    shown_by: dict[bool, tuple[str, int]] = {}
+    waiting: list[tuple[pl.DataFrame, pl.Series, pl.Series]] = []
+    for rows in batches:
+        by_day, by_month = _instants(rows["time"], ledger)
+        if by_day is by_month:
+            yield _with_times(rows, by_day, ledger)
+            continue
+        waiting.append((rows, by_day, by_month))
+        if ledger.options.day_first is None:
+            for order, only in ((True, by_month.is_null()), (False, by_day.is_null())):
+                if len(showing := rows.filter(only, by_day.ne_missing(by_month))):
+                    day_first = order
+                    shown_by.setdefault(order, showing.select("time", "line").row(0))
+            if len(shown_by) > 1:
+                found = " and ".join(f"{quoted(time)} on line {line}" for time, line in shown_by.values())
+                raise InputError(f"{ledger.where()} has both {found}. Mend one, or pass --day-first or --month-first.")
+        while waiting and day_first is not None:
+            rows, by_day, by_month = waiting.pop(0)
+            yield _with_times(rows, by_day if day_first else by_month, ledger)
+    for rows, by_day, by_month in waiting:
+        time, line = rows.filter(by_day != by_month).select("time", "line").row(0)
+        raise InputError(
+            f"{ledger.where(line)}: {quoted(time)} is ambiguous, and no other row shows whether the day or the month "
+            "comes first. Pass --day-first or --month-first."
+        )
+
+
+def _with_times(rows: pl.DataFrame, seconds: pl.Series, ledger: Ledger) -> pl.DataFrame:
+    timed = rows.clone().replace_column(
+        rows.get_column_index("time"), (seconds * _MICROSECONDS).cast(SCHEMA["time"]).alias("time")
+    )
+    if not seconds.has_nulls() and _SECONDS[0] <= seconds.min() and seconds.max() < _SECONDS[1]:  # type: ignore[operator]
+        return timed
+    usable = seconds.is_between(*_SECONDS, closed="left").fill_null(False)
+    spelt = pl.col("time").cast(pl.String).str.slice(0, 60)
+    ledger.fault_rows(rows.filter(~usable), pl.format("time '{}' is not a date", spelt).fill_null("it has no time"))
+    return timed.filter(usable)
+
+
+def _instants(times: pl.Series, ledger: Ledger) -> tuple[pl.Series, pl.Series]:
+    """Epoch seconds, read with the day first and with the month first. They are one object unless they differ."""
+    if times.dtype == pl.Datetime:
+        seconds = _seconds(times, ledger, zoned=times.dtype.time_zone is not None)  # type: ignore[attr-defined]
+        return seconds, seconds
+    first = next((time for time in times.head(20) if time), "")
+    if re.fullmatch(r"\d{10}", first):
+        seconds = times.cast(pl.Int64, strict=False)
+        if not seconds.has_nulls() and seconds.max() < _SECONDS[1]:  # type: ignore[operator]
+            return seconds, seconds
+    for shape, layout, zoned in _FAST:
+        if re.fullmatch(shape, first):
+            parsed = times.str.to_datetime(layout, time_unit="us", strict=False, cache=False)
+            seconds = _seconds(parsed, ledger, zoned=zoned)
+            if not seconds.has_nulls() and seconds.min() >= _SECONDS[0]:  # type: ignore[operator]
+                return seconds, seconds
+    return _mixed_instants(times.str.strip_chars(), ledger)
+
+
+def _mixed_instants(times: pl.Series, ledger: Ledger) -> tuple[pl.Series, pl.Series]:
+    seconds = _from_numbers(times, ledger)
+    for shape, layout, zoned in _FAST:
+        if seconds.has_nulls() and (fits := times.str.contains(f"^{shape}$") & seconds.is_null()).any():
+            parsed = times.set(~fits, None).str.to_datetime(layout, time_unit="us", strict=False, cache=False)
+            seconds = seconds.fill_null(_seconds(parsed, ledger, zoned=zoned))
+    left = times.filter(seconds.is_null()).drop_nulls().unique()
+    if left.is_empty():
+        return seconds, seconds
+    *orders, zoned_rows = zip(*map(read_time, left), strict=True)
+    has_zone, readings = pl.Series(zoned_rows), []
+    for order in orders:
+        parsed = pl.Series(order, dtype=pl.Datetime("us"))
+        local = _seconds(parsed.set(has_zone, None), ledger, zoned=False)
+        read = local.fill_null(_seconds(parsed, ledger, zoned=True))
+        readings.append(seconds.fill_null(times.replace_strict(left, read, default=None, return_dtype=pl.Int64)))
+    by_day, by_month = readings
+    return by_day, by_day if by_day.equals(by_month) else by_month
+
+
+def _from_numbers(times: pl.Series, ledger: Ledger) -> pl.Series:
+    """Epoch times in any unit, told apart by size, or Excel's days if most of the column is of that size."""
+    numbers = times.set(~times.str.contains(_NUMBER) | times.str.contains(_COMPACT_DATE), None)
+    values = numbers.str.replace(",", ".", literal=True).cast(pl.Float64, strict=False)
+    if values.is_between(*_EXCEL_DAYS).sum() * 2 > values.count():
+        days = values.set(values > 2 * _EXCEL_DAYS[1], None) - _EXCEL_EPOCH
+        parsed = ((days * 86_400).round().cast(pl.Int64) * _MICROSECONDS).cast(pl.Datetime("us"))
+        return _seconds(parsed, ledger, zoned=False)
+    value = pl.first()
+    unit = pl.when(value < 1e11).then(1).when(value < 1e14).then(1e3).when(value < 1e17).then(1e6).otherwise(1e9)
+    return values.to_frame().select((value / unit).floor().cast(pl.Int64, strict=False)).to_series()
+
+
+def _seconds(times: pl.Series, ledger: Ledger, *, zoned: bool) -> pl.Series:
+    if not zoned and times.count():
+        zone = ledger.options.timezone
+        ledger.notes.add(f"Times with no zone were read as {zone or 'UTC'}. --timezone changes that.")
+        if zone:
+            times = _from_zone(times, zone)
+    return times.dt.epoch("s")
+
+
+def _from_zone(times: pl.Series, zone: str) -> pl.Series:
+    """In the hour that a change of clocks repeats or skips, a time has the offset from before the change."""
+    if offset := re.fullmatch(r"(?:UTC|GMT)?([+-])(\d\d?):?(\d\d)?", zone):
+        back = "-" if offset[1] == "+" else ""
+        return times.dt.offset_by(f"{back}{offset[2]}h{offset[3] or 0}m")
+    time = pl.first()
+    exact, earlier = (
+        shifted.dt.replace_time_zone(zone, ambiguous="earliest", non_existent="null")
+        for shifted in (time, time - pl.duration(hours=1))
+    )
+    return times.to_frame().select(exact.fill_null(earlier + pl.duration(hours=1))).to_series()
+
+
+def check_zone(zone: str) -> None:
+    try:
+        _from_zone(pl.Series([0], dtype=pl.Datetime("us")), zone)
+    except pl.exceptions.PolarsError as error:
+        raise InputError(f"--timezone {zone} is not a time zone. Write it as Europe/Paris or +05:30.") from error

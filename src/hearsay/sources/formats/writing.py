@@ -1,0 +1,39 @@
+"""The posts table as a file."""
+
+from pathlib import Path
+
+import polars as pl
+
+from hearsay.errors import InputError
+from hearsay.folder import replacing
+from hearsay.posts.table import iso
+from hearsay.posts.text import CELL_START, FORMULA
+
+SUFFIXES = (".jsonl", ".ndjson", ".parquet", ".csv")
+
+
+def check_suffix(path: Path) -> None:
+    if path.suffix.lower() not in SUFFIXES:
+        raise InputError(f"{path} does not say which format to write. End its name in .jsonl, .parquet or .csv.")
+
+
+def write_posts(posts: pl.DataFrame, path: Path) -> None:
+    """Write JSON lines, Parquet or CSV, by the suffix. Reading the file gives the same posts."""
+    check_suffix(path)
+    with replacing(path) as draft, draft.open("wb") as file:
+        match path.suffix.lower():
+            case ".parquet":
+                posts.write_parquet(file)
+            case ".csv":
+                guarded = pl.col(pl.String).str.replace_all(CELL_START + FORMULA, "$1'$2")
+                posts.with_columns(guarded, iso(pl.col("time"))).write_csv(file)
+            case _:
+                posts.with_columns(iso(pl.col("time"))).write_ndjson(file)
+
+
+def unguard(cells: pl.DataFrame) -> pl.DataFrame:
+    """Take off the apostrophes that keep a CSV's text from running as formulas."""
+    guard = f"{CELL_START}'{FORMULA}"
+    texts = (column for column in cells if column.dtype == pl.String)
+    guarded = [text for text in texts if text.str.starts_with("'").any() or text.str.contains(";'", literal=True).any()]
+    return cells.with_columns(text.str.replace_all(guard, "$1$2") for text in guarded)

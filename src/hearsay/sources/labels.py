@@ -1,0 +1,105 @@
+"""The stories sheet that `analyse` writes, filled in, as labels on the posts."""
+
+import io
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from urllib.parse import unquote
+
+import polars as pl
+
+from hearsay.errors import InputError
+from hearsay.posts.reposts import fold_reposts, originals
+from hearsay.posts.table import KEY
+from hearsay.sources.files import ZIP
+from hearsay.sources.formats import delimited
+from hearsay.sources.formats.cells import read_labels, tidy
+from hearsay.sources.formats.columns import spelling
+from hearsay.sources.formats.tables import LINE
+from hearsay.sources.formats.writing import unguard
+from hearsay.sources.ledger import Ledger, ReadOptions, quoted
+from hearsay.sources.streams import as_utf8, opened, whole
+
+_COLUMNS = ("story", "event", "threads", "rumour", "veracity")
+_ID_MARK = "id:"  # which keeps a spreadsheet from taking an id for a number
+
+
+def apply_labels(posts: pl.DataFrame, path: Path) -> pl.DataFrame:
+    """The posts, with each labelled story's `rumour` and `veracity` on the first posts of its threads.
+
+    Those get no `story`: the sheet's stories are a model's, and grouping must not be taught or scored by them.
+    """
+    ledger = Ledger(ReadOptions(), file=str(path))
+    labels = _by_thread(_read_sheet(path, ledger), ledger)
+    if not labels["id"].is_in(posts["id"].implode()).all():
+        # A thread may begin with an original that only its reposts show.
+        rebuilt = fold_reposts(posts, originals(posts)).join(posts, on=KEY, how="anti", nulls_equal=True)
+        posts = pl.concat([posts, rebuilt.join(labels, on="id", how="semi").select(posts.columns)])
+    labels = _with_events(labels, posts, ledger).select(*KEY, "rumour", "veracity", story=pl.lit(None, pl.String))
+    unchanged = posts.join(labels, on=KEY, how="anti", nulls_equal=True)
+    changed = posts.drop("rumour", "veracity", "story").join(labels, on=KEY, nulls_equal=True)
+    return pl.concat([unchanged, changed.select(posts.columns)]).sort("event", "time", "id")
+
+
+def _read_sheet(path: Path, ledger: Ledger) -> pl.DataFrame:
+    cells = pl.concat(_cells(path, ledger), how="diagonal_relaxed")
+    headers = {spelling(header): header for header in reversed(cells.columns)}
+    if missing := [name for name in _COLUMNS if name not in headers and name != "event"]:
+        raise InputError(f"{path} has no {' or '.join(missing)} column. Fill in the stories.csv that analyse writes.")
+    if ledger.first_fault:
+        raise InputError(f"{path}, {ledger.first_fault}. Mend that row.")
+    named = {name: pl.col(headers[name]) if name in headers else pl.lit(None, pl.String) for name in _COLUMNS}
+    rows = read_labels(unguard(tidy(cells.select(line=LINE, **named), _COLUMNS)), ledger)
+    if not rows["rumour"].count():
+        raise InputError(f"{path} has no labels. Fill in its rumour or veracity column.")
+    return rows
+
+
+def _cells(path: Path, ledger: Ledger) -> Iterator[pl.DataFrame]:
+    def score(cells: Sequence[str]) -> int:
+        return len({*map(spelling, cells)} & {*_COLUMNS})
+
+    with opened(path, ledger) as stream:
+        if stream.peek().startswith(ZIP):
+            from hearsay.sources.formats import workbook
+
+            yield from workbook.read_cells(whole(stream, ledger), score, ledger)
+        else:
+            # Ids and labels are ASCII, so it does no harm that Excel saved the headlines in a code page.
+            text = whole(as_utf8(stream, ledger), ledger).decode(errors="replace")
+            if "\0" in text:
+                raise InputError(f"{path} is in the encoding UTF-16, or is not text. Save it as CSV or xlsx.")
+            yield from delimited.read_cells(io.BufferedReader(io.BytesIO(text.encode())), score, ledger)
+
+
+def _by_thread(rows: pl.DataFrame, ledger: Ledger) -> pl.DataFrame:
+    """A long story goes on over several rows, and a label on any of them is the story's."""
+    story = ["event", pl.col("story").fill_null(pl.col("line").cast(pl.String))]
+    for name in ("rumour", "veracity"):
+        if len(clash := rows.filter(pl.col(name).drop_nulls().n_unique().over(story) > 1)):
+            lines = " and ".join(map(str, clash["line"].head(2)))
+            raise InputError(f"{ledger.file}: lines {lines} give one story two labels for {name}. Keep one.")
+    rows = rows.with_columns(pl.col("rumour", "veracity").first(ignore_nulls=True).over(story)).drop_nulls("rumour")
+    threads = [
+        (line, event, _id(thread), rumour, veracity)
+        for line, story, event, listed, rumour, veracity in rows.select("line", *_COLUMNS).iter_rows()
+        for thread in (listed or story or "").split()
+    ]
+    kinds = {"line": pl.Int64, "event": pl.String, "id": pl.String, "rumour": pl.Boolean}
+    return pl.DataFrame(threads, {**kinds, "veracity": pl.String}, orient="row")
+
+
+def _id(cell: str) -> str:
+    return unquote(cell.removeprefix(_ID_MARK))
+
+
+def _with_events(labels: pl.DataFrame, posts: pl.DataFrame, ledger: Ledger) -> pl.DataFrame:
+    """Excel turns an event such as 2026-03-02 into a date, so the sheet's event only decides between equal ids."""
+    found = labels.rename({"event": "named"}).join(posts.select(KEY), on="id")
+    found = found.filter((pl.len().over("line", "id") == 1) | pl.col("event").eq_missing(pl.col("named")))
+    if len(lost := labels.join(found, on="line", how="anti")):
+        line, thread = lost.sort("line").select("line", "id").row(0)
+        raise InputError(
+            f"{ledger.where(line)}: thread {quoted(thread)} is not among the posts. "
+            "Pass the files that the sheet was made from."
+        )
+    return found.sort("line").unique(KEY, keep="last")

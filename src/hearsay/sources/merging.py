@@ -1,0 +1,96 @@
+"""Batches of posts as one table: deletions applied, and one row for each event and id."""
+
+from collections.abc import Iterable, Sequence
+
+import polars as pl
+
+from hearsay.posts.table import KEY, LABELS, SCHEMA
+from hearsay.sources.formats.ids import LINKS
+from hearsay.sources.ledger import LISTED_PROBLEMS, Ledger, ReadOptions, quoted
+
+# Counts of followers and the like drift between two downloads of one post, and that is no conflict.
+_CONTENT = ("time", "text", *LINKS, *LABELS)
+
+
+def merge(batches: Sequence[pl.DataFrame], ledger: Ledger) -> pl.DataFrame:
+    """The posts in order of arrival, with only the columns that some batch has."""
+    if not batches:
+        return pl.DataFrame(schema=SCHEMA)
+    posts = stack(batches)
+    if "made" in posts.columns:
+        posts = _number_equal_rows(posts)
+    if posts["id"].hash().n_unique() < len(posts):
+        posts = _one_of_each(posts, ledger)
+    return _without_deleted(posts, ledger) if ledger.deleted else posts
+
+
+def stack(batches: Sequence[pl.DataFrame]) -> pl.DataFrame:
+    if len(batches) == 1:
+        return batches[0]
+    posts = pl.concat(batches, how="diagonal_relaxed")
+    return posts.with_columns(pl.col("context").fill_null(False)) if "context" in posts.columns else posts
+
+
+def without_duplicates(posts: pl.DataFrame) -> pl.DataFrame:
+    """One row for each event and id, by the same rule as in a reading. The order of the rows has no part in it."""
+    return merge([posts], Ledger(ReadOptions()))
+
+
+def in_order(posts: pl.DataFrame) -> pl.DataFrame:
+    several_events = "event" in posts.columns and posts["event"].n_unique() > 1
+    return posts.sort(["event", "time", "id"] if several_events else ["time", "id"])
+
+
+def deleted_rows(posts: pl.DataFrame, deleted: Iterable[str]) -> pl.Expr:
+    """A repost would show the deleted words again, so it goes too."""
+    ids = pl.Series(list(deleted), dtype=pl.String).implode()
+    return pl.any_horizontal(
+        pl.col(name).is_in(ids).fill_null(False) for name in {"id", "repost_of"} & {*posts.columns}
+    )
+
+
+def _without_deleted(posts: pl.DataFrame, ledger: Ledger) -> pl.DataFrame:
+    kept = posts.filter(~deleted_rows(posts, ledger.deleted))
+    ledger.removed += _counted(posts) - _counted(kept)
+    return kept
+
+
+def _counted(posts: pl.DataFrame) -> int:
+    return len(posts) - (int(posts["context"].sum()) if "context" in posts.columns else 0)
+
+
+def _number_equal_rows(posts: pl.DataFrame) -> pl.DataFrame:
+    """Equal rows with no ids may be different posts, so each is kept. They are numbered by what else they hold."""
+    made = pl.col("made").fill_null(False)
+    rest = [name for name in SCHEMA if name in posts.columns and name not in ("id", "time")]
+    place = pl.int_range(1, pl.len() + 1).over("id", order_by=[made, *rest] if rest else made)
+    numbered = pl.when(made & (place > 1)).then(pl.format("{}-{}", "id", place)).otherwise("id")
+    return posts.with_columns(id=numbered).drop("made")
+
+
+def _one_of_each(posts: pl.DataFrame, ledger: Ledger) -> pl.DataFrame:
+    """The fullest copy wins, and the others fill its blanks. A post that was read beats one that came embedded."""
+    key = [name for name in KEY if name in posts.columns]
+    rest = [name for name in SCHEMA if name in posts.columns and name not in key]
+    posts = posts.with_row_index("arrival")
+    repeated = posts.select(pl.len().over(key) > 1).to_series()
+    copies = posts.filter(repeated)
+    if copies.is_empty():
+        return posts.drop("arrival")
+    read = ~pl.col("context") if "context" in rest else pl.col("id").is_not_null()
+    longest = [pl.col("text").str.len_chars()] if "text" in rest else []
+    fullest = pl.sum_horizontal(pl.col(rest).is_not_null())
+    differing = [pl.col(name).filter(read).drop_nulls().n_unique() > 1 for name in _CONTENT if name in rest]
+    chosen = (
+        copies.sort(read, *longest, fullest, *rest, descending=True, nulls_last=True)
+        .group_by(key)
+        .agg(
+            pl.col(rest).first(ignore_nulls=True),
+            pl.col("arrival").filter(read == read.first()).min(),
+            conflict=pl.any_horizontal(differing),
+        )
+    )
+    ledger.duplicates += _counted(copies) - _counted(chosen)
+    for post in chosen.filter("conflict")["id"].sort().head(LISTED_PROBLEMS):
+        ledger.report(None, f"the copies of post {quoted(post)} differ, and the fullest was kept")
+    return pl.concat([posts.filter(~repeated), chosen.select(posts.columns)]).sort("arrival").drop("arrival")

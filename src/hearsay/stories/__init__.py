@@ -1,0 +1,1 @@
+"""Threads grouped by the claim that they make."""

@@ -1,0 +1,1 @@
+"""A window's posts as a few lines."""

@@ -1,0 +1,105 @@
+"""Which posts hold which words, stop words aside: the sparse matrix that both rankers start from."""
+
+from dataclasses import dataclass
+from functools import cache, cached_property
+from pathlib import Path
+
+import numpy as np
+import polars as pl
+from numpy.typing import NDArray
+
+from hearsay.posts.text import in_slices
+from hearsay.timeline.hashed_words import Hashes, Indices, hashed_words
+
+_BYTES_AT_ONCE = 250_000  # keeps the buffers in the processor's cache
+
+
+@dataclass(frozen=True)
+class Bags:
+    """Pairs of a post and a word that it holds, each pair once, sorted by word."""
+
+    posts: Indices
+    starts: Indices  # the posts that hold word w are posts[starts[w] : starts[w + 1]]
+    sizes: Indices  # the number of distinct words in each post
+
+    @cached_property
+    def words(self) -> Indices:
+        """The word of each pair."""
+        return np.repeat(np.arange(len(self.starts) - 1), self.starts[1:] - self.starts[:-1])
+
+    def of(self, posts: Indices) -> "Bags":
+        """The bags of these posts alone, numbered in this order."""
+        places = np.full(len(self.sizes), -1)
+        places[posts] = np.arange(len(posts))
+        kept = np.flatnonzero((places >= 0)[self.posts])
+        return Bags(places[self.posts[kept]], run_starts(self.words[kept]), self.sizes[posts])
+
+    def apart(self, windows: Indices) -> "Bags":
+        """Given each post's window, the same bags with words that no two windows share, sorted by window."""
+        if windows[0] == windows[-1]:
+            return self
+        owners = windows[self.posts]
+        order = owners.astype(np.min_scalar_type(windows[-1])).argsort(kind="stable")  # short keys get a radix sort
+        return Bags(self.posts[order], run_starts((owners * len(self.starts) + self.words)[order]), self.sizes)
+
+    def shared_with(self, posts: Indices) -> Indices:
+        """For each of these posts, a row of how many words every post has in common with it."""
+        spans, firsts = self._by_post
+        shared = np.empty((len(posts), len(self.sizes)), np.intp)
+        for row, post in enumerate(posts.tolist()):
+            holders = [self.posts[start:stop] for start, stop in spans[firsts[post] : firsts[post + 1]].tolist()]
+            shared[row] = np.bincount(np.concatenate([self.posts[:0], *holders]), minlength=len(self.sizes))
+        return shared
+
+    def typicality(self) -> NDArray[np.float64]:
+        """The mean, over a post's words, of the log of how many posts hold them. The average post has 0."""
+        holders = np.diff(self.starts)
+        means = np.bincount(self.posts, np.repeat(np.log(holders), holders), len(self.sizes)) / self.sizes.clip(1)
+        return means - means.mean()
+
+    @cached_property
+    def _by_post(self) -> tuple[Indices, Indices]:
+        """Post by post, where each of its words' holders start and stop; and where each post's words begin."""
+        words = np.sort(self.posts << 32 | self.words) & 0xFFFFFFFF
+        return np.column_stack([self.starts[words], self.starts[words + 1]]), np.append(0, self.sizes.cumsum())
+
+
+@cache
+def stop_words() -> frozenset[str]:
+    """Function words of the larger spaced languages. Negations are not among them."""
+    return frozenset(Path(__file__).with_name("stop_words.txt").read_text(encoding="utf-8").split())
+
+
+def bags_of_words(texts: pl.Series) -> Bags:
+    # One sort groups the words and finds the repeats: the post takes the place of the hash's low bits.
+    bits = len(texts).bit_length()
+    low_bits = np.uint64((1 << bits) - 1)
+    parts = []
+    for start, some in in_slices(texts, _BYTES_AT_ONCE):
+        hashes, posts = hashed_words(some)
+        parts.append(hashes & ~low_bits | (posts + start).astype(np.uint64))
+    pairs = np.concatenate(parts)
+    pairs.sort()
+    stops = _stop_hashes() & ~low_bits
+    bounds = np.searchsorted(pairs, np.column_stack([stops, stops | low_bits]).ravel())
+    between_stops = np.repeat(np.arange(len(bounds) + 1) % 2 == 0, np.diff(bounds, prepend=0, append=len(pairs)))
+    pairs = pairs[_changes(pairs)[:-1] & between_stops]
+    posts = (pairs & low_bits).astype(np.intp)
+    return Bags(posts, run_starts(pairs & ~low_bits), np.bincount(posts, minlength=len(texts)))
+
+
+def run_starts(values: Hashes | Indices) -> Indices:
+    """Where each run of equal values starts, and last, where the values end."""
+    return _changes(values).nonzero()[0]
+
+
+@cache
+def _stop_hashes() -> Hashes:
+    return np.sort(hashed_words(pl.Series([" ".join(stop_words())]))[0])
+
+
+def _changes(values: Hashes | Indices) -> NDArray[np.bool_]:
+    """True where a value differs from the one before, and once more past the end."""
+    changes = np.ones(len(values) + 1, np.bool_)
+    changes[1:-1] = values[1:] != values[:-1]
+    return changes

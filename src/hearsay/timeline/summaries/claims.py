@@ -1,0 +1,89 @@
+"""Which wordings say the same thing, and which claims make up a large part of a window."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from hearsay.timeline.hashed_words import Indices
+from hearsay.timeline.summaries.bags import Bags
+
+Mask = NDArray[np.bool_]
+
+# A claim in a fifth of the posts escapes this many random samples less than once in a million windows.
+_SAMPLES = 64
+_CELLS_AT_ONCE = 20_000  # keeps a comparison's arrays in the processor's cache
+_GOLDEN = 0.6180339887498949  # its multiples spread evenly, and keep step with no period in the posts
+
+
+class Likeness(NamedTuple):
+    """How every wording compares with some of them, a row for each of those."""
+
+    cosine: NDArray[np.float64]
+    is_copy: Mask
+    is_retelling: Mask
+
+
+class Claims(NamedTuple):
+    common: list[Mask]  # the wordings of each claim that must be shown, largest first
+    popularity: Indices  # the posts that each wording is known to stand for
+
+
+@dataclass(frozen=True)
+class Sayings:
+    """Wordings to compare. A denial shares most of its words with the claim, yet is never a copy of it."""
+
+    bags: Bags
+    denies: Mask
+    alike: float
+
+    def like_each(self, many: Indices) -> Iterator[Likeness]:
+        """As `like`, a few rows at a time."""
+        step = max(_CELLS_AT_ONCE // len(self.denies), 1)
+        return (self.like(many[start : start + step]) for start in range(0, len(many), step))
+
+    def like(self, some: Indices) -> Likeness:
+        shared, sizes = self.bags.shared_with(some), self.bags.sizes
+        size = sizes[some, None]
+        cosine = shared / np.sqrt(np.maximum(sizes * size, 1))
+        # The second case is a post that was cut short, or repeated with a few words added.
+        is_copy = (shared >= self.alike * (sizes + size - shared)) | (
+            (shared >= 4) & (shared == np.minimum(sizes, size)) & (cosine >= self.alike)
+        )
+        agrees = (self.denies == self.denies[some, None]) & (shared > 0)
+        is_copy &= agrees
+        is_copy[np.arange(len(some)), some] = True
+        return Likeness(cosine, is_copy, is_copy | (agrees & (shared >= 3) & (cosine >= 0.4)))
+
+
+def find_claims(sayings: Sayings, copies: Indices, share: float) -> Claims:
+    """The claims in `share` of the posts or more. `copies` covers the leading wordings, which are the window's own.
+
+    Posts are sampled, and each one's copies and retellings are then counted exactly. Sets of copies are
+    taken first, so that two claims about one subject do not pass for one.
+    """
+    own, ends = len(copies), np.cumsum(copies)
+    samples = np.unique(np.searchsorted(ends, np.arange(_SAMPLES) * _GOLDEN % 1 * ends[-1], side="right"))
+    enough = max(share * ends[-1], 2)
+    popularity = copies
+    of_copies: list[Mask] = []
+    of_retellings: list[Mask] = []
+    for likeness in sayings.like_each(np.arange(own) if own <= _SAMPLES else samples):
+        is_copy, is_retelling = likeness.is_copy[:, :own], likeness.is_retelling[:, :own]
+        counts = is_copy @ copies
+        popularity = np.maximum(popularity, (is_copy * counts[:, None]).max(axis=0))
+        of_copies += list(is_copy[counts >= enough])
+        of_retellings += list(is_retelling[is_retelling @ copies >= enough])
+
+    common: list[Mask] = []
+    unclaimed = copies.copy()
+    for candidates in (of_copies, of_retellings):
+        while candidates:
+            largest = max(candidates, key=lambda members: unclaimed[members].sum())
+            if unclaimed[largest].sum() < enough:
+                break
+            common.append(largest & (unclaimed > 0))
+            unclaimed[largest] = 0
+    return Claims(common, popularity)

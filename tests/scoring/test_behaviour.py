@@ -1,0 +1,143 @@
+"""What must, and must not, change the shipped model's answers."""
+
+from datetime import timedelta
+
+import numpy as np
+import polars as pl
+import pytest
+
+import hearsay
+from hearsay import sample
+from hearsay.analysis import verify_posts
+from hearsay.posts.table import conform, without_authors
+from hearsay.posts.threads import build_threads, source_posts
+
+DENIALS = ("That did not happen.", "This is false, it has already been denied", "Wrong. I am there and it isn't so")
+CLAIM = "BREAKING: police say the Orlen dam has burst and 12 people are missing"
+
+
+@pytest.fixture(scope="module")
+def answers(shipped, params):
+    def by_id(posts):
+        return {thread["id"]: thread for thread in verify_posts(posts, shipped, params)["threads"]}
+
+    return by_id
+
+
+@pytest.fixture(scope="module")
+def flood():
+    return sample.posts().filter(event="varrowmere-flood")
+
+
+def numbers(thread):
+    return [thread["rumour"], thread["priority"], *(thread["veracity"] or {}).values()]
+
+
+def assert_same(before, after, rename=str):
+    assert len(before) == len(after)
+    for name, thread in before.items():
+        other = after[rename(name)]
+        assert numbers(other) == pytest.approx(numbers(thread), abs=2e-4)
+        assert (other["verdict"], other["story"]) == (thread["verdict"], rename(thread["story"]))
+        assert other["stance"] == {rename(post): stance for post, stance in thread["stance"].items()}
+
+
+def test_shuffling_the_rows_changes_nothing(answers, flood):
+    assert answers(flood.sample(fraction=1, shuffle=True, seed=1)) == answers(flood)
+
+
+def test_shifting_all_times_changes_nothing(answers, flood):
+    assert answers(flood.with_columns(pl.col("time") - timedelta(days=4000, minutes=437))) == answers(flood)
+
+
+def test_changing_ids_changes_nothing(answers, flood):
+    renamed = flood.with_columns(pl.col("id", "parent_id", "thread", "quote_of", "repost_of").str.reverse())
+    assert_same(answers(flood), answers(renamed), lambda name: name[::-1])
+
+
+def test_other_events_change_nothing(answers, flood):
+    alone, together = answers(flood), answers(sample.posts())
+    assert_same(alone, {name: together[name] for name in alone})
+
+
+def test_a_thousand_copies_of_a_reply_count_as_one(answers, posts_of):
+    thread = (CLAIM, {"text": "Stay safe everyone", "parent_id": "0"})
+    copies = [{"text": f"@user{n} This is FAKE{'!' * (n % 2)}", "parent_id": "0"} for n in range(1000)]
+    none, one, thousand = (answers(posts_of(*thread, *copies[:n]))["0"]["veracity"]["true"] for n in (0, 1, 1000))
+    assert abs(thousand - one) < (none - one) / 4
+
+
+def test_copies_of_a_claim_do_not_corroborate_it(answers, posts_of):
+    assert numbers(answers(posts_of(*[CLAIM] * 50))["7"]) == pytest.approx(numbers(answers(posts_of(CLAIM))["0"]))
+
+
+def test_denials_make_real_claims_less_likely_true(answers, real_data):
+    threaded = build_threads(hearsay.read(real_data / "rumoureval2017-test.tar.bz2"))
+    threads = [conform(posts) for posts in threaded.partition_by("thread")]
+    lowered = []
+    for posts in threads + [without_authors(posts.head(1)) for posts in threads]:
+        [source] = posts.head(1).to_dicts()
+        reply = {"event": source["event"], "parent_id": source["id"], "time": source["time"] + timedelta(minutes=5)}
+        denials = conform(pl.DataFrame([reply | {"id": f"no{n}", "text": text} for n, text in enumerate(DENIALS)]))
+        before, after = (answers(each)[source["id"]] for each in (posts, pl.concat([posts, denials])))
+        lowered.append(after["veracity"]["true"] < before["veracity"]["true"])
+    assert len(lowered) == 56
+    assert np.mean(lowered) >= 0.95
+
+
+def test_a_lone_claim_ranks_above_sympathy_appeals_and_chatter(answers, posts_of):
+    noise = ("Praying for everyone tonight, so sad", "Please donate to our relief fund", "lol my cat just sneezed")
+    claim, *others = (answers(posts_of(text))["0"] for text in (CLAIM, *noise))
+    assert all(claim["priority"] > other["priority"] and claim["rumour"] > other["rumour"] for other in others)
+
+
+def test_a_verdict_needs_the_company_of_other_threads(answers, flood):
+    ordinary = [name for name, thread in answers(flood).items() if thread["verdict"] == "not_rumour"]
+    assert ordinary
+    assert {answers(flood.filter(id=name))[name]["verdict"] for name in ordinary[:5]} == {"undecided"}
+
+
+def test_a_quote_reacts_as_a_reply_does(answers, posts_of):
+    quoted, answered = (answers(posts_of(CLAIM, {"text": DENIALS[1], link: "0"})) for link in ("quote_of", "parent_id"))
+    assert quoted == answered
+    assert quoted["0"]["stance"]["1"] == "deny"
+
+
+def test_a_long_comment_is_judged_by_its_opening(answers, posts_of):
+    opening = "Thanks for posting. " + "I drove through the valley last spring and the views were lovely. " * 20
+    comments = [{"text": opening + ending, "parent_id": "0"} for ending in ("", "Fake news? Not true, liar! " * 500)]
+    short, long = (answers(posts_of(CLAIM, comment))["0"] for comment in comments)
+    assert numbers(long) == pytest.approx(numbers(short), abs=1e-3)
+    assert long["stance"]["1"] == "comment"
+
+
+def test_a_long_comment_that_opens_with_a_denial_denies(answers, posts_of):
+    aside = " My uncle worked on the spillway for years, and we used to picnic by the reservoir every summer." * 6
+    assert answers(posts_of(CLAIM, {"text": DENIALS[1] + aside, "parent_id": "0"}))["0"]["stance"]["1"] == "deny"
+
+
+def test_a_post_that_calls_a_story_fake_is_its_evidence_and_not_its_headline(shipped, params, posts_of):
+    told = ("The Orlen dam has burst", "Orlen dam has burst, they say", "Fake: the Orlen dam has not burst")
+    [story] = verify_posts(posts_of(*told, {"repost_of": "2"}), shipped, params)["stories"]
+    assert story["headline"] in told[:2]
+    assert [post["id"] for post in story["evidence"] if post["stance"] == "deny"] == ["2"]
+
+
+def test_nothing_is_said_of_accounts_or_replies_that_the_input_lacks(shipped, params, flood):
+    lone = without_authors(flood.filter(pl.col("parent_id").is_null(), pl.col("quote_of").is_null()))
+    said = " ".join(signal for story in verify_posts(lone, shipped, params)["stories"] for signal in story["signals"])
+    assert "counts against it" in said
+    assert "accounts" not in said
+    assert "replies" not in said
+
+
+def test_one_claim_in_many_words_is_not_company_enough_for_a_verdict(answers, posts_of):
+    told = posts_of(*(f"The Orlen dam has burst, says {name}" for name in "abcdefghijklmnopqrstuvwxyz"))
+    assert {thread["verdict"] for thread in answers(told).values()} == {"undecided"}
+
+
+def test_the_samples_hoaxes_come_before_its_chatter(shipped, params, flood):
+    rumours = set(source_posts(build_threads(flood)).filter("rumour")["id"])
+    stories = verify_posts(flood, shipped, params)["stories"]
+    assert all(rumours & set(story["threads"]) for story in stories[:3])
+    assert any("counts against it" in signal for signal in stories[0]["signals"])

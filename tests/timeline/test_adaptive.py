@@ -1,0 +1,140 @@
+import numpy as np
+import polars as pl
+import pytest
+
+from hearsay import params as settings
+from hearsay.evaluation import quiet_streams
+from hearsay.posts.table import conform
+from hearsay.timeline.detectors.adaptive import Adaptive
+from hearsay.timeline.detectors.novelty import MOST_TERMS, read_texts
+from hearsay.timeline.windows import Texts, Window
+
+PARAMS = settings.load().detectors
+
+LANGUAGES = {
+    "English": (["rain again by the station", "buses are slow today", "stay dry everyone"], "the dam has burst"),
+    "Italian": (["piove ancora in centro", "autobus lenti oggi", "restate a casa"], "la diga è crollata"),
+    "Russian": (["опять дождь у вокзала", "автобусы сегодня медленные", "берегите себя"], "плотину прорвало"),
+    "Spanish": (["llueve otra vez", "los autobuses van lentos", "cuídense todos"], "se rompió la presa"),
+    "Arabic": (["المطر مستمر في المدينة", "الحافلات بطيئة اليوم", "ابقوا بخير"], "انهار السد"),
+    "Hindi": (["स्टेशन पर फिर बारिश", "बसें आज धीमी हैं", "सब सुरक्षित रहें"], "बांध टूट गया"),
+    "Chinese": (["车站又下雨了", "今天公交车很慢", "大家注意安全"], "大坝决堤了"),
+    "Japanese": (["駅はまた雨です", "今日はバスが遅い", "みんな気をつけて"], "ダムが決壊した"),
+    "Thai": (["ฝนตกอีกแล้วที่สถานี", "วันนี้รถเมล์ช้า", "ดูแลตัวเองด้วย"], "เขื่อนแตก"),
+}
+
+
+def reasons(counts):
+    detector, found, last = Adaptive(), {}, -1
+    for index in np.flatnonzero(counts).tolist():
+        if reason := detector.step(Window(int(counts[index]), index - last - 1), PARAMS):
+            found[index] = reason
+        last = index
+    return found
+
+
+def texts(written):
+    return read_texts(conform(pl.DataFrame({"text": written})))
+
+
+@pytest.mark.parametrize("level", [10, 100, 10_000, 1_000_000])
+def test_the_rise_is_flagged_and_not_the_decay_at_any_size(level):
+    found = reasons(np.array([1] * 30 + [4, 3.6, 3.1, 2.7, 2.2, 1.8, 1.4] + [1] * 20) * level)
+    assert found == {30: f"{4 * level:,} posts where {level:,} were expected"}
+
+
+def test_each_step_of_a_steepening_burst_is_flagged():
+    assert list(reasons([50] * 20 + [150, 400, 1200, 900, 500])) == [20, 21, 22]
+
+
+def test_a_slow_climb_is_noticed():
+    assert min(reasons([200] * 30 + [200 * 1.1**step for step in range(1, 20)])) <= 35
+
+
+@pytest.mark.parametrize("burst", [[20_000], [20_000] * 12, [20_000, 9_000, 4_000, 1_500, 600, 200]])
+@pytest.mark.parametrize("before", [0, 30])
+def test_a_small_burst_soon_after_a_huge_one_is_heard(burst, before):
+    counts = [50] * before + burst + [50] * 8 + [150]
+    assert len(counts) - 1 in reasons(counts)
+
+
+@pytest.mark.parametrize("gap", [1, 12, 2_000])
+def test_a_gap_in_collection_is_no_moment_and_leaves_it_alert(gap):
+    counts = [300] * 30 + [40] + [0] * gap + [25] + [300] * 3 + [900]
+    assert list(reasons(counts)) == [len(counts) - 1]
+
+
+def test_a_burst_out_of_near_silence_is_flagged_and_a_few_posts_are_not():
+    assert reasons([1, 0, 0, 1] * 10 + [0] * 50 + [3] + [0] * 50 + [15]) == {
+        141: "15 posts where almost none were expected"
+    }
+
+
+def test_starting_late_in_a_window_makes_no_rise_of_the_next():
+    detector = Adaptive()
+    detector.step(Window(50, covered=0.05), PARAMS)
+    assert [detector.step(Window(1000), PARAMS) for _ in range(5)] == [None] * 5
+
+
+def test_a_noisier_stream_needs_a_larger_rise():
+    random = np.random.default_rng(0)
+    found = reasons(random.poisson(1000 * random.lognormal(0, 0.35, 2000)))
+    assert sum(index >= 100 for index in found) < 0.05 * 1900
+
+
+@pytest.mark.parametrize("language", LANGUAGES)
+def test_a_new_claim_at_flat_volume_is_flagged_once(language):
+    chatter, claim = LANGUAGES[language]
+    usual, with_claim = texts(chatter * 20), texts(chatter * 16 + [claim] * 12)
+    detector = Adaptive()
+    found = [
+        detector.step(Window(60, texts=sample), PARAMS) for sample in [usual] * 20 + [with_claim] * 10 + [usual] * 5
+    ]
+    assert [index for index, reason in enumerate(found) if reason] == [20]
+    assert found[20].startswith("20% of the posts turn to “")
+    assert found[20].split("“")[1].split("”")[0] in claim
+
+
+def test_what_it_remembers_of_words_is_bounded():
+    detector = Adaptive()
+    for window in range(600):
+        terms = [[f"w{window}-{post}", "flood"] for post in range(30)]
+        detector.step(Window(30, texts=Texts(terms, [True] * 30)), PARAMS)
+        assert len(detector.vocabulary.weights) <= MOST_TERMS
+    assert detector.vocabulary.weights["flood"] == pytest.approx(detector.vocabulary.posts)
+
+
+@pytest.mark.parametrize("level", quiet_streams.LEVELS)
+def test_it_keeps_quiet_on_a_quiet_stream_and_finds_what_is_planted(level):
+    random = np.random.default_rng(1)
+    pool = Texts([list({f"w{rank}" for rank in random.zipf(1.3, 5)}) for _ in range(2_000)], [True] * 2_000)
+    claims = Texts([[f"c{claim}", f"d{claim}", "w1"] for claim in range(500)], [True] * 500)
+
+    def flagged(plant):
+        return quiet_streams.simulate(level, pool, 0, plant, claims).flagged("adaptive", PARAMS)
+
+    assert quiet_streams.false_alarms(flagged(None)) <= 0.02
+    for plant in ["rise", "claim"] if level >= 100 else ["rise"]:
+        alarms = quiet_streams.planted_alarms(flagged(plant))
+        assert alarms.found >= 0.9
+        assert alarms.false <= 0.02
+
+
+@pytest.mark.parametrize(("posts", "flagged"), [(40, True), (4_000, False)])
+def test_while_the_talk_moves_a_few_new_posts_are_a_moment_unless_the_stream_is_large(posts, flagged):
+    def sample(window, new):
+        terms = [["flood", f"@account{window}"]] * 8 + [[f"news{post}"] for post in range(new)]
+        return Texts(terms + [["flood"]] * (40 - len(terms)), [False] * 8 + [True] * 32)
+
+    detector = Adaptive()
+    assert not any(detector.step(Window(posts, texts=sample(window, 0)), PARAMS) for window in range(10))
+    reason = "20% of the posts turn to answer @account10; several posts say something new"
+    assert detector.step(Window(posts, texts=sample(10, 3)), PARAMS) == (reason if flagged else None)
+
+
+def test_a_claim_that_spreads_gradually_in_a_large_stream_is_flagged_once():
+    detector = Adaptive()
+    shares = [0] * 30 + [10, 20, 30, 40, 40, 40]
+    samples = [Texts([["dam"]] * told + [["flood"]] * (200 - told), [True] * 200) for told in shares]
+    found = [detector.step(Window(10_000, texts=sample), PARAMS) for sample in samples]
+    assert [index for index, reason in enumerate(found) if reason] == [32]
