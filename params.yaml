@@ -1,5 +1,5 @@
 # Every setting of hearsay. A params.yaml in the working folder needs only the keys that it changes.
-hearsay: 1  # the format of this file
+hearsay: 2  # the format of this file
 
 moments:
   window: null  # such as 5m; null chooses one to suit the rate of the posts

@@ -11,6 +11,7 @@ import yaml
 
 from hearsay.errors import InputError
 from hearsay.folder import check_format, shipped
+from hearsay.params import migrations
 from hearsay.params.analysis import Budget, Moments
 from hearsay.params.detectors import Detectors, Live
 from hearsay.params.encoder import EncoderParams
@@ -41,13 +42,8 @@ class Params(Section):
 
 def load(root: Path | None = None, overrides: Mapping[str, Any] | None = None) -> Params:
     """The shipped settings, then those of the folder `root`, then `overrides`, such as {"moments.top": 5}."""
-    settings = _defaults()
-    if root is not None and (path := root / "params.yaml").is_file():
-        written = _parse(path)
-        if is_ours(written):
-            check_format(written.get("hearsay", settings["hearsay"]), str(path))
-            settings = _merge(settings, written)
-    return override(_typed(settings), overrides or {})
+    written = _read(root / "params.yaml") if root is not None else {}
+    return override(_typed(_changed(_defaults(), written)), overrides or {})
 
 
 def override(params: Params, overrides: Mapping[str, Any]) -> Params:
@@ -55,19 +51,43 @@ def override(params: Params, overrides: Mapping[str, Any]) -> Params:
     given = {name: value for name, value in overrides.items() if value is not None}
     if not given:
         return params
-    settings = msgspec.to_builtins(params)
-    for name, value in given.items():
+    return _typed(
+        _changed(msgspec.to_builtins(params), migrations.without_removed(dotted(given), "the settings given"))
+    )
+
+
+def dotted(settings: Mapping[Any, Any], prefix: str = "") -> dict[str, Any]:
+    """{"moments": {"top": 5}} as {"moments.top": 5}."""
+    flat: dict[str, Any] = {}
+    for key, value in settings.items():
+        name = f"{prefix}{key}"
+        flat |= dotted(value, f"{name}.") if isinstance(value, dict) and value else {name: value}
+    return flat
+
+
+def _read(path: Path) -> dict[str, Any]:
+    """What a working folder's file changes, in today's format. A file that names no format has the first."""
+    if not (path.is_file() and is_ours(written := _parse(path))):
+        return {}
+    if (found := written.pop("hearsay", 1)) != 1:
+        check_format(found, str(path), migrations.FORMAT)
+    changes = migrations.without_removed(dotted(written), str(path))
+    return migrations.without_old_defaults(changes, str(path)) if found == 1 else changes
+
+
+def _changed(settings: dict[str, Any], changes: Mapping[str, Any]) -> dict[str, Any]:
+    for name, value in changes.items():
         for key in reversed(name.split(".")):
             value = {key: value}
         settings = _merge(settings, value)
-    return _typed(settings)
+    return settings
 
 
 def is_ours(written: Any) -> bool:
-    """Many projects keep a params.yaml. Ours says `hearsay: 1`, or most of its sections are ours, typos allowed."""
+    """Many projects keep a params.yaml. Ours has the key `hearsay`, or most of its sections are ours, typos allowed."""
     if not isinstance(written, dict):
         return False
-    known = sum(bool(get_close_matches(str(key), _defaults(), cutoff=0.8)) for key in written)
+    known = sum(bool(get_close_matches(str(key), [*_defaults(), *migrations.REMOVED], cutoff=0.8)) for key in written)
     return "hearsay" in written or 2 * known > len(written)
 
 

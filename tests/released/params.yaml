@@ -1,0 +1,143 @@
+# Every setting of hearsay. A params.yaml in the working folder needs only the keys that it changes.
+hearsay: 1  # the format of this file
+
+moments:
+  window: null  # such as 5m; null chooses one to suit the rate of the posts
+  detector: adaptive  # adaptive, han, hsieh, zubiaga or every
+  ranker: salient  # salient or textrank
+  top: 10  # lines in a summary
+
+# `analyse` verifies the threads behind the summaries, then the most discussed ones until either budget is spent.
+analysis:
+  threads: 5000
+  posts: 50000
+
+detectors:
+  han:  # Han & Ciravegna, Table 1 and Algorithm 1
+    alpha: 0.3  # the newest window's weight in EWM_MEAN
+    span: 3  # S, the windows in DIFF_RMEAN
+    blend: 0.01  # lambda, DIFF_RMEAN's weight in psi
+    calibration: 24  # H, the windows that set the thresholds: 24 for a sudden event, 36 for a slow one
+    threshold_cap: 100
+    least_count: 10
+  hsieh:  # flags a count above alpha * (mean + beta * deviation); the middles of the published ranges
+    alpha: 0.85
+    beta: 1.75
+  zubiaga:  # flags a count above this share of the earlier counts
+    share: 0.9
+  adaptive:  # docs/moments.md says how these were chosen
+    smoothing: 0.1  # the newest window's weight in the expected count
+    noise: 0.15  # how far a steady stream's rate wanders between windows, at the least
+    rise: 2.4  # standard deviations above the expected count that flag a window
+    claim: 7  # the surprise, in nats, at a widely used word that flags a window
+    # While the talk is moving, a smaller rise or surprise is enough if some posts say something new.
+    moving: 0.35  # the recent mean surprise from which the talk counts as moving
+    small_rise: 1
+    small_surprise: -2
+    fresh_posts: 3
+
+live:
+  lateness: null  # how long a window waits for late posts; null is 1m, or one window if that is shorter
+  history: 20000  # the latest posts, from which `watch --verify` makes its stories
+
+summaries:
+  salient:
+    model: null  # the path of a salience.npz of your own; null is the shipped one
+    alike: 0.6  # posts whose words have this Jaccard index are copies
+    common: 0.18  # a claim in this share of a window is always shown
+    # A post's worth starts as the log odds that it is informative. The rest are on that scale.
+    topical: 0.5  # the most that is added for using the window's own words, or taken for using none
+    rumour: 0.9  # times the window's share of replies, the part that is the log odds of a rumour instead
+    copies: 0.3  # added for each e-fold of copies
+    reactions: 0.1  # added for each e-fold of replies and quotes in the window
+    reply: 3.0  # taken from a reply
+    redundancy: 4.0  # taken for each line above, times the cubed cosine of their words
+    chatter: -1.0  # a post below these log odds comes after every report, new or old
+  textrank:
+    damping: 0.85
+    tolerance: 1.0e-6  # PageRank stops when a word's score moves less than this on average, as in networkx
+
+encoder:
+  # A copy of Xenova/all-MiniLM-L6-v2 (tokenizer.json and onnx/model_quantized.onnx).
+  # With null, the two files are downloaded from Hugging Face on first use.
+  folder: null
+  # Texts embedded at once. With null, one for each core.
+  threads: null
+  # Vectors kept in memory for texts that come again, at 1.8 kB each.
+  remembered: 10000
+
+experiment:
+  model: stories  # stories, mtl3, mtl2-stance, mtl2-detection, branchlstm, niletmrg, majority or random
+  protocol: events  # events (leave each labelled event out in turn), pheme-5, pheme-9 or rumoureval
+  seed: 0
+  scheduler: null  # a Dask scheduler, such as tcp://10.0.0.5:8786; null trains on this machine
+
+# What a data set must meet to be trained on.
+validation:
+  events: 2  # events that have threads with a veracity
+  threads_per_class: 2  # threads of each veracity
+  rejected: 0.01  # the share of rows that reading may reject
+
+promotion:
+  measure: veracity_macro_f1  # a challenger must beat the champion on this
+  margin: 0.01  # by at least this much
+  guards: [detection_macro_f1, stance_macro_f1]  # and none of these may fall by more than its paired 95% interval
+  threads: 20  # a comparison on fewer labelled threads decides nothing
+
+verifier:  # docs/verifier.md says how these were chosen
+  # The default model chooses all but `caution` for itself, if it is trained on 50 labelled stories or more.
+  grouping:
+    wording: 0.7  # the weight of shared words in two threads' similarity; the rest is on their sentence vectors
+    numbers: 2  # how much more a number weighs than another word
+    hours: 2  # threads much further apart than this count as half as similar
+    neighbours: 10  # each thread is read as the mean of this many most like it, itself included
+    threshold: 0.26  # the mean similarity from which two groups of threads are one story
+    caution: 1.8  # a small event raises it by up to this multiple, since there its own words look like a claim's
+  network:
+    hidden: 8  # units in the detection head of each member of the ensemble
+    steps: 50  # of Adam, each on all the rows
+    learning_rate: 0.05
+    penalties: {stance: 8, detection: 30, veracity: 100}  # L2 on a summed loss; a fit tries multiples of the last two
+    without: []  # signals to leave out: stance, wording, accounts, corroboration, meaning
+  verdicts:  # a verdict is given only where, on training events held out in turn, it was
+    precision: 0.8  # right this often, less one standard error,
+    stories: 15  # on at least this many stories
+    events: 3  # in this many events
+
+# The models of Kochkina et al.: branchlstm, mtl2-stance, mtl2-detection, mtl3 and niletmrg.
+paper:
+  # The best of `hearsay tune --model mtl3 --protocol pheme-5`.
+  sizes: {lstm_layers: 1, lstm_units: 200, dense_layers: 1, dense_units: 400, l2: 1.0e-4}
+  dropout: 0.5  # before each output layer
+  learning_rate: 0.003
+  batch_threads: 128
+  min_batches: 16  # a small data set gets smaller batches, so that an epoch has this many
+  epochs: 50  # at most
+  patience: 2  # epochs with no better score on the stopping set, after which the best epoch is kept
+  stopping_share: 0.15  # of the training stories; 0 trains on all of them for every epoch
+  word2vec: null  # a word2vec file, such as GoogleNews-vectors-negative300.bin; null uses the sentence encoder
+
+# `hearsay tune` and `hearsay reproduce`.
+reproduction:
+  seeds: 3
+  # The best of `hearsay tune --model mtl2-stance --protocol rumoureval`.
+  rumoureval_sizes: {lstm_layers: 2, lstm_units: 100, dense_layers: 3, dense_units: 500, l2: 1.0e-4}
+  trials: 30
+  trial_epochs: 4  # at most
+  trials_at_once: 5  # TPE proposes this many before it sees their results, with or without Dask
+
+service:
+  workers: 1  # processes; one fills two cores
+  # Beyond loopback, the service needs HEARSAY_TOKEN, or true here to say that something else guards it.
+  guarded_elsewhere: false
+  max_bytes: 8000000  # of a request's body
+  max_posts: 10000
+  max_characters: 40000  # of one text: the longest post that Reddit allows
+  # A request within both of these never waits behind a larger one.
+  small_bytes: 500000
+  small_posts: 200  # /moments embeds nothing, so there the windows that hold a post count instead
+  # How many requests of each size a worker holds at once. The next gets 429.
+  small_queue: 32
+  large_queue: 4
+  upload_seconds: 30
+  timeout_seconds: 300
