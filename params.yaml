@@ -87,11 +87,11 @@ promotion:
 verifier:  # docs/verifier.md says how these were chosen
   # The default model chooses all but `caution` for itself, if it is trained on 50 labelled stories or more.
   grouping:
-    wording: 0.7  # the weight of shared words in two threads' similarity; the rest is on their sentence vectors
-    numbers: 2  # how much more a number weighs than another word
+    wording: 0.5  # the weight of shared words in two threads' similarity; the rest is on their sentence vectors
+    numbers: 3  # how much more a number weighs than another word
     hours: 2  # threads much further apart than this count as half as similar
-    neighbours: 10  # each thread is read as the mean of this many most like it, itself included
-    threshold: 0.26  # the mean similarity from which two groups of threads are one story
+    neighbours: 20  # each thread is read as the mean of this many most like it, itself included
+    threshold: 0.278  # the mean similarity from which two groups of threads are one story
     caution: 1.8  # a small event raises it by up to this multiple, since there its own words look like a claim's
   network:
     hidden: 8  # units in the detection head of each member of the ensemble

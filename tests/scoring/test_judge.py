@@ -12,7 +12,7 @@ from hearsay.scoring.scores import Scores
 
 
 class ByKeyword:
-    def predict(self, threaded, embeddings):
+    def predict(self, threaded, embeddings, backgrounds=None):
         text = pl.col("text").fill_null("")
         rumour = pl.when(text.str.contains("dam")).then(0.9).otherwise(0.1)
         threads = source_posts(threaded).select("event", "thread", rumour=rumour, true=0.2, false=0.5, unverified=0.3)

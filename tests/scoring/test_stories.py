@@ -77,9 +77,9 @@ def test_a_story_is_found_across_blocks(monkeypatch, params, posts_of):
     threaded = build_threads(posts_of(*(f"a{c} b{c} c{c} filler{n}" for n, c in enumerate(claim)))).sort("time")
     threaded = threaded.with_columns(lang=pl.lit("en"))
     vectors = np.linalg.qr(np.random.default_rng(0).normal(size=(384, 20)))[0].T.astype(np.float32)[claim]
-    found = grouping.with_stories(mark(threaded), vectors, params.verifier.grouping)["cluster"]
+    found = grouping.with_stories(mark(threaded), vectors, params.verifier.grouping)["story"]
     assert found.cast(pl.Int64).to_list() == claim.tolist()
-    tellings = read(mark(threaded).with_columns(cluster=found), vectors, params.verifier.grouping).tellings
+    tellings = read(mark(threaded).with_columns(story=found), vectors, params.verifier.grouping).tellings
     assert (tellings.graph[:20, 300:].sum(1) > 0).mean() > 0.5  # in blocks of time, none would hear of the last
 
 

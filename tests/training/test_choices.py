@@ -41,7 +41,7 @@ def event(subjects, story):
 def test_stories_are_grouped_as_finely_as_they_were_labelled(story):
     marked, vectors = event(60, story)
     grouped = with_stories(marked, vectors, choose_grouping(marked, vectors, GIVEN))
-    assert grouped["cluster"].n_unique() == grouped.n_unique(["cluster", "story"]) == marked["story"].n_unique()
+    assert grouped["story"].n_unique() == grouped.n_unique(["labelled_story", "story"]) == marked["story"].n_unique()
 
 
 def test_a_few_labelled_stories_choose_nothing():
@@ -51,7 +51,7 @@ def test_a_few_labelled_stories_choose_nothing():
 @pytest.mark.parametrize(("subjects", "worth_knows", "weight"), [(60, True, 1), (60, False, 0), (10, True, 0.5)])
 def test_priority_leans_on_the_output_that_found_the_false_stories(subjects, worth_knows, weight):
     marked, vectors = event(subjects, lambda subject, _: f"{subject}")
-    grouped = marked.with_columns(cluster="story")
+    grouped = marked.with_columns(labelled_story="story")
     reading = read(grouped, vectors, GIVEN)
     labels = read_labels(grouped, reading)
     knowing, misleading = np.where(labels.veracity > 0, 0.6, 0.4), np.where(labels.veracity > 0, 0.1, 0.9)

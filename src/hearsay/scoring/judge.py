@@ -8,6 +8,7 @@ from hearsay.params import Params
 from hearsay.posts.language import unjudgeable
 from hearsay.posts.table import KEY, VERACITIES
 from hearsay.scoring.scores import STANCE_SCHEMA, Predictor, Scores
+from hearsay.stories.background import Backgrounds
 from hearsay.stories.grouping import with_stories
 from hearsay.stories.layout import numbered, thread_numbers
 
@@ -22,13 +23,26 @@ BY_SPREAD = " It is ranked by its reach and growth."
 
 
 def judge(threaded: pl.DataFrame, embeddings: Embeddings, predictor: Predictor, params: Params) -> Scores:
-    """Every thread, in the table's order, with the columns of THREAD_SCHEMA."""
-    if threaded.is_empty():
+    """Whole events, grouped into stories and scored."""
+    return score_stories(
+        with_stories(mark(threaded), embeddings, params.verifier.grouping), embeddings, predictor, params
+    )
+
+
+def score_stories(
+    grouped: pl.DataFrame,
+    embeddings: Embeddings,
+    predictor: Predictor,
+    params: Params,
+    backgrounds: Backgrounds | None = None,
+) -> Scores:
+    """Every thread, in the table's order, with the columns of THREAD_SCHEMA. `grouped` holds whole stories."""
+    if grouped.is_empty():
         return Scores(THREAD_SCHEMA.to_frame(), STANCE_SCHEMA.to_frame())
-    marked = mark(threaded)
-    threads, stances = predictor.predict(marked, embeddings)
+    marked = grouped
+    threads, stances = predictor.predict(marked, embeddings, backgrounds)
     if threads.schema != THREAD_SCHEMA:  # the default model leaves nothing to add
-        threads = _completed(threads, with_stories(marked, embeddings, params.verifier.grouping))
+        threads = _completed(threads, grouped)
     if marked["unjudgeable"].count():
         threads = _withheld(threads, marked)
         stances = stances.join(_readable(marked), on=KEY, how="semi", nulls_equal=True, maintain_order="left")
@@ -47,7 +61,7 @@ def _completed(predicted: pl.DataFrame, grouped: pl.DataFrame) -> pl.DataFrame:
         "reason": pl.lit(UNCHECKED),
         "signals": pl.lit([]),
     }
-    threads = grouped.filter(depth=0).select("event", "thread", story="cluster")
+    threads = grouped.filter(depth=0).select("event", "thread", "story")
     predicted = predicted.cast({"event": pl.String})
     return (
         threads.join(predicted, on=["event", "thread"], how="left", nulls_equal=True, maintain_order="left")

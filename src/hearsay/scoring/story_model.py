@@ -23,7 +23,7 @@ from hearsay.scoring.reading import POST_WIDTH, read, rebuttals, total
 from hearsay.scoring.scores import STANCE_SCHEMA, Scores
 from hearsay.scoring.signals import SIGNALS
 from hearsay.scoring.verdicts import VERDICTS, Calibration, calibrated, sigmoid
-from hearsay.stories.grouping import with_stories
+from hearsay.stories.background import Backgrounds
 from hearsay.stories.layout import Floats
 
 NEWSINESS = "newsiness.npz"  # the salience model that it was trained with, so that a new one cannot change it
@@ -60,9 +60,9 @@ class StoryModel(NamedTuple):
     settings: Settings
     salience: Salience
 
-    def predict(self, threaded: pl.DataFrame, embeddings: Embeddings) -> Scores:
+    def predict(self, threaded: pl.DataFrame, embeddings: Embeddings, backgrounds: Backgrounds | None = None) -> Scores:
         settings = self.settings
-        grouped = with_stories(threaded, embeddings, settings.grouping)
+        grouped = threaded
         reading = read(grouped, embeddings, settings.grouping)
         stances = self.network(_NO_ROWS | {"vector": embeddings, "post": reading.posts})["stance"]
         usual = np.array(settings.usual, np.float32)
@@ -86,7 +86,7 @@ class StoryModel(NamedTuple):
         threads = {
             "event": threaded["event"].gather(rows),
             "thread": threaded["thread"].gather(rows),
-            "story": grouped["cluster"].gather(rows),
+            "story": grouped["story"].gather(rows),
             "rumour": [rumours[number] for number in telling],
             **dict(zip(VERACITIES, chances[telling, 1:].T, strict=True)),
             "priority": priorities[telling],

@@ -16,7 +16,8 @@ from hearsay.encoders.encoder import Embeddings
 from hearsay.params.verifier import Grouping
 from hearsay.scoring.course import WORD_USE, word_use
 from hearsay.stories.layout import Floats, Indices, Layout, numbered
-from hearsay.stories.similarity import NUMERALS, SMALL_EVENT, Claims, by_meaning, centred, joined, read_claims
+from hearsay.stories.similarity import SMALL_EVENT, Claims, by_meaning, centred, joined, read_claims
+from hearsay.stories.terms import NUMERALS
 
 NEIGHBOURS = 100  # the most that a telling is linked to
 LEAST_SIMILARITY = 0.08

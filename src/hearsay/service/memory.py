@@ -8,6 +8,7 @@ import polars as pl
 
 from hearsay.encoders.encoder import Embeddings
 from hearsay.scoring.scores import Predictor, Scores
+from hearsay.stories.background import Backgrounds
 
 # Read as a process starts. See mallopt(3) and jemalloc(3).
 ALLOCATORS = {
@@ -29,6 +30,6 @@ class Trimming(NamedTuple):
 
     predictor: Predictor
 
-    def predict(self, threaded: pl.DataFrame, embeddings: Embeddings) -> Scores:
+    def predict(self, threaded: pl.DataFrame, embeddings: Embeddings, backgrounds: Backgrounds | None = None) -> Scores:
         trim()
-        return self.predictor.predict(threaded, embeddings)
+        return self.predictor.predict(threaded, embeddings, backgrounds)

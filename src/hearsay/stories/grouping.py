@@ -11,23 +11,32 @@ from scipy import sparse
 
 from hearsay.encoders.encoder import Embeddings
 from hearsay.params.verifier import Grouping
+from hearsay.stories.background import Background, Backgrounds
 from hearsay.stories.layout import Indices, averager, source_rows, thread_numbers
 from hearsay.stories.similarity import LINES, SMALL_EVENT, Claims, by_meaning, read_claims, runs
 
 _FAINT = 0.03  # a word of less weight than this is dropped from a mean of claims, which keeps it sparse
 
 
-def with_stories(marked: pl.DataFrame, embeddings: Embeddings, grouping: Grouping) -> pl.DataFrame:
-    """With each post's story as `cluster`, named by its earliest thread. `marked` is what `judge.mark` gives."""
+def with_stories(
+    marked: pl.DataFrame, embeddings: Embeddings, grouping: Grouping, backgrounds: Backgrounds | None = None
+) -> pl.DataFrame:
+    """With each post's `story`, named by its earliest thread. A label of that name becomes `labelled_story`.
+
+    `marked` is a threaded table that says which posts are `unjudgeable`. With `backgrounds`, it may be a part.
+    """
+    marked = marked.rename({"story": "labelled_story"}, strict=False)
     rows = source_rows(marked)
     if len(rows) <= 1:
-        return marked.with_columns(cluster="thread")
+        return marked.with_columns(story="thread")
     earliest = np.arange(len(rows))
     for firsts in first_posts(marked):
         numbers = firsts["number"].to_numpy()
-        stories = _link(among_neighbours(firsts, embeddings, grouping), grouping)
+        background = (backgrounds or {}).get(firsts["event"][0])
+        claims = among_neighbours(firsts, embeddings, grouping, background)
+        stories = _link(claims, grouping, background.threads if background else len(firsts))
         earliest[numbers] = numbers[np.unique(stories, return_index=True)[1][stories]]
-    return marked.with_columns(cluster=marked["id"].gather(rows[earliest][thread_numbers(marked)]))
+    return marked.with_columns(story=marked["id"].gather(rows[earliest][thread_numbers(marked)]))
 
 
 def first_posts(marked: pl.DataFrame) -> list[pl.DataFrame]:
@@ -38,10 +47,12 @@ def first_posts(marked: pl.DataFrame) -> list[pl.DataFrame]:
     return firsts.filter(pl.len().over("event") > 1).partition_by("event")
 
 
-def among_neighbours(firsts: pl.DataFrame, embeddings: Embeddings, grouping: Grouping) -> Claims:
+def among_neighbours(
+    firsts: pl.DataFrame, embeddings: Embeddings, grouping: Grouping, background: Background | None = None
+) -> Claims:
     """Each claim as the mean of those most like it, so that two wordings with no word in common can meet."""
     readable = firsts["unjudgeable"].is_null().to_numpy()
-    claims = read_claims(firsts, embeddings[firsts["row"].to_numpy()], readable, grouping)
+    claims = read_claims(firsts, embeddings[firsts["row"].to_numpy()], readable, grouping, background)
     # Squared, or in a thin event the nearest, which are not near, would draw two claims together.
     nearest = claims.nearest(runs(len(firsts)), grouping.neighbours, 0, np.ones_like(readable)) ** 2
     wordings, meanings = [], np.empty_like(claims.meaning)
@@ -71,14 +82,14 @@ def cut(linked: NDArray[np.float64], grouping: Grouping, event_size: int) -> Ind
     return fcluster(linked, 1 - min(threshold, 0.95), "distance") - 1
 
 
-def _link(claims: Claims, grouping: Grouping) -> Indices:
+def _link(claims: Claims, grouping: Grouping, event_size: int) -> Indices:
     """Stories numbered from 0. Neighbours in time are linked first, and then the groups that are near in meaning."""
     size = len(claims.times)
 
     def linked(groups: Claims, blocks: list[Indices]) -> Indices:
         stories = np.arange(len(groups.times))
         for rows in (rows for rows in blocks if len(rows) > 1):
-            stories[rows] = rows[cut(tree(groups, rows), grouping, size)]
+            stories[rows] = rows[cut(tree(groups, rows), grouping, event_size)]
         return np.unique(stories, return_inverse=True)[1]
 
     stories = linked(claims, blocks := runs(size))

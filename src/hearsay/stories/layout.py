@@ -21,9 +21,9 @@ class Layout(NamedTuple):
 
 
 def lay_out(threaded: pl.DataFrame) -> Layout:
-    """For a table that has `cluster`."""
+    """For a table that has `story`."""
     rows = source_rows(threaded)
-    names = zip(threaded["event"].gather(rows).to_list(), threaded["cluster"].gather(rows).to_list(), strict=True)
+    names = zip(threaded["event"].gather(rows).to_list(), threaded["story"].gather(rows).to_list(), strict=True)
     return Layout(rows, thread_numbers(threaded), numbered(names))
 
 

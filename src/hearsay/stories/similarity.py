@@ -9,20 +9,15 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from hearsay.durations import HOUR
-from hearsay.encoders.encoder import MAX_CHARACTERS, Embeddings
+from hearsay.encoders.encoder import Embeddings
 from hearsay.params.verifier import Grouping
-from hearsay.posts.text import words
+from hearsay.stories.background import SMALL_EVENT, Background, topic
 from hearsay.stories.layout import Floats, Indices
+from hearsay.stories.terms import terms_of
 
 BLOCK = 2500  # the most claims that are compared pair by pair
 LINES = 128  # claims that are worked on at once, which bounds the memory on the way
 _COMMON = 64
-STEM = 5  # letters that are kept of a word
-SMALL_EVENT = 20  # threads; below this an event's own mean and word counts are trusted less than half
-_SPELT = ("two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve")
-# A number in a name, as in "at Dock 7", is one more word of the event. It gets a letter, and so no more weight.
-_NAMING = r"([\p{Ll},] \p{Lu}\p{Ll}+ )(\d+(?: \p{Ll}|[.,] |$))"
-NUMERALS = {word: str(number) for number, word in enumerate(_SPELT, start=2)}
 
 
 class Claims(NamedTuple):
@@ -76,16 +71,23 @@ def joined(blocks: list[sparse.csr_array]) -> sparse.csr_array:
     return blocks[0] if len(blocks) == 1 else sparse.block_diag(blocks, "csr")
 
 
-def read_claims(firsts: pl.DataFrame, vectors: Embeddings, readable: NDArray[np.bool_], grouping: Grouping) -> Claims:
+def read_claims(
+    firsts: pl.DataFrame,
+    vectors: Embeddings,
+    readable: NDArray[np.bool_],
+    grouping: Grouping,
+    background: Background | None = None,
+) -> Claims:
     """One event's claims. Those that are not `readable` are known by their wording alone."""
     share = np.where(readable, grouping.wording, 1).astype(np.float32)
-    wording = sparse.diags_array(np.sqrt(share)) @ _wording(firsts, grouping.numbers)
-    meaning = centred(vectors, readable)
+    wording = sparse.diags_array(np.sqrt(share)) @ _wording(firsts, grouping.numbers, background)
+    meaning = vectors - topic(firsts, vectors, background)
     meaning *= (np.sqrt(1 - share) / np.linalg.norm(meaning, axis=1).clip(1e-9))[:, None]
     seconds = firsts["time"].dt.epoch("s").to_numpy()
     times = (seconds - seconds[len(seconds) // 2]) / HOUR / grouping.hours
     # Among a few posts, two that say the same thing are one claim however far apart.
-    return Claims(wording, meaning, times.astype(np.float32), 0.5 * len(firsts) / (len(firsts) + SMALL_EVENT))
+    size = background.threads if background else len(firsts)
+    return Claims(wording, meaning, times.astype(np.float32), 0.5 * size / (size + SMALL_EVENT))
 
 
 def centred(vectors: Embeddings, readable: NDArray[np.bool_]) -> Floats:
@@ -111,28 +113,16 @@ def by_meaning(meaning: Floats, attempt: int = 0) -> list[Indices]:
     return blocks
 
 
-def _wording(firsts: pl.DataFrame, numbers: float) -> sparse.csr_array:
-    """Unit TF-IDF vectors of stems."""
-    openings = firsts.select(pl.col("text").str.head(MAX_CHARACTERS)).with_row_index("row")
-    parts = [_stems(posts) for posts in openings.iter_slices(2 * LINES)]
-    known = pl.concat(part["stem"].unique() for part in parts).unique().sort()
-    rows = np.concatenate([part["row"].to_numpy() for part in parts])
-    stems = np.concatenate([known.search_sorted(part["stem"]).to_numpy() for part in parts])
-    holders = np.bincount(stems, minlength=1)
-    weights = np.log((SMALL_EVENT + len(firsts)) / (1 + holders))
+def _wording(firsts: pl.DataFrame, numbers: float, background: Background | None) -> sparse.csr_array:
+    """Unit TF-IDF vectors."""
+    held = terms_of(firsts)
+    known = held["term"].unique().sort()
+    rows, terms = held["row"].to_numpy(), known.search_sorted(held["term"]).to_numpy()
+    holders = np.array([background.holders[term] for term in known]) if background else np.bincount(terms)
+    size = SMALL_EVENT + (background.threads if background else len(firsts))
+    weights = np.log(size / (1 + holders))
     # In a large event a word that only one post uses is noise, and would drown the words that it shares.
-    weights[holders == 1] *= max(0.5, np.sqrt(SMALL_EVENT / (SMALL_EVENT + len(firsts))))
+    weights[holders == 1] *= max(0.5, np.sqrt(SMALL_EVENT / size))
     weights[known.str.contains(r"^\d+$").arg_true().to_numpy()] *= numbers
-    values = weights[stems] / np.sqrt(np.bincount(rows, weights[stems] ** 2))[rows]
-    return sparse.csr_array((values.astype(np.float32), (rows, stems)), (len(firsts), len(holders)))
-
-
-def _stems(posts: pl.DataFrame) -> pl.DataFrame:
-    """Each row's distinct stems. On the way they take twenty times the memory of the text, so give it few rows."""
-    return (
-        posts.select("row", stem=words(pl.col("text").str.replace_all(_NAMING, "${1}n${2}")))
-        .explode("stem")
-        .drop_nulls()
-        .with_columns(pl.col("stem").replace(NUMERALS).str.head(STEM))
-        .unique(maintain_order=True)
-    )
+    values = weights[terms] / np.sqrt(np.bincount(rows, weights[terms] ** 2))[rows]
+    return sparse.csr_array((values.astype(np.float32), (rows, terms)), (len(firsts), max(len(known), 1)))

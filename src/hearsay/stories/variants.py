@@ -3,7 +3,7 @@
 import re
 from collections import defaultdict
 
-from hearsay.stories.similarity import NUMERALS
+from hearsay.stories.terms import NUMERALS
 
 # Hashtags and times of day are matched only to be passed over.
 _TOKEN = re.compile(r"#\w+|\d\d?:\d\d|(\d+(?:[.,]\d+)*|[^\W\d]\w*)")

@@ -23,7 +23,7 @@ from hearsay.scoring.scores import Predictor, Scores, Trained
 class Majority:
     shares: np.ndarray
 
-    def predict(self, threaded: pl.DataFrame, embeddings: Embeddings) -> Scores:
+    def predict(self, threaded: pl.DataFrame, embeddings: Embeddings, backgrounds: object = None) -> Scores:
         return as_scores(threaded, np.tile(self.shares, (len(source_posts(threaded)), 1)))
 
 
@@ -31,7 +31,7 @@ class Majority:
 class Guess:
     seed: int
 
-    def predict(self, threaded: pl.DataFrame, embeddings: Embeddings) -> Scores:
+    def predict(self, threaded: pl.DataFrame, embeddings: Embeddings, backgrounds: object = None) -> Scores:
         random = np.random.default_rng(self.seed)
         return as_scores(threaded, random.dirichlet(np.ones(len(VERACITIES)), len(source_posts(threaded))))
 
@@ -42,7 +42,7 @@ class NileTMRG:
     words: CountVectorizer
     svm: LinearSVC
 
-    def predict(self, threaded: pl.DataFrame, embeddings: Embeddings) -> Scores:
+    def predict(self, threaded: pl.DataFrame, embeddings: Embeddings, backgrounds: object = None) -> Scores:
         stances = self.stance.predict(threaded, embeddings).stances
         margins = np.full((len(source_posts(threaded)), len(VERACITIES)), -np.inf)
         if len(margins):

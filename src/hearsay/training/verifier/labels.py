@@ -36,7 +36,7 @@ def read_labels(grouped: pl.DataFrame, reading: Reading) -> Labels:
         .filter(pl.col("unjudgeable").is_null(), pl.any_horizontal(pl.col("rumour", "veracity").is_not_null()))
     )
     event = numbered(threads["event"])
-    story = numbered(threads.select("event", pl.coalesce("label " + pl.col("story"), "cluster")).iter_rows())
+    story = numbered(threads.select("event", pl.coalesce("label " + pl.col("labelled_story"), "story")).iter_rows())
     veracity = classes(threads["veracity"], VERACITIES)
     # With veracities in a single event there is none to hold out, so stories take turns.
     split = event % MOST_SPLITS if len(set(event[veracity != UNKNOWN])) > 1 else story % 3
