@@ -77,7 +77,6 @@ def _write(folder: Folder, ingested: Ingested, params: Params, directory: Path) 
 
 
 def _detect_on_cluster(models: shares.Models, posts: pl.DataFrame, params: Params) -> Detected:
-    params = shares.with_window(posts, params)
     calls = [{"posts": posts[rows], "params": params} for rows in shares.cut(posts)]
     return shares.join_detected(gather(_detect, calls, params.experiment.scheduler, models=models))
 

@@ -1,105 +1,134 @@
 """The result that the commands, the Python functions and the endpoints all return. It is plain JSON."""
 
-from typing import Literal, NotRequired
+from typing import Annotated, Literal, NotRequired
 
+from msgspec import Meta
 from typing_extensions import TypedDict  # Pydantic needs this one before Python 3.12
 
 Stance = Literal["support", "deny", "query", "comment"]
 Verdict = Literal["not_rumour", "likely_true", "likely_false", "unverified", "undecided"]
 
 
+def doc(description: str) -> Meta:
+    """What the service's page says of a field."""
+    return Meta(description=description)
+
+
+PostId = Annotated[str, doc("The post's id.")]
+PostText = Annotated[str, doc("The post's text.")]
+Event = Annotated[str | None, doc("The event, or null where the posts name none.")]
+Priority = Annotated[float, doc("From 0 to 1. Check the highest first.")]
+GivenVerdict = Annotated[Verdict, doc("undecided is no all-clear: it says only that nothing settles the claim.")]
+Reason = Annotated[str, doc("Why there is a verdict, or none.")]
+
+
 class Problem(TypedDict):
-    file: str | None
-    line: int | None
-    reason: str
+    """A post that could not be used."""
+
+    file: Annotated[str | None, doc("The file that held it, if any.")]
+    line: Annotated[int | None, doc("Its line, or its place in a list, counted from 1.")]
+    reason: Annotated[str, doc("What is wrong with it.")]
 
 
 class InputTally(TypedDict):
-    """`read` is the sum of the next three. `notes` says what was assumed, such as a time zone."""
+    """What became of the posts."""
 
-    read: int
-    kept: int
-    duplicates: int
-    rejected: int
-    problems: list[Problem]
-    notes: NotRequired[list[str]]
+    read: Annotated[int, doc("The sum of kept, duplicates and rejected.")]
+    kept: Annotated[int, doc("Posts that were used.")]
+    duplicates: Annotated[int, doc("Further copies of a post that was kept.")]
+    rejected: Annotated[int, doc("Posts that could not be used.")]
+    problems: Annotated[list[Problem], doc("The first of those, with reasons.")]
+    notes: NotRequired[Annotated[list[str], doc("What was assumed, such as a time zone.")]]
 
 
 class SummaryLine(TypedDict):
-    id: str
-    text: str
-    copies: int
-    kind: NotRequired[str | None]
-    story: NotRequired[str | None]
+    """One post that stands for part of a window."""
+
+    id: PostId
+    text: PostText
+    copies: Annotated[int, doc("The posts of the window that it stands for, itself included.")]
+    kind: NotRequired[Annotated[str | None, doc("Its kind of information, such as infrastructure or advice.")]]
+    story: NotRequired[Annotated[str | None, doc("The id of its story, where stories were made.")]]
 
 
 class Moment(TypedDict):
-    event: str | None
-    start: str
-    end: str
-    count: int
-    reason: str
-    summary: list[SummaryLine]
+    """A window of time that stood out."""
+
+    event: Event
+    start: Annotated[str, doc("When the window starts, in UTC.")]
+    end: Annotated[str, doc("When the next one starts.")]
+    count: Annotated[int, doc("Its posts, reposts included.")]
+    reason: Annotated[str, doc("Why it stood out.")]
+    summary: Annotated[list[SummaryLine], doc("What was being said, best first.")]
 
 
 class Evidence(TypedDict):
-    id: str
-    text: str
-    stance: Stance
-    author: str | None
-    time: str
-    url: str | None
+    """A post that denies, questions or supports a story."""
+
+    id: PostId
+    text: PostText
+    stance: Annotated[Stance, doc("How it takes the story's claim.")]
+    author: Annotated[str | None, doc("Who posted it.")]
+    time: Annotated[str, doc("When, in UTC.")]
+    url: Annotated[str | None, doc("Where it can be read.")]
 
 
 class Variant(TypedDict):
-    """A telling of a story that differs from its headline in a number or a name."""
+    """A wording of a story that differs from its headline in a number or a name."""
 
-    text: str
-    threads: list[str]
+    text: PostText
+    threads: Annotated[list[str], doc("The ids of the threads that say so.")]
 
 
 class Story(TypedDict):
-    id: str
-    event: str | None
-    headline: str
-    first_seen: str
-    reach: int
-    threads: list[str]
-    priority: float
-    verdict: Verdict
-    reason: str
-    evidence: list[Evidence]
-    variants: NotRequired[list[Variant]]
-    signals: NotRequired[list[str]]
-    merged: NotRequired[list[str]]  # from `watch`: the ids, printed earlier, of stories that have joined this one
+    """One claim, with every thread that makes it."""
+
+    id: Annotated[str, doc("Its earliest thread's id. In a stream, it stays as the story grows.")]
+    event: Event
+    headline: Annotated[str, doc("The post that best states the claim.")]
+    first_seen: Annotated[str, doc("The time of its first post, in UTC.")]
+    reach: Annotated[int, doc("Its posts, reposts and reactions.")]
+    threads: Annotated[list[str], doc("Its threads' ids, earliest first.")]
+    priority: Priority
+    verdict: GivenVerdict
+    reason: Reason
+    evidence: Annotated[list[Evidence], doc("Posts that deny, question or support it.")]
+    variants: NotRequired[Annotated[list[Variant], doc("Wordings with another number or name.")]]
+    signals: NotRequired[Annotated[list[str], doc("Plain reasons for its priority.")]]
+    merged: NotRequired[Annotated[list[str], doc("In a stream, the ids of earlier stories that have joined it.")]]
 
 
 class Veracity(TypedDict):
-    true: float
-    false: float
-    unverified: float
+    """Chances that sum to 1."""
+
+    true: Annotated[float, doc("That the rumour is true.")]
+    false: Annotated[float, doc("That it is false.")]
+    unverified: Annotated[float, doc("That it is never settled.")]
 
 
 class Thread(TypedDict):
-    id: str
-    event: str | None
-    story: str
-    rumour: float | None
-    priority: float
-    verdict: Verdict
-    reason: str
-    veracity: Veracity | None
-    stance: dict[str, Stance | None]
+    """A post with its replies and quotes. Scores are null for text that the model cannot judge."""
+
+    id: Annotated[str, doc("Its first post's id.")]
+    event: Event
+    story: Annotated[str, doc("The id of its story.")]
+    rumour: Annotated[float | None, doc("The chance that it is a claim that was unconfirmed when posted.")]
+    priority: Priority
+    verdict: GivenVerdict
+    reason: Reason
+    veracity: Annotated[Veracity | None, doc("How it would turn out, if it is a rumour.")]
+    stance: Annotated[dict[str, Stance | None], doc("How each of its posts takes the claim, by the post's id.")]
 
 
 class Result(TypedDict, total=False):
-    """Each door fills the keys that it computes. `overall` summarises each event that has no moment."""
+    """Each command and endpoint fills the keys that it computes."""
 
-    input: InputTally
-    model: str
-    window: str
-    threads_left: int
-    moments: list[Moment]
-    overall: list[Moment]
-    stories: list[Story]
-    threads: list[Thread]
+    input: Annotated[InputTally, doc("What became of the posts.")]
+    model: Annotated[str, doc("The name and version of the model that scored them.")]
+    window: Annotated[str, doc("The length of a window in the largest event, such as 5m.")]
+    windows: Annotated[dict[str, str], doc('The length of a window by event. Posts with no event are under "".')]
+    threads_left: Annotated[int, doc("Threads that a budget in params.yaml left unscored.")]
+    moments: Annotated[list[Moment], doc("In order of event and time.")]
+    overall: Annotated[list[Moment], doc("One summary of each event that has no moment.")]
+    stories: Annotated[list[Story], doc("Highest priority first.")]
+    threads: Annotated[list[Thread], doc("Highest priority first.")]

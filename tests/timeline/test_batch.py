@@ -84,6 +84,16 @@ def test_the_window_suits_the_rate(counts, length, window):
     assert detect_in(read(rows(counts, length)).posts, options()).result()["window"] == window
 
 
+@pytest.mark.parametrize("name", ["wildfire", None])
+def test_an_event_has_the_same_window_and_moments_beside_a_busier_one(name):
+    slow = rows([25] * 30 + [200] + [25] * 5, 6 * 3600, name)
+    alone = detect_in(read(slow).posts, options()).result()
+    beside = detect_in(read(slow + rows([90] * 40, event="shooting")).posts, options()).result()
+    assert [moment["count"] for moment in alone["moments"]] == [200]
+    assert beside["moments"] == alone["moments"]
+    assert (beside["window"], beside["windows"]) == ("5m", {name or "": "6h", "shooting": "5m"})
+
+
 def test_a_flat_input_gets_an_overall_summary_that_ignores_strays():
     detected = detect_in(
         read([*rows([5] * 4), {"id": "x", "time": "1970-01-01T00:00:00Z", "text": "old"}]).posts, options()

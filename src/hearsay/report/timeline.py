@@ -59,7 +59,7 @@ def charts(timeline: pl.DataFrame, result: Result) -> list[Chart]:
     overall = {moment["event"]: moment for moment in result.get("overall", [])}
     events = sorted(timeline.sort("event", "start").partition_by("event"), key=lambda windows: -windows["count"].sum())
     return [
-        _chart(number, windows, seconds(result["window"]), episodes.get(event, []), overall.get(event))
+        _chart(number, windows, seconds(result["windows"][event or ""]), episodes.get(event, []), overall.get(event))
         for number, windows in enumerate(events)
         for event in windows["event"].head(1)
     ]

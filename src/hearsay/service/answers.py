@@ -19,7 +19,7 @@ from hearsay.service.refusals import Refusal
 from hearsay.sources import ReadOptions, read_objects
 from hearsay.sources.formats.objects import parse
 from hearsay.timeline.batch import detect_in
-from hearsay.timeline.windows import USUAL_LENGTH, choose_length, window_index
+from hearsay.timeline.windows import USUAL_LENGTH, choose_lengths, length_by_event, window_index
 
 # Real posts are no denser than this, and a body of "{}," would take twenty times its size in memory.
 BYTES_AN_OBJECT = 40
@@ -75,8 +75,9 @@ def windows(question: Question) -> int:
         times, window = pl.concat([times, from_rows(before.open, OPEN_COLUMNS).select("event", "time")]), before.window
     if len(times) <= params.service.small_posts:
         return len(times)
-    usual = USUAL_LENGTH if _is_stream(request) else choose_length(times)
-    return times.select("event", window_index(seconds(window) if window else usual)).n_unique()
+    if window or _is_stream(request):
+        return times.select("event", window_index(seconds(window) if window else USUAL_LENGTH)).n_unique()
+    return times.select("event", window_index(length_by_event(choose_lengths(times)))).n_unique()
 
 
 def verify(question: Question, champion: Champion) -> Result:

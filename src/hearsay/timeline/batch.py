@@ -1,6 +1,5 @@
 """The moments of an input that is all there."""
 
-from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
@@ -11,8 +10,15 @@ from hearsay.params import Params
 from hearsay.posts.table import SCHEMA
 from hearsay.result import Moment, Result
 from hearsay.timeline.moments import Track, check_choices, close_windows, count_windows, moment_of
-from hearsay.timeline.summaries.rankers import summarise
-from hearsay.timeline.windows import SECOND, choose_length, window_index, without_strays
+from hearsay.timeline.summaries.rankers import summarise_windows
+from hearsay.timeline.windows import (
+    SECOND,
+    USUAL_LENGTH,
+    choose_lengths,
+    length_by_event,
+    window_index,
+    without_strays,
+)
 
 OVERALL_POSTS = 50_000  # an overall summary of more posts than this is made from an even sample
 
@@ -20,13 +26,21 @@ OVERALL_POSTS = 50_000  # an overall summary of more posts than this is made fro
 class Detected(NamedTuple):
     """`timeline` has event, start, count and flagged for each window with a post, but for stray dates."""
 
-    window: int
+    windows: dict[str | None, str]
+    usual_window: str  # for an input with no posts
     moments: list[Moment]
     timeline: pl.DataFrame
     overall: list[Moment]
 
     def result(self) -> Result:
-        return {"window": spell(self.window), "moments": self.moments, "overall": self.overall}
+        """`window` is the largest event's."""
+        sizes = self.timeline.group_by("event").agg(pl.col("count").sum()).sort(-pl.col("count"), "event")
+        return {
+            "window": self.windows[sizes["event"][0]] if len(sizes) else self.usual_window,
+            "windows": {event or "": window for event, window in self.windows.items()},
+            "moments": self.moments,
+            "overall": self.overall,
+        }
 
 
 def detect_in(posts: pl.DataFrame, params: Params) -> Detected:
@@ -37,8 +51,10 @@ def detect_in(posts: pl.DataFrame, params: Params) -> Detected:
 def detect(pieces: Iterable[pl.DataFrame], times: pl.DataFrame, params: Params) -> Detected:
     """`pieces` are the posts in order of event, time and id, and `times` has the event and time of each that counts."""
     check_choices(params)
-    length = seconds(params.moments.window) if params.moments.window else choose_length(times)
-    totals = dict(times.group_by("event").len().iter_rows())
+    totals = dict(times.group_by("event").len().sort("event").iter_rows())
+    given = params.moments.window
+    lengths = dict.fromkeys(totals, seconds(given)) if given else choose_lengths(times)
+    length = length_by_event(lengths)
     tracks: dict[str | None, Track] = {}
     quiet = _QuietEvents(totals)
     moments: list[Moment] = []
@@ -49,10 +65,12 @@ def detect(pieces: Iterable[pl.DataFrame], times: pl.DataFrame, params: Params) 
         windows.append(closed)
         quiet.keep(posts, closed, {moment["event"] for moment in found})
     timeline = _timeline(pl.concat(windows), length)
-    return Detected(length, moments, timeline, quiet.summarise(timeline, length, params))
+    spelt = {event: spell(each) for event, each in lengths.items()}
+    usual = spell(seconds(given) if given else USUAL_LENGTH)
+    return Detected(spelt, usual, moments, timeline, quiet.summarise(timeline, length, params))
 
 
-def _whole_windows(pieces: Iterable[pl.DataFrame], length: int) -> Iterator[pl.DataFrame]:
+def _whole_windows(pieces: Iterable[pl.DataFrame], length: pl.Expr) -> Iterator[pl.DataFrame]:
     """The same posts, cut only between windows."""
     held: list[pl.DataFrame] = []
     for piece in pieces:
@@ -73,7 +91,7 @@ def _whole_windows(pieces: Iterable[pl.DataFrame], length: int) -> Iterator[pl.D
         yield pl.concat(held, rechunk=False)
 
 
-def _timeline(windows: pl.DataFrame, length: int) -> pl.DataFrame:
+def _timeline(windows: pl.DataFrame, length: pl.Expr) -> pl.DataFrame:
     windows = windows.with_columns(time=(pl.col("index") * (length * SECOND)).cast(SCHEMA["time"]))
     believed = pl.concat([without_strays(windows), windows.filter("flagged")]).unique(["event", "index"])
     return believed.sort("event", "index").select("event", pl.col("time").alias("start"), "count", "flagged")
@@ -84,33 +102,48 @@ class _QuietEvents:
 
     def __init__(self, totals: dict[str | None, int]) -> None:
         self.strides = {event: -(-total // OVERALL_POSTS) for event, total in totals.items()}
-        self.passed: dict[str | None, int] = defaultdict(int)
-        self.samples: dict[str | None, list[pl.DataFrame]] = {event: [] for event in totals}
+        self.passed = dict.fromkeys(totals, 0)
+        self.samples: list[pl.DataFrame] = []
 
     def keep(self, posts: pl.DataFrame, windows: pl.DataFrame, with_moments: set[str | None]) -> None:
         for event in with_moments:
-            self.samples.pop(event, None)
+            self.passed.pop(event, None)
+        rows: list[int] = []
         row = 0
         for event, count in windows.group_by("event", maintain_order=True).agg(pl.col("count").sum()).iter_rows():
-            if event in self.samples:
+            if event in self.passed:
                 stride = self.strides[event]
-                self.samples[event].append(posts.slice(row, count).gather_every(stride, -self.passed[event] % stride))
+                rows += range(row + -self.passed[event] % stride, row + count, stride)
                 self.passed[event] += count
             row += count
+        self.samples.append(posts[rows])
 
-    def summarise(self, timeline: pl.DataFrame, length: int, params: Params) -> list[Moment]:
+    def summarise(self, timeline: pl.DataFrame, length: pl.Expr, params: Params) -> list[Moment]:
+        if not self.passed:
+            return []
         start = pl.col("start").dt.epoch("s")
-        spans = timeline.group_by("event", maintain_order=True).agg(
-            pl.col("count").sum(), first=start.min(), end=start.max() + length
+        quiet = pl.Series("event", list(self.passed), pl.String).to_frame()
+        spans = (
+            timeline.join(quiet, on="event", how="semi", nulls_equal=True)
+            .group_by("event")
+            .agg(pl.col("count").sum(), first=start.min(), end=start.max())
+            .with_columns(end=pl.col("end") + length)
+        )
+        posts = (
+            pl.concat(self.samples)
+            .join(spans, on="event", nulls_equal=True, maintain_order="left")
+            .filter(pl.col("time").dt.epoch("s").is_between("first", "end", closed="left"))
+            .with_row_index("row")
+        )
+        events = posts.group_by("event", maintain_order=True).agg(
+            pl.col("count", "first", "end", "row").first(), pl.len()
+        )
+        summaries = summarise_windows(
+            posts, events.select("row", "len").rows(), params, {place: [] for place in range(len(events))}
         )
         overall = []
-        for event, count, first, end in spans.iter_rows():
-            if event in self.samples:
-                posts = pl.concat(self.samples[event])
-                posts = posts.filter(pl.col("time").dt.epoch("s").is_between(first, end, closed="left"))
-                stride = self.strides[event]
-                covers = "all the posts" if stride == 1 else f"one post in {stride}"
-                reason = f"No window stood out, so this summarises {covers}"
-                summary = summarise(posts, params.moments.ranker, params.moments.top, params, [])
-                overall.append(moment_of(event, (first, end), count, reason, summary))
+        for (event, count, first, end, *_), summary in zip(events.iter_rows(), summaries, strict=True):
+            covers = "all the posts" if self.strides[event] == 1 else f"one post in {self.strides[event]}"
+            reason = f"No window stood out, so this summarises {covers}"
+            overall.append(moment_of(event, (first, end), count, reason, summary))
         return overall

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from itertools import repeat
-from typing import Annotated, NamedTuple, get_args
+from typing import Annotated, get_args
 
 import polars as pl
 from msgspec import Meta, Struct
@@ -16,7 +16,7 @@ from hearsay.timeline.detectors.baselines import Every, Hsieh, Zubiaga
 from hearsay.timeline.detectors.detector import Tally
 from hearsay.timeline.detectors.han import Han
 from hearsay.timeline.detectors.novelty import sample_texts
-from hearsay.timeline.summaries.rankers import RANKERS, summarise_in_turn
+from hearsay.timeline.summaries.rankers import RANKERS, summarise_windows
 from hearsay.timeline.windows import SECOND, Texts, Window, starts_afresh, window_index
 
 AnyDetector = Adaptive | Han | Hsieh | Zubiaga | Every
@@ -34,14 +34,6 @@ class Track(Struct, forbid_unknown_fields=True):
     shown: Annotated[list[str], Meta(max_length=1_000)] = []
 
 
-class _Turn(NamedTuple):
-    """A track's new moments, which are summarised together, and the posts of each."""
-
-    track: Track
-    moments: list[Moment]
-    posts: list[pl.DataFrame]
-
-
 def check_choices(params: Params) -> None:
     """Refuse a misspelt name at once, and not at the first moment."""
     for what, name, known in (
@@ -53,7 +45,7 @@ def check_choices(params: Params) -> None:
 
 
 def close_windows(
-    tracks: dict[str | None, Track], posts: pl.DataFrame, length: int, params: Params
+    tracks: dict[str | None, Track], posts: pl.DataFrame, length: int | pl.Expr, params: Params
 ) -> tuple[list[Moment], pl.DataFrame]:
     """Carry `tracks` over whole windows of posts, which are in order of event, time and id.
 
@@ -62,43 +54,41 @@ def close_windows(
     kind = DETECTORS[params.moments.detector]
     windows = count_windows(posts, length)
     texts: Iterator[Texts | None] = sample_texts(posts, windows) if kind.reads_text else repeat(None)
-    flags = []
-    turns: list[_Turn] = []
-    for (event, index, count, first_row, covered), sample in zip(windows.iter_rows(), texts, strict=False):
+    flags, moments, spans = [], [], []
+    owners: list[Track] = []  # of each moment
+    for (event, index, count, first_row, covered, seconds), sample in zip(windows.iter_rows(), texts, strict=False):
         track = tracks.get(event)
-        if track is None or starts_afresh(index - track.last - 1, length, track.seen):
+        if track is None or starts_afresh(index - track.last - 1, seconds, track.seen):
             track = tracks[event] = Track(kind(), index - 1)
         reason = track.detector.step(Window(count, index - track.last - 1, covered, sample), params.detectors)
         track.last, track.seen = index, track.seen + count
         flags.append(reason is not None)
         if reason is not None:
-            if not turns or turns[-1].track is not track:
-                turns.append(_Turn(track, [], []))
-            turns[-1].moments.append(moment_of(event, (index * length, (index + 1) * length), count, reason, []))
-            turns[-1].posts.append(posts.slice(first_row, count))
-    for track, found, their_posts in turns:
-        summaries = summarise_in_turn(their_posts, params.moments.ranker, params.moments.top, params, track.shown)
-        for moment, summary in zip(found, summaries, strict=True):
-            moment["summary"] = summary
-        track.shown = [line["text"] for line in found[-1]["summary"]]
-    moments = [moment for turn in turns for moment in turn.moments]
+            moments.append(moment_of(event, (index * seconds, (index + 1) * seconds), count, reason, []))
+            spans.append((first_row, count))
+            owners.append(track)
+    shown = {place: track.shown for place, track in enumerate(owners) if not place or track is not owners[place - 1]}
+    for moment, track, summary in zip(moments, owners, summarise_windows(posts, spans, params, shown), strict=True):
+        moment["summary"], track.shown = summary, [line["text"] for line in summary]
     return moments, windows.select("event", "index", "count", flagged=pl.Series(flags, dtype=pl.Boolean))
 
 
-def count_windows(posts: pl.DataFrame, length: int) -> pl.DataFrame:
-    """A row for each window of sorted posts: event, index, count, first_row and covered."""
-    event, index, span = pl.col("event"), pl.col("index"), length * SECOND
+def count_windows(posts: pl.DataFrame, length: int | pl.Expr) -> pl.DataFrame:
+    """A row for each window of sorted posts: event, index, count, first_row, covered and length."""
+    event, index, span = pl.col("event"), pl.col("index"), pl.col("length").cast(pl.Int64) * SECOND
     return (
         posts.lazy()
         .select("event", "time", index=window_index(length))
         .with_row_index("first_row")
         .filter(event.ne_missing(event.shift()) | index.ne_missing(index.shift()))
+        .with_columns(length=length)
         .select(
             "event",
             "index",
             count=pl.col("first_row").shift(-1, fill_value=len(posts)).cast(pl.Int64) - pl.col("first_row"),
-            first_row=pl.col("first_row"),
+            first_row="first_row",
             covered=((index + 1) * span - pl.col("time").dt.epoch("us")) / span,
+            length="length",
         )
         .collect()
     )

@@ -18,6 +18,8 @@ USUAL_LENGTH = seconds("5m")
 ENOUGH_POSTS = 20  # with fewer in a window, a doubling cannot be told from chance
 CROWDED = 1_000  # a minute of such a window holds enough
 
+Lengths = dict[str | None, int]  # of each event's windows, in seconds
+
 
 class Texts(NamedTuple):
     """An even sample of a window's posts: the distinct terms of each, and whether it stands on its own."""
@@ -35,7 +37,7 @@ class Window(NamedTuple):
     texts: Texts | None = None
 
 
-def window_index(length: int) -> pl.Expr:
+def window_index(length: int | pl.Expr) -> pl.Expr:
     """Windows start at multiples of their length from the Unix epoch."""
     return pl.col("time").dt.epoch("us") // (length * SECOND)
 
@@ -61,22 +63,32 @@ def without_strays(counts: pl.DataFrame) -> pl.DataFrame:
     )
 
 
-def choose_length(times: pl.DataFrame) -> int:
-    """The shortest window in which the typical post has enough company, but one that leaves windows to compare."""
+def choose_lengths(times: pl.DataFrame) -> Lengths:
+    """For each event, the shortest window in which its typical post has enough others, and that leaves 20 windows."""
     minutes = times.group_by("event", pl.col("time").dt.truncate("1m")).len("count").sort("event", "time")
-    minutes = without_strays(minutes)
-    chosen = USUAL_LENGTH
-    for length in LENGTHS[1:] if len(minutes) else []:
+    minutes, count = without_strays(minutes), pl.col("count").sort()
+    chosen = dict.fromkeys(minutes["event"].unique(maintain_order=True), USUAL_LENGTH)
+    for length in LENGTHS[1:]:
         windows = minutes.group_by("event", window_index(length)).agg(pl.col("count").sum())
-        typical, most = windows.select(
-            pl.col("count").sort().filter(pl.col("count").sort().cum_sum() * 2 >= pl.col("count").sum()).first(),
-            (pl.col("time").max() - pl.col("time").min()).over("event").max(),
-        ).row(0)
-        if length == USUAL_LENGTH and typical >= CROWDED:
-            return LENGTHS[0]
-        if most < FEWEST_SILENT_WINDOWS:
+        rates = windows.group_by("event").agg(
+            typical=count.filter(count.cum_sum() * 2 >= count.sum()).first(),
+            span=pl.col("time").max() - pl.col("time").min(),
+        )
+        thin = []
+        for event, typical, span in rates.iter_rows():
+            if length == USUAL_LENGTH and typical >= CROWDED:
+                chosen[event] = LENGTHS[0]
+            elif span >= FEWEST_SILENT_WINDOWS:
+                chosen[event] = length
+                thin += [event] * (typical < ENOUGH_POSTS)
+        if not thin:
             break
-        chosen = length
-        if typical >= ENOUGH_POSTS:
-            break
+        minutes = minutes.filter(pl.col("event").is_in(pl.Series(thin, dtype=pl.String).implode(), nulls_equal=True))
     return chosen
+
+
+def length_by_event(lengths: Lengths) -> pl.Expr:
+    """Each row's length of window."""
+    if len(distinct := set(lengths.values())) <= 1:
+        return pl.lit(min(distinct, default=USUAL_LENGTH), pl.Int64)
+    return pl.col("event").replace_strict(lengths, return_dtype=pl.Int64)

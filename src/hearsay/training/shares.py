@@ -1,6 +1,6 @@
 """An analysis cut into shares of whole events, each of which any worker can do with what it is sent.
 
-Events meet only in the choice of a window's length and in the budget of threads, and the caller decides both.
+Events meet only in the budget of threads, which the caller applies.
 """
 
 from functools import lru_cache
@@ -12,7 +12,6 @@ import msgspec
 import numpy as np
 import polars as pl
 
-from hearsay.durations import spell
 from hearsay.encoders.encoder import Embeddings
 from hearsay.params import Params, override
 from hearsay.salience.model import FILE as SALIENCE
@@ -21,7 +20,6 @@ from hearsay.scoring.champion import LOADERS, load_predictor
 from hearsay.scoring.judge import judge
 from hearsay.scoring.scores import Scores
 from hearsay.timeline.batch import Detected, detect_in
-from hearsay.timeline.windows import choose_length
 from hearsay.training.provenance import check_same_code, source_hash
 
 MOST_SHARES = 64  # each is a task, which costs more than a small event does
@@ -47,11 +45,6 @@ def cut(posts: pl.DataFrame) -> list[slice]:
     return [slice(*span) for span in pairwise([0, *starts[firsts[1:]].tolist(), len(posts)])]
 
 
-def with_window(posts: pl.DataFrame, params: Params) -> Params:
-    window = params.moments.window or spell(choose_length(posts.filter(~pl.col("context")).select("event", "time")))
-    return override(params, {"moments.window": window})
-
-
 def detect_share(posts: pl.DataFrame, models: Models, params: Params) -> Detected:
     return detect_in(posts, override(params, {"summaries.salient.model": str(_unpack(models)[1] / SALIENCE)}))
 
@@ -65,8 +58,9 @@ def join_scores(parts: list[Scores]) -> Scores:
 
 
 def join_detected(parts: list[Detected]) -> Detected:
-    windows, moments, timelines, overall = zip(*parts, strict=True)
-    return Detected(windows[0], list(chain(*moments)), pl.concat(timelines), list(chain(*overall)))
+    _, usual, moments, timelines, overall = zip(*parts, strict=True)
+    windows = {event: window for part in parts for event, window in part.windows.items()}
+    return Detected(windows, usual[0], list(chain(*moments)), pl.concat(timelines), list(chain(*overall)))
 
 
 @lru_cache(maxsize=4)

@@ -6,9 +6,9 @@ import pytest
 import yaml
 
 from benchmarks.streams import stream
-from hearsay.params import load
+from hearsay.params import load, override
 from hearsay.posts.table import KINDS, conform
-from hearsay.timeline.summaries.rankers import RANKERS, summarise, summarise_in_turn
+from hearsay.timeline.summaries.rankers import RANKERS, summarise, summarise_windows
 
 PARAMS = load()
 LANGUAGES = yaml.safe_load(Path(__file__).with_name("languages.yaml").read_bytes())
@@ -147,9 +147,12 @@ def test_windows_ranked_together_get_the_summaries_that_they_get_alone(ranker):
     windows[4] = windows[4].with_columns(text=pl.lit(None, pl.String))
     windows += [windows[3], windows[2].with_columns(text=pl.lit("🙏")), windows[4]]
     alone, shown = [], windows[1]["text"].head(5).to_list()
-    together = list(summarise_in_turn(windows, ranker, 10, PARAMS, shown))
-    for window in windows:
-        alone.append(summarise(window, ranker, 10, PARAMS, shown))
+    counts = [len(window) for window in windows]
+    spans = [(sum(counts[:place]), count) for place, count in enumerate(counts)]
+    params = override(PARAMS, {"moments.ranker": ranker})
+    together = list(summarise_windows(pl.concat(windows), spans, params, {0: shown, 3: []}))
+    for place, window in enumerate(windows):
+        alone.append(summarise(window, ranker, 10, PARAMS, [] if place == 3 else shown))
         shown = texts_of(alone[-1])
     assert together == alone
     assert [len(lines) for lines in together[-4:]] == [10, 10, 1 if ranker == "salient" else 2, 0]

@@ -1,6 +1,6 @@
 """A window's posts as a few lines, by the ranker that the user chose."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 
 import numpy as np
 import polars as pl
@@ -11,42 +11,51 @@ from hearsay.result import SummaryLine
 from hearsay.timeline.hashed_words import Indices
 from hearsay.timeline.summaries import salient, textrank
 
-# From the posts of successive windows, and each post's window counted from 0, to a summary for each window.
-Ranker = Callable[[pl.DataFrame, Indices, int, Summaries, list[str]], list[list[SummaryLine]]]
+# The texts of the summary before, by window. A window that is not in it follows the one before it in the same call.
+Shown = Mapping[int, list[str]]
+# From the posts of several windows, and each post's window counted from 0, to a summary for each window.
+Ranker = Callable[[pl.DataFrame, Indices, int, Summaries, Shown], list[list[SummaryLine]]]
 
 RANKERS: dict[str, Ranker] = {"salient": salient.rank, "textrank": textrank.rank}
 
-_POSTS_AT_ONCE = 2000
+_COLUMNS = ("id", "text", "parent_id", "thread", "quote_of", "repost_of")
+_POSTS_AT_ONCE = 4000
 
 
-def summarise(window_posts: pl.DataFrame, ranker: str, top: int, params: Params, shown: list[str]) -> list[SummaryLine]:
-    """At most `top` lines for posts in order of time and id. `shown` is the texts of the previous summary."""
-    return next(summarise_in_turn([window_posts], ranker, top, params, shown)) if len(window_posts) else []
+def summarise(posts: pl.DataFrame, ranker: str, top: int, params: Params, shown: list[str]) -> list[SummaryLine]:
+    """At most `top` lines for one window's posts, in order of time and id. `shown` is the previous summary's texts."""
+    if not posts["text"].count():
+        return []
+    return RANKERS[ranker](posts, np.zeros(len(posts), np.intp), top, params.summaries, {0: shown})[0]
 
 
-def summarise_in_turn(
-    windows: Sequence[pl.DataFrame], ranker: str, top: int, params: Params, shown: list[str]
+def summarise_windows(
+    posts: pl.DataFrame, spans: Sequence[tuple[int, int]], params: Params, shown: Shown
 ) -> Iterator[list[SummaryLine]]:
-    """As `summarise`, for one event's windows, each after the one before."""
-    for group in _grouped(windows):
-        posts, numbers = pl.concat(group), np.arange(len(group)).repeat([len(window) for window in group])
-        if posts["text"].count():
-            summaries = RANKERS[ranker](posts, numbers, top, params.summaries, shown)
+    """A summary of each span of the posts, which is a first row and a count."""
+    rank, posts = RANKERS[params.moments.ranker], posts.select(_COLUMNS)
+    last: list[str] = []
+    for group in _grouped([count for _, count in spans]):
+        firsts, counts = np.array(spans[group.start : group.stop]).T
+        windows = np.arange(len(group)).repeat(counts)
+        rows = np.arange(len(windows)) + (firsts + counts - counts.cumsum())[windows]
+        some = posts.slice(rows[0], len(rows)) if rows[-1] - rows[0] < len(rows) else posts[rows]
+        before = {0: last} | {place - group.start: shown[place] for place in group if place in shown}
+        if some["text"].count():
+            summaries = rank(some, windows, params.moments.top, params.summaries, before)
         else:
             summaries = [[] for _ in group]
-        shown = [line["text"] for line in summaries[-1]]
+        last = [line["text"] for line in summaries[-1]]
         yield from summaries
 
 
-def _grouped(windows: Sequence[pl.DataFrame]) -> Iterator[list[pl.DataFrame]]:
+def _grouped(counts: list[int]) -> Iterator[range]:
     """A small window alone would cost far more in calls to the libraries than in work."""
-    group: list[pl.DataFrame] = []
-    size = 0
-    for window in windows:
-        if group and size + len(window) > _POSTS_AT_ONCE:
-            yield group
-            group, size = [], 0
-        group.append(window)
-        size += len(window)
-    if group:
-        yield group
+    start = size = 0
+    for place, count in enumerate(counts):
+        if size and size + count > _POSTS_AT_ONCE:
+            yield range(start, place)
+            start, size = place, 0
+        size += count
+    if size:
+        yield range(start, len(counts))

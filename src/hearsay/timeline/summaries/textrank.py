@@ -4,7 +4,7 @@ A post with p distinct words adds 1/(p-1) to the edge between each two of them. 
 its PageRank, a post's score is the sum of its words' scores, and the summary is the top K posts.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from itertools import islice, pairwise
 
 import numpy as np
@@ -20,7 +20,7 @@ _MOST_STEPS = 1000
 
 
 def rank(
-    posts: pl.DataFrame, windows: Indices, top: int, params: Summaries, shown: list[str]
+    posts: pl.DataFrame, windows: Indices, top: int, params: Summaries, shown: Mapping[int, list[str]]
 ) -> list[list[SummaryLine]]:
     """The best posts, earliest first among equals. As in the paper, copies each take a place and `shown` is unused."""
     texts = posts["text"].fill_null("") if posts["text"].has_nulls() else posts["text"]

@@ -19,11 +19,11 @@ _is_cut = (_text.str.ends_with("…") | _text.str.ends_with(" ...")).fill_null(F
 class Wordings(NamedTuple):
     """The arrays have an item for each wording."""
 
-    rows: Indices  # of the post that stands for it: the earliest of those with the least `wear`
+    rows: Indices  # of the post that stands for it: the earliest of those with the fewest `flaws`
     copies: Indices
     reactions: Indices  # replies and quotes within the window
     is_reply: NDArray[np.bool_]
-    wear: NDArray[np.int8]  # 1 for a repost, and 2 more for a text that was cut short
+    flaws: NDArray[np.int8]  # 1 for a repost, and 2 more for a text that was cut short
 
     def between(self, start: int, stop: int) -> "Wordings":
         return Wordings._make(array[start:stop] for array in self)
@@ -52,14 +52,14 @@ def wordings(posts: pl.DataFrame, windows: Indices) -> Wordings:
             has_text=pl.col("has_text").fill_null(False),
             answers=pl.coalesce(_parent, "quote_of"),
             is_reply=_parent.is_not_null(),
-            wear=_is_repost.cast(pl.Int8) + 2 * _is_cut.cast(pl.Int8),
+            flaws=_is_repost.cast(pl.Int8) + 2 * _is_cut.cast(pl.Int8),
         )
         .with_row_index("first")
         .with_columns(pl.col("first").first().over("window", "key"))
     )
-    first, has_text, is_reply, wear = (table[name].to_numpy() for name in ("first", "has_text", "is_reply", "wear"))
+    first, has_text, is_reply, flaws = (table[name].to_numpy() for name in ("first", "has_text", "is_reply", "flaws"))
     readable = np.flatnonzero(has_text)
-    by_merit = readable[np.argsort(wear[readable], kind="stable")]
+    by_merit = readable[np.argsort(flaws[readable], kind="stable")]
     groups, best = np.unique(first[by_merit], return_index=True)
     rows = by_merit[best]
     return Wordings(
@@ -67,7 +67,7 @@ def wordings(posts: pl.DataFrame, windows: Indices) -> Wordings:
         copies=np.bincount(first)[groups],
         reactions=np.bincount(first, _reactions(table)).astype(np.intp)[groups],
         is_reply=is_reply[rows],
-        wear=wear[rows],
+        flaws=flaws[rows],
     )
 
 

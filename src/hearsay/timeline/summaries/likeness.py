@@ -23,16 +23,16 @@ class Likeness(NamedTuple):
 
     cosine: NDArray[np.float64]
     is_copy: Mask
-    is_retelling: Mask
+    is_paraphrase: Mask
 
 
-class Claims(NamedTuple):
+class Repeats(NamedTuple):
     common: list[Mask]  # the wordings of each claim that must be shown, largest first
     popularity: Indices  # the posts that each wording is known to stand for
 
 
 @dataclass(frozen=True)
-class Sayings:
+class WordSets:
     """Wordings to compare. A denial shares most of its words with the claim, yet is never a copy of it."""
 
     bags: Bags
@@ -58,10 +58,10 @@ class Sayings:
         return Likeness(cosine, is_copy, is_copy | (agrees & (shared >= 3) & (cosine >= 0.4)))
 
 
-def find_claims(sayings: Sayings, copies: Indices, share: float) -> Claims:
+def find_repeats(word_sets: WordSets, copies: Indices, share: float) -> Repeats:
     """The claims in `share` of the posts or more. `copies` covers the leading wordings, which are the window's own.
 
-    Posts are sampled, and each one's copies and retellings are then counted exactly. Sets of copies are
+    Posts are sampled, and each one's copies and paraphrases are then counted exactly. Sets of copies are
     taken first, so that two claims about one subject do not pass for one.
     """
     own, ends = len(copies), np.cumsum(copies)
@@ -69,21 +69,21 @@ def find_claims(sayings: Sayings, copies: Indices, share: float) -> Claims:
     enough = max(share * ends[-1], 2)
     popularity = copies
     of_copies: list[Mask] = []
-    of_retellings: list[Mask] = []
-    for likeness in sayings.like_each(np.arange(own) if own <= _SAMPLES else samples):
-        is_copy, is_retelling = likeness.is_copy[:, :own], likeness.is_retelling[:, :own]
+    of_paraphrases: list[Mask] = []
+    for likeness in word_sets.like_each(np.arange(own) if own <= _SAMPLES else samples):
+        is_copy, is_paraphrase = likeness.is_copy[:, :own], likeness.is_paraphrase[:, :own]
         counts = is_copy @ copies
         popularity = np.maximum(popularity, (is_copy * counts[:, None]).max(axis=0))
         of_copies += list(is_copy[counts >= enough])
-        of_retellings += list(is_retelling[is_retelling @ copies >= enough])
+        of_paraphrases += list(is_paraphrase[is_paraphrase @ copies >= enough])
 
     common: list[Mask] = []
     unclaimed = copies.copy()
-    for candidates in (of_copies, of_retellings):
+    for candidates in (of_copies, of_paraphrases):
         while candidates:
             largest = max(candidates, key=lambda members: unclaimed[members].sum())
             if unclaimed[largest].sum() < enough:
                 break
             common.append(largest & (unclaimed > 0))
             unclaimed[largest] = 0
-    return Claims(common, popularity)
+    return Repeats(common, popularity)
