@@ -7,10 +7,11 @@ moments:
   ranker: salient  # salient or textrank
   top: 10  # lines in a summary
 
-# `analyse` verifies the threads behind the summaries, then the most discussed ones until either budget is spent.
+# A budget for `analyse`; null scores everything. It takes the threads behind the summaries, and then the most
+# discussed of each period of each event in turn, until either number is reached.
 analysis:
-  threads: 5000
-  posts: 50000
+  threads: null
+  posts: null
 
 detectors:
   han:  # Han & Ciravegna, Table 1 and Algorithm 1

@@ -18,6 +18,7 @@ from hearsay.scoring.scores import Predictor, Scores
 from hearsay.timeline.batch import Detected, detect_in
 
 THREAD = ["event", "thread"]
+BUDGET_PERIODS = 20  # of an event, each with as many threads
 
 
 class Analysis(NamedTuple):
@@ -48,7 +49,7 @@ def verify_posts(posts: pl.DataFrame, champion: Champion, params: Params) -> Res
 def analyse_posts(
     posts: pl.DataFrame, tally: InputTally, champion: Champion, params: Params, stages: Stages = HERE
 ) -> Analysis:
-    """The moments, the threads behind their summaries, and as many of the others as the budget allows."""
+    """The moments and the stories. A budget, if one is set, always covers the threads behind the summaries."""
     posts = unlabelled(posts)
     detected = stages.detect(posts, params)
     summarised = [*detected.moments, *detected.overall]
@@ -73,17 +74,27 @@ def verify_threads(threaded: pl.DataFrame, champion: Champion, params: Params, s
 
 
 def _choose(threaded: pl.DataFrame, shown: pl.DataFrame, budget: Budget) -> tuple[pl.DataFrame, int]:
-    """The rows to verify, and how many threads that leaves. Events take turns, so a small one is not crowded out."""
+    """The rows to verify, and how many threads that leaves.
+
+    An old thread has had longer to be discussed, so a thread competes only with those of its own period. Periods take
+    turns, newest first, and so do events.
+    """
+    if budget.threads is None and budget.posts is None:
+        return threaded, 0
+    place = pl.int_range(pl.len())
     threads = (
         threaded.group_by(THREAD)
-        .agg(posts=pl.len(), reach=pl.len() + pl.col("reposts").sum())
-        .join(shown.select(THREAD).unique().with_columns(shown=True), on=THREAD, how="left", nulls_equal=True)
-        .sort("reach", "thread", descending=[True, False])
-        .with_columns(turn=pl.int_range(pl.len()).over("event"))
-        .sort("turn", "event")
+        .agg(pl.col("time").min(), posts=pl.len(), reach=pl.len() + pl.col("reposts").sum())
+        .sort("time", "thread", descending=True)
+        .with_columns(period=(place * BUDGET_PERIODS // pl.len()).over("event"))
+        .sort("reach", descending=True, maintain_order=True)
+        .sort(place.over("event", "period"), "period")
+        .sort(place.over("event"), "event")
     )
-    others = threads.filter(pl.col("shown").is_null()).head(budget.threads)
-    affordable = others.filter(pl.col("posts").cum_sum() - pl.col("posts") < budget.posts)
-    chosen = pl.concat([threads.filter("shown"), affordable])
-    rows = threaded.join(chosen, on=THREAD, how="semi", nulls_equal=True, maintain_order="left")
-    return rows, len(threads) - len(chosen)
+    others = threads.join(shown, on=THREAD, how="anti", nulls_equal=True, maintain_order="left")
+    affordable = others.filter(
+        place < (budget.threads or len(threads)),
+        pl.col("posts").cum_sum() - pl.col("posts") < (budget.posts or len(threaded)),
+    )
+    left = others.slice(len(affordable))
+    return threaded.join(left, on=THREAD, how="anti", nulls_equal=True, maintain_order="left"), len(left)

@@ -33,11 +33,11 @@ def test_an_analysis_leads_with_its_first_story_and_says_how_many_there_are(samp
     stories = sample_analysis.result["stories"]
     show(sample_analysis.result | {"threads_left": 1234})
     shown = capsys.readouterr().out
-    title, _, first = shown.splitlines()[:3]
+    budget, title, _, first = shown.splitlines()[:4]
     assert title == f"Check first: 20 of {len(stories)} stories (--json has them all)"
     assert first.split(maxsplit=4) == ["0.90", "Likely", "false", str(stories[0]["reach"]), stories[0]["headline"]]
-    assert "; chance of a rumour 90%) Its label says so." in shown.splitlines()[3]
-    assert "left 1,234" in shown
+    assert "; chance of a rumour 90%) Its label says so." in shown.splitlines()[4]
+    assert "left 1,234" in budget
 
 
 def test_a_terminal_gets_lines_that_fit_it(sample_analysis, capsys, monkeypatch):

@@ -20,5 +20,5 @@ class Moments(Section):
 
 
 class Budget(Section):
-    threads: Count
-    posts: Count
+    threads: Count | None
+    posts: Count | None

@@ -14,6 +14,8 @@ REMOVED: list[str] = [
 
 # Defaults of format 1 that have been replaced. A copy of that file still holds them, though nobody chose them.
 OLD_DEFAULTS: dict[str, Any] = {
+    "analysis.threads": 5000,
+    "analysis.posts": 50000,
     # "section.name": value,
 }
 

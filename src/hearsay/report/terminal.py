@@ -10,6 +10,7 @@ import sys
 import textwrap
 from collections.abc import Iterator
 
+from hearsay.durations import seconds
 from hearsay.report.episodes import group_episodes
 from hearsay.report.wording import VERDICTS, clipped, counted, period, rumour_chances, when, without_links
 from hearsay.result import InputTally, Moment, Result
@@ -39,6 +40,11 @@ def _line(row: Row, width: int | None) -> str:
 
 
 def _rows(result: Result) -> Iterator[Row]:
+    if left := result.get("threads_left"):
+        yield (
+            "",
+            f"Not everything was scored: the budget under `analysis` in params.yaml left {counted(left, 'thread')}.",
+        )
     if "stories" in result:
         yield from _stories(result)
         if result.get("moments"):
@@ -47,10 +53,10 @@ def _rows(result: Result) -> Iterator[Row]:
         for moment in [*result.get("moments", []), *result.get("overall", [])]:
             yield from _moment(moment)
     if "moments" in result:
-        yield "", f"Found {counted(len(result['moments']), 'moment')} in windows of {result['window']}. Times are UTC."
+        windows = " and ".join(sorted({result["window"], *result.get("windows", {}).values()}, key=seconds))
+        yield "", f"Found {counted(len(result['moments']), 'moment')} in windows of {windows}. Times are UTC."
     if "model" in result:
-        left = f" and left {result['threads_left']:,} with less discussion" if result.get("threads_left") else ""
-        yield "", f"Scored {counted(len(result['threads']), 'thread')}{left}. Model: {result['model']}."
+        yield "", f"Scored {counted(len(result['threads']), 'thread')}. Model: {result['model']}."
     if "input" in result:
         yield from _tally(result["input"])
 
