@@ -10,10 +10,11 @@ from hearsay.evaluation import splits
 from hearsay.flows.tasks import fan_out, is_cached, log, patient_step, step
 from hearsay.folder import Folder
 from hearsay.params import Params
-from hearsay.training import experiments, jobs, views
+from hearsay.training import jobs
 from hearsay.training.datasets import Dataset
-from hearsay.training.experiments import Experiment
 from hearsay.training.folds import FoldResult
+from hearsay.training.tracking import experiments, views
+from hearsay.training.tracking.experiments import Experiment
 
 
 def run_experiments(

@@ -12,9 +12,9 @@ from hearsay.params import Params
 from hearsay.salience.model import FILE as SALIENCE
 from hearsay.training import jobs
 from hearsay.training.datasets import Dataset
-from hearsay.training.experiments import Experiment
 from hearsay.training.provenance import digest, files_hash, source_hash
 from hearsay.training.release import bundles, promotion
+from hearsay.training.tracking.experiments import Experiment
 
 
 def final_model(folder: Folder, dataset: Dataset, params: Params) -> Path:

@@ -17,7 +17,7 @@ from prefect.settings import get_current_settings
 from prefect.states import Completed, State
 
 from hearsay.errors import HearsayError, InputError
-from hearsay.flows.engine import wait_for_answer
+from hearsay.flows.servers.engine import wait_for_answer
 
 log = logging.getLogger("hearsay")
 log.setLevel(logging.INFO)

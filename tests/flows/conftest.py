@@ -15,7 +15,7 @@ from typer.testing import CliRunner
 from hearsay import params, sample
 from hearsay.cli import app
 from hearsay.encoders.encoder import Encoder
-from hearsay.flows.engine import prefect_api
+from hearsay.flows.servers.engine import prefect_api
 from hearsay.folder import Folder
 from hearsay.posts.threads import build_threads
 from hearsay.sources import write_posts

@@ -26,8 +26,8 @@ from hearsay.posts.threads import source_posts
 from hearsay.scoring.champion import load_champion, read_manifest
 from hearsay.scoring.scores import Scores
 from hearsay.training import tracking
-from hearsay.training.experiments import Experiment
 from hearsay.training.release import promotion, registry
+from hearsay.training.tracking.experiments import Experiment
 
 PARAMS = params.load()
 KILLED_AT = """

@@ -19,7 +19,7 @@ def flows_recorded(folder: "Folder") -> Iterator[None]:
     import os
 
     from hearsay.cli.output import say
-    from hearsay.flows.engine import prefect_api
+    from hearsay.flows.servers.engine import prefect_api
 
     class Progress(logging.Handler):
         def emit(self, record: logging.LogRecord) -> None:

@@ -43,8 +43,8 @@ def deploy(
 
     folder = options.working_folder(context, directory)
     with _pages(folder, mlflow_port, prefect_port):
-        from hearsay.flows.deployments import serve_deployments
-        from hearsay.flows.engine import shared_url
+        from hearsay.flows.servers.deployments import serve_deployments
+        from hearsay.flows.servers.engine import shared_url
 
         server = "" if shared_url() else f"PREFECT_API_URL=http://127.0.0.1:{prefect_port}/api "
         say(f"Start a run from Prefect's page, or with: {server}prefect deployment run train/{name}")
@@ -56,7 +56,7 @@ def _pages(folder: "Folder", mlflow_port: int, prefect_port: int) -> Iterator[No
     import signal
 
     from hearsay.cli.output import say
-    from hearsay.flows.pages import open_pages
+    from hearsay.flows.servers.pages import open_pages
 
     for stop in (signal.SIGTERM, signal.SIGHUP):  # so that the servers are stopped too
         signal.signal(stop, signal.default_int_handler)

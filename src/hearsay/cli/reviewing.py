@@ -24,7 +24,7 @@ def evaluate(
     from hearsay import params
     from hearsay.cli import figures
     from hearsay.training.datasets import read_labelled
-    from hearsay.training.review import evaluate_champion
+    from hearsay.training.tracking.review import evaluate_champion
 
     folder = options.working_folder(context, directory)
     posts, tally = read_labelled(files, options.how_to_read(columns, encoding, timezone, day_first), labels)
@@ -37,7 +37,7 @@ def compare(
 ) -> None:
     """Whether the second run is really better than the first, and what differs between them."""
     from hearsay.cli import figures
-    from hearsay.training.review import compare_runs
+    from hearsay.training.tracking.review import compare_runs
 
     figures.show(compare_runs(options.working_folder(context, directory), first, second), as_json, figures.comparison)
 

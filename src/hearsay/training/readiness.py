@@ -19,9 +19,9 @@ def check_run(params: Params) -> None:
     check_train(params)
     check_choices(params)
     model = params.experiment.model
-    if MODELS[model][0] == "paper.baselines":
+    if MODELS[model][0] == "papers.kochkina.baselines":
         raise InputError(f"{model} is a baseline and cannot be served. Use `hearsay train --model {model}`.")
-    if MODELS[model][0] == "paper.networks" and params.paper.word2vec:
+    if MODELS[model][0] == "papers.kochkina.networks" and params.paper.word2vec:
         raise InputError("A model on word2vec features cannot be served. Use `hearsay train`, or unset paper.word2vec.")
     for name in (params.promotion.measure, *params.promotion.guards):
         if name not in MEASURES:

@@ -10,14 +10,15 @@ from hearsay.folder import Folder
 from hearsay.papers.kochkina.objective import macro_f1_by_task, objective
 from hearsay.params import Params, override
 from hearsay.params.paper import Sizes
-from hearsay.training import experiments, jobs, tracking
+from hearsay.training import jobs, tracking
 from hearsay.training.datasets import Dataset
 from hearsay.training.folds import FoldResult
 from hearsay.training.models import MODELS
 from hearsay.training.provenance import digest
 from hearsay.training.readiness import check_train
+from hearsay.training.tracking import experiments
 
-NETWORKS = [name for name, (module, _, _) in MODELS.items() if module == "paper.networks"]
+NETWORKS = [name for name, (module, _, _) in MODELS.items() if module == "papers.kochkina.networks"]
 
 
 def check_tune(params: Params) -> None:

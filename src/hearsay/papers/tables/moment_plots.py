@@ -7,7 +7,7 @@ from matplotlib.dates import ConciseDateFormatter
 from matplotlib.figure import Figure
 
 from hearsay.evaluation.onsets import LENGTH, Series
-from hearsay.training.charts import png
+from hearsay.training.tracking.charts import png
 
 SHOWN_SHARE = 0.95  # of the posts; the rest trickle in for weeks
 

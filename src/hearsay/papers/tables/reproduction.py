@@ -18,7 +18,7 @@ from hearsay.papers.tables.result_tables import Results, Seed
 from hearsay.params import Params, override
 from hearsay.training import tracking
 from hearsay.training.datasets import fetched
-from hearsay.training.experiments import Experiment
+from hearsay.training.tracking.experiments import Experiment
 
 # The paper has no row for guessing, which several of its figures do not beat.
 MODELS = {protocol: ("random", *models) for protocol, models in TABLE_3.items()}

@@ -13,7 +13,7 @@ from hearsay.papers.kochkina.search import DEVELOPMENT_EVENT
 from hearsay.papers.kochkina.trials import NETWORKS
 from hearsay.papers.tables import paper_values as paper
 from hearsay.papers.tables.beside_paper import Cell, Table
-from hearsay.training.charts import png
+from hearsay.training.tracking.charts import png
 
 SINGLE_TASK = "branchlstm"
 

@@ -26,10 +26,10 @@ from hearsay.scoring.judge import judge
 from hearsay.scoring.scores import Predictor, Scores
 from hearsay.stories.layout import thread_numbers
 from hearsay.training import datasets
-from hearsay.training.experiments import Experiment
 from hearsay.training.models import fitter
 from hearsay.training.provenance import files_hash
 from hearsay.training.release import card
+from hearsay.training.tracking.experiments import Experiment
 
 CARD = "card.md"
 HELD_OUT = "held-out.csv"

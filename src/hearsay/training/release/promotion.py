@@ -21,9 +21,8 @@ from hearsay.params import Params
 from hearsay.scoring.champion import MANIFEST, Manifest, load_champion, read_manifest
 from hearsay.training import tracking
 from hearsay.training.datasets import Dataset
-from hearsay.training.experiments import Experiment
-from hearsay.training.release import bundles, contest, registry
-from hearsay.training.release.standby import standing_by
+from hearsay.training.release import bundles, gate, registry
+from hearsay.training.tracking.experiments import Experiment
 
 HISTORY = "champions"
 # People read these, so they sit beside the manifest under names that never change.
@@ -49,11 +48,11 @@ def promote_if_better(
         if champion and champion.version == challenger.version:
             return {"promoted": False, "reason": "this model is the champion already", "champion": champion.title}
         if _would_ship_fiction(folder, challenger):
-            decision = contest.Decision(False, "a model trained on the sample never replaces the shipped one")
+            decision = gate.Decision(False, "a model trained on the sample never replaces the shipped one")
         elif champion is None:
-            decision = contest.Decision(True, "there was no champion")
+            decision = gate.Decision(True, "there was no champion")
         else:
-            decision = contest.challenge(scratch / "champion", champion, experiment.scores, dataset, params)
+            decision = gate.challenge(scratch / "champion", champion, experiment.scores, dataset, params)
         with tracking.connect(folder) as client:
             verdict = f"{'promoted' if decision.promote else 'not promoted'}: {decision.reason}"
             client.set_tag(experiment.run, "promotion", verdict)
@@ -129,7 +128,7 @@ def _crown(folder: Folder, bundle: Path, manifest: Manifest, previous: Manifest 
     """The record comes first, so that a server that is down stops the promotion while nothing has changed."""
     tags = {"champion": manifest.title, "run": manifest.run, "replaced": previous.title if previous else "nothing"}
     record = tracking.open_run(folder, HISTORY, f"promote {manifest.title}", tags=tags | {"reason": reason})
-    with record, standing_by(folder):
+    with record:
         try:
             _install(bundle, manifest, folder.models)
         finally:

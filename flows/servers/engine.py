@@ -28,7 +28,7 @@ CLIENT_SETTINGS = {
     "PREFECT_API_REQUEST_TIMEOUT": "180",  # the first request waits for the folder's server to start
 }
 SERVER_SETTINGS = {
-    "PREFECT_SERVER_DATABASE_MIGRATE_ON_START": "false",  # server.py does it, under a lock
+    "PREFECT_SERVER_DATABASE_MIGRATE_ON_START": "false",  # prefect_server.py does it, under a lock
     "PREFECT_SERVER_DATABASE_TIMEOUT": "60",
     "PREFECT_SERVER_REGISTER_BLOCKS_ON_START": "false",
     "PREFECT_SERVER_UI_SHOW_PROMOTIONAL_CONTENT": "false",
@@ -98,7 +98,7 @@ def _own_server(folder: Folder, page_port: int | None) -> Iterator[str]:
     settings = {**SERVER_SETTINGS, "PREFECT_HOME": str(home), "PREFECT_SERVER_UI_STATIC_DIRECTORY": str(home / "page")}
     with listen(page_port or 0, "--prefect-port") as listening, (home / "server.log").open("ab") as log:
         url = f"http://127.0.0.1:{listening.getsockname()[1]}/api"
-        command = [sys.executable, "-P", "-m", "hearsay.flows.server", str(listening.fileno())]
+        command = [sys.executable, "-P", "-m", "hearsay.flows.servers.prefect_server", str(listening.fileno())]
         server = subprocess.Popen(
             [*command, "--page"] if page_port else command,
             env={**os.environ, **settings, "PREFECT_API_URL": url, "PREFECT_LOGGING_HANDLERS_CONSOLE_LEVEL": "WARNING"},

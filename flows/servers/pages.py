@@ -11,11 +11,12 @@ from contextlib import ExitStack, contextmanager, suppress
 import httpx
 
 from hearsay.errors import HearsayError
-from hearsay.flows import engine
+from hearsay.flows.servers import engine
 from hearsay.folder import Folder
-from hearsay.training import tracking, views
+from hearsay.training import tracking
 from hearsay.training.provenance import without_password
 from hearsay.training.release import promotion
+from hearsay.training.tracking import views
 
 
 @contextmanager

@@ -16,9 +16,10 @@ from hearsay.posts.table import unlabelled
 from hearsay.posts.threads import build_threads
 from hearsay.scoring.champion import find_champion, load_champion
 from hearsay.scoring.judge import judge
-from hearsay.training import datasets, experiments, tracking
+from hearsay.training import datasets, tracking
 from hearsay.training.provenance import table_hash
 from hearsay.training.release import bundles
+from hearsay.training.tracking import experiments
 
 # The tags that say where a run came from, by what they are about.
 ORIGINS = {

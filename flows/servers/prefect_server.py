@@ -1,4 +1,4 @@
-"""The working folder's own Prefect server: `python -m hearsay.flows.server SOCKET [--page]`.
+"""The working folder's own Prefect server: `python -m hearsay.flows.servers.prefect_server SOCKET [--page]`.
 
 Prefect's temporary server outlives a caller that is killed, gives up after 20 seconds on a busy machine, and answers
 any web page. This one stops when its standard input closes, and answers only its own page and local programs.

@@ -13,11 +13,12 @@ from hearsay.evaluation.outcomes import CLASSES, confusion, outcomes, scored_has
 from hearsay.folder import Folder
 from hearsay.params import Params
 from hearsay.scoring.scores import Scores
-from hearsay.training import datasets, jobs, tracking, views
+from hearsay.training import datasets, jobs, tracking
 from hearsay.training.folds import FoldResult
 from hearsay.training.markdown import figure
 from hearsay.training.provenance import digest, source_hash, table_hash
 from hearsay.training.stored_tables import parquet
+from hearsay.training.tracking import views
 
 OUTCOMES = "outcomes.parquet"
 LEGEND = "`FIGURE/EVENT` is a figure on one event. `lone_FIGURE` is on first posts with no replies or author data."
@@ -68,7 +69,7 @@ def record(
         log_scores(run, name, scores, scored, metrics)
         run.log(params=settings, metrics={"seconds": seconds}, tags=links, artifacts=artifacts)
         if histories := {job.fold.name: result.history for job, result in folds if result.history}:
-            from hearsay.training.charts import learning_curves
+            from hearsay.training.tracking.charts import learning_curves
 
             run.log(artifacts={"learning-curves.png": learning_curves(histories, name)})
         for job, result in folds:
@@ -96,7 +97,9 @@ def log_scores(
     run: tracking.OpenRun, name: str, scores: Scores, scored: pl.DataFrame, metrics: Mapping[str, float]
 ) -> None:
     """What a trained model and an evaluated champion both log."""
-    from hearsay.training.charts import confusion_matrices  # matplotlib costs a second, which a cached run is spared
+    from hearsay.training.tracking.charts import (
+        confusion_matrices,  # matplotlib costs a second, which a cached run is spared
+    )
 
     views.save_view(run)
     table = outcomes(*scores, scored)
