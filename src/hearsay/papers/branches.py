@@ -10,12 +10,13 @@ import polars as pl
 from numpy.typing import NDArray
 
 from hearsay.encoders.encoder import Embeddings
-from hearsay.folder import FORMAT, check_format
+from hearsay.folder import check_format
 from hearsay.papers.levels import Forest, by_level, forest_of
 from hearsay.posts.table import KEY, STANCES, VERACITIES
 from hearsay.posts.threads import source_posts
 from hearsay.scoring.scores import STANCE_SCHEMA, Scores
 
+FORMAT = 1
 CLASS_COUNTS = {"veracity": len(VERACITIES), "detection": 2, "stance": len(STANCES)}
 ROWS_AT_ONCE = 4096
 
@@ -60,7 +61,7 @@ class ExportedNetwork:
 
 def load(exported: Path) -> ExportedNetwork:
     settings = msgspec.json.decode((exported / "verifier.json").read_bytes(), type=Settings)
-    check_format(settings.hearsay, f"The model in {exported}")
+    check_format(settings.hearsay, f"The model in {exported}", FORMAT)
     session = onnxruntime.InferenceSession(exported / "verifier.onnx", providers=["CPUExecutionProvider"])
     return ExportedNetwork(session, settings)
 

@@ -1,5 +1,6 @@
 """The champion: the exported verifier that `models/manifest.json` names."""
 
+import re
 from functools import lru_cache
 from importlib import import_module
 from pathlib import Path
@@ -9,12 +10,14 @@ import msgspec
 
 from hearsay.encoders.encoder import Encoder
 from hearsay.errors import HearsayError, InputError
-from hearsay.folder import FORMAT, Folder, check_format, shipped
+from hearsay.folder import Folder, check_format, shipped
 from hearsay.params import Params
 from hearsay.params.encoder import EncoderParams
 from hearsay.scoring.scores import Predictor
 
+FORMAT = 1
 MANIFEST = "manifest.json"
+MODEL_FOLDER = re.compile("verifier-[0-9a-f]{8}")
 # The module that loads each `kind` in verifier.json.
 LOADERS = {"branches": "hearsay.papers.branches", "stories": "hearsay.scoring.story_model"}
 
@@ -41,17 +44,27 @@ class Champion(NamedTuple):
     encoder: Encoder
 
 
+class DamagedModel(HearsayError):
+    """A file of the champion is cut, emptied or lost."""
+
+
+def damaged(path: Path) -> DamagedModel:
+    return DamagedModel(f"{path} is damaged. Restore it, or install a run's model with `hearsay promote RUN`.")
+
+
 def read_manifest(models: Path) -> Manifest | None:
     """None where `models` holds no champion of ours."""
     path = models / MANIFEST
-    content = path.read_bytes() if path.is_file() else b""
-    if b'"hearsay"' not in content:
+    if not path.is_file():
         return None
+    content = path.read_bytes()
+    if b'"hearsay"' not in content and not any(MODEL_FOLDER.fullmatch(other.name) for other in models.iterdir()):
+        return None  # another project's
     try:
-        check_format(msgspec.json.decode(content, type=dict).get("hearsay"), f"The model in {models}")
+        check_format(msgspec.json.decode(content, type=dict)["hearsay"], f"The model in {models}", FORMAT)
         return msgspec.json.decode(content, type=Manifest)
-    except msgspec.DecodeError as error:
-        raise HearsayError(f"{path} is damaged ({error}). Restore it, or remove it and promote a run.") from error
+    except (msgspec.DecodeError, KeyError) as error:
+        raise damaged(path) from error
 
 
 def find_champion(folder: Folder) -> tuple[Path, Manifest]:
@@ -63,13 +76,15 @@ def find_champion(folder: Folder) -> tuple[Path, Manifest]:
 
 
 def load_predictor(exported: Path) -> Predictor:
-    settings = exported / "verifier.json"
-    if not settings.is_file():
-        raise HearsayError(f"The exported model in {exported} is missing. Restore it, or promote a run again.")
-    kind = msgspec.json.decode(settings.read_bytes())["kind"]
-    if kind not in LOADERS:
-        raise InputError(f"The model in {exported} is of the unknown kind {kind!r}. Upgrade hearsay.")
-    return import_module(LOADERS[kind]).load(exported)
+    try:
+        kind = msgspec.json.decode((exported / "verifier.json").read_bytes())["kind"]
+        if kind not in LOADERS:
+            raise InputError(f"The model in {exported} is of the unknown kind {kind!r}. Upgrade hearsay.")
+        return import_module(LOADERS[kind]).load(exported)
+    except (HearsayError, ImportError, PermissionError):
+        raise
+    except Exception as error:  # ONNX Runtime's errors have no base class of their own
+        raise damaged(exported) from error
 
 
 def load_champion(folder: Folder, params: Params) -> Champion:

@@ -9,7 +9,7 @@ import msgspec
 import numpy as np
 
 from hearsay.evaluation.splits import Fold
-from hearsay.folder import FORMAT, Folder, shipped
+from hearsay.folder import Folder, shipped
 from hearsay.params import Params
 from hearsay.salience.model import FILE as SALIENCE
 from hearsay.scoring.scores import Scores
@@ -19,6 +19,7 @@ from hearsay.training.models import MODELS, check_model
 from hearsay.training.provenance import check_same_code, digest, files_hash, source_hash
 from hearsay.training.stored_tables import read_tables, write_tables
 
+FORMAT = 1  # of a stored result
 # The settings that each module of models reads, with those of `judge`. No other setting redoes a fold.
 SETTINGS = {
     "training.verifier.network": ("verifier",),
