@@ -16,7 +16,10 @@ REMOVED: list[str] = [
 OLD_DEFAULTS: dict[str, Any] = {
     "analysis.threads": 5000,
     "analysis.posts": 50000,
-    # "section.name": value,
+    "verifier.grouping.wording": 0.7,
+    "verifier.grouping.numbers": 2,
+    "verifier.grouping.neighbours": 10,
+    "verifier.grouping.threshold": 0.26,
 }
 
 
