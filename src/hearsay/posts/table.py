@@ -1,36 +1,53 @@
 """The posts table. A post is identified by its event, which may be null, and its id."""
 
 from datetime import UTC, datetime, timedelta
+from typing import NamedTuple
 
 import polars as pl
 
-SCHEMA = pl.Schema(
-    {
-        "id": pl.String(),
-        "time": pl.Datetime("us", "UTC"),
-        "text": pl.String(),
-        "event": pl.String(),
-        "parent_id": pl.String(),
-        "thread": pl.String(),
-        "quote_of": pl.String(),
-        "repost_of": pl.String(),
-        "context": pl.Boolean(),
-        "author": pl.String(),
-        "author_verified": pl.Boolean(),
-        "author_followers": pl.Int64(),
-        "lang": pl.String(),
-        "url": pl.String(),
-        "stance": pl.String(),
-        "rumour": pl.Boolean(),
-        "veracity": pl.String(),
-        "story": pl.String(),
-        "split": pl.String(),
-        "informativeness": pl.String(),
-        "kind": pl.String(),
-    }
-)
+
+class Column(NamedTuple):
+    kind: pl.DataType
+    meaning: str
+    label: bool = False  # something to learn, which no predictor may see
+
+
+_TEXT, _FLAG, _TIME = pl.String(), pl.Boolean(), pl.Datetime("us", "UTC")
+
+# A column that is added here is read under its own name, typed, merged and written with no other change.
+COLUMNS = {
+    "id": Column(_TEXT, "The post's id, with every digit. An edited post keeps its first id"),
+    "time": Column(_TIME, "When it was posted, to the second"),
+    "text": Column(_TEXT, "Plain text"),
+    "event": Column(_TEXT, "Each event is a stream of its own"),
+    "parent_id": Column(_TEXT, "The post that this one answers"),
+    "thread": Column(_TEXT, "The first post of its conversation"),
+    "quote_of": Column(_TEXT, "The post that it quotes"),
+    "repost_of": Column(_TEXT, "The post that it repeats"),
+    "context": Column(_FLAG, "True if it came only inside another post"),
+    "author": Column(_TEXT, "The account's handle, or else its display name"),
+    "author_verified": Column(_FLAG, "True if the platform checked who this is"),
+    "author_followers": Column(pl.Int64(), "How many follow the account"),
+    "lang": Column(_TEXT, "The code of its language"),
+    "url": Column(_TEXT, "The post's own page"),
+    "stance": Column(_TEXT, "support, deny, query or comment", label=True),
+    "rumour": Column(_FLAG, "Whether the thread is a rumour", label=True),
+    "veracity": Column(_TEXT, "true, false or unverified", label=True),
+    "story": Column(_TEXT, "The story that a data set gives the thread", label=True),
+    "split": Column(_TEXT, "train, dev or test", label=True),
+    "informativeness": Column(_TEXT, "informative, related or unrelated", label=True),
+    "kind": Column(_TEXT, "The kind of information, as CrisisLex labels it", label=True),
+    "links": Column(_TEXT, "The full addresses of its links and images, with a space between them"),
+    "lat": Column(pl.Float64(), "The latitude that the platform gave"),
+    "lon": Column(pl.Float64(), "The longitude that the platform gave"),
+    "updated": Column(_TIME, "When the platform recorded this version. Of two copies, the later one wins"),
+    "author_id": Column(_TEXT, "The platform's lasting id for the account"),
+    "author_is_name": Column(_FLAG, "True if `author` is a display name, which anyone can take"),
+}
+SCHEMA = pl.Schema({name: column.kind for name, column in COLUMNS.items()})
+LABELS = tuple(name for name, column in COLUMNS.items() if column.label)
 KEY = ["event", "id"]
-LABELS = ("stance", "rumour", "veracity", "story", "split", "informativeness", "kind")
+REFERENCES = ("parent_id", "thread", "quote_of", "repost_of")  # the columns that hold another post's id
 
 STANCES = ("support", "deny", "query", "comment")
 VERACITIES = ("true", "false", "unverified")

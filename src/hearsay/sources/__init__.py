@@ -4,7 +4,7 @@ import io
 import os
 import sys
 import tempfile
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -13,6 +13,7 @@ from typing import Any, NamedTuple
 import polars as pl
 
 from hearsay.errors import InputError
+from hearsay.posts.revisions import Revisions
 from hearsay.posts.table import conform
 from hearsay.result import InputTally
 from hearsay.sources import files
@@ -27,6 +28,7 @@ from hearsay.sources.ordered import order
 
 __all__ = [
     "MADE",
+    "Batch",
     "Ordered",
     "ReadOptions",
     "Reading",
@@ -44,17 +46,29 @@ DEFAULTS = ReadOptions()
 
 
 @dataclass(frozen=True)
-class Reading:
-    """`formats` says what each file was taken for. `deleted` has the ids that deletion events named."""
+class Batch:
+    """What a source yields. An edit is a post with the id of an earlier one and a later `updated`.
+
+    `revisions` have been applied to these posts, and are for the posts of other batches. `formats` says what each
+    file was taken for. `cursor` is plain JSON from which the source can go on.
+    """
 
     posts: pl.DataFrame
     tally: InputTally
     formats: Mapping[str, list[str]] = field(default_factory=dict)
-    deleted: Sequence[str] = ()
+    revisions: Revisions = field(default_factory=Revisions)
+    cursor: Any = None
+
+    @property
+    def deleted(self) -> list[str]:
+        return sorted(post for post, (_, gone) in self.revisions.posts.items() if gone)
 
     def __iter__(self) -> Iterator[Any]:
         """So that `posts, tally = read(...)` works."""
         return iter((self.posts, self.tally))
+
+
+Reading = Batch
 
 
 class Ordered(NamedTuple):
@@ -65,21 +79,21 @@ class Ordered(NamedTuple):
     pieces: Iterator[pl.DataFrame]
 
 
-def read(sources: Sources, options: ReadOptions = DEFAULTS) -> Reading:
+def read(sources: Sources, options: ReadOptions = DEFAULTS) -> Batch:
     """The posts, sorted by event, time and id."""
     ledger = _ledger(options)
     posts = in_order(merge(list(_batches(sources, ledger)), ledger))
     _check_any(len(posts), ledger)
-    return _reading(posts, ledger)
+    return _batch(posts, ledger)
 
 
-def read_objects(objects: Iterable[object], options: ReadOptions = DEFAULTS) -> Reading:
+def read_objects(objects: Iterable[object], options: ReadOptions = DEFAULTS) -> Batch:
     """As `read`, but no value is ever taken for a path, and there may be no posts."""
     ledger = _ledger(options)
-    return _reading(in_order(merge(list(clean(frames.read_values(objects, ledger), ledger)), ledger)), ledger)
+    return _batch(in_order(merge(list(clean(frames.read_values(objects, ledger), ledger)), ledger)), ledger)
 
 
-def read_lines(lines: bytes, options: ReadOptions = DEFAULTS, header: bytes = b"") -> Reading:
+def read_lines(lines: bytes, options: ReadOptions = DEFAULTS, header: bytes = b"") -> Batch:
     """A piece of a stream, unlabelled and in order of arrival. Unusable lines are counted, however many they are.
 
     The lines are JSON, or else rows of the CSV or TSV that begins with `header`.
@@ -88,7 +102,7 @@ def read_lines(lines: bytes, options: ReadOptions = DEFAULTS, header: bytes = b"
     batches = list(clean(files.read_piece(lines, header, ledger), ledger))
     if len(batches) > 1:
         batches = [stack(batches).sort("line", maintain_order=True)]
-    return _reading(merge([batch.drop("line") for batch in batches], ledger), ledger)
+    return _batch(merge([batch.drop("line") for batch in batches], ledger), ledger)
 
 
 @contextmanager
@@ -129,6 +143,6 @@ def _check_any(posts: int, ledger: Ledger) -> None:
         raise InputError(f"The input has no posts ({found or 'it has no rows'}). It needs posts, each with a time.")
 
 
-def _reading(posts: pl.DataFrame, ledger: Ledger) -> Reading:
+def _batch(posts: pl.DataFrame, ledger: Ledger) -> Batch:
     formats = {file: list(found) for file, found in ledger.formats.items()}
-    return Reading(conform(posts), ledger.tally(), formats, sorted(ledger.deleted))
+    return Batch(conform(posts), ledger.tally(), formats, ledger.revisions)

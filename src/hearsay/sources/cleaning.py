@@ -6,7 +6,7 @@ from datetime import UTC, datetime
 import polars as pl
 
 from hearsay.errors import InputError
-from hearsay.posts.table import LABELS
+from hearsay.posts.table import LABELS, SCHEMA
 from hearsay.sources import limits
 from hearsay.sources.formats.cells import count, flag, read_labels
 from hearsay.sources.formats.ids import make_ids
@@ -61,13 +61,17 @@ def _within_limit(rows: pl.DataFrame, ledger: Ledger) -> pl.DataFrame:
 
 def _typed(rows: pl.DataFrame) -> pl.DataFrame:
     schema, typed = rows.schema, {}
-    for name in ("author_verified", "badge"):
-        if schema.get(name) == pl.String:
+    for name in (name for name, kind in schema.items() if kind == pl.String):
+        kind = pl.Boolean if name == "badge" else SCHEMA.get(name)
+        if kind == pl.Boolean:
             typed[name] = flag(name)
-    if schema.get("author_followers") == pl.String:
-        plain = rows["author_followers"].cast(pl.UInt32, strict=False).cast(pl.Int64)
-        whole = plain.null_count() == rows["author_followers"].null_count()
-        typed["author_followers"] = pl.lit(plain) if whole else count("author_followers")
+        elif kind == pl.Int64:
+            plain = rows[name].cast(pl.UInt32, strict=False).cast(pl.Int64)
+            typed[name] = pl.lit(plain) if plain.null_count() == rows[name].null_count() else count(name)
+        elif kind == pl.Float64:
+            typed[name] = pl.col(name).str.replace(",", ".").cast(pl.Float64, strict=False).fill_nan(None)
+        elif kind == pl.Datetime:
+            typed[name] = pl.col(name).str.to_datetime("%+", time_unit="us", strict=False, cache=False)
     rows = rows.with_columns(**typed) if typed else rows
     if "badge" in schema and "author_verified" not in schema:
         rows = rows.with_columns(author_verified=_checked_by_x("badge_type" in schema))

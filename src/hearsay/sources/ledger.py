@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 import polars as pl
 
 from hearsay.errors import InputError
+from hearsay.posts.revisions import Revisions
 from hearsay.result import InputTally, Problem
 
 LISTED_PROBLEMS = 50
@@ -46,7 +47,8 @@ class Ledger:
     problems: list[Problem] = field(default_factory=list)
     notices: Counter[tuple[str | None, str]] = field(default_factory=Counter)
     notes: set[str] = field(default_factory=set)
-    deleted: set[str] = field(default_factory=set)
+    revisions: Revisions = field(default_factory=Revisions)
+    corrections: dict[str, str | None] = field(default_factory=dict)  # the latest text of each edited post
     formats: dict[str, dict[str, None]] = field(default_factory=dict)
 
     def where(self, line: int | None = None) -> str:

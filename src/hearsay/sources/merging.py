@@ -4,24 +4,24 @@ from collections.abc import Iterable, Sequence
 
 import polars as pl
 
-from hearsay.posts.table import KEY, LABELS, SCHEMA
-from hearsay.sources.formats.ids import LINKS
+from hearsay.posts.table import KEY, LABELS, REFERENCES, SCHEMA
 from hearsay.sources.ledger import LISTED_PROBLEMS, Ledger, ReadOptions, quoted
 
 # Counts of followers and the like drift between two downloads of one post, and that is no conflict.
-_CONTENT = ("time", "text", *LINKS, *LABELS)
+_CONTENT = ("time", "text", *REFERENCES, *LABELS)
+_EDITED = ("text", "links")  # which an edit may empty
 
 
 def merge(batches: Sequence[pl.DataFrame], ledger: Ledger) -> pl.DataFrame:
     """The posts in order of arrival, with only the columns that some batch has."""
     if not batches:
         return pl.DataFrame(schema=SCHEMA)
-    posts = stack(batches)
+    posts = revised(stack(batches), ledger)
     if "made" in posts.columns:
         posts = _number_equal_rows(posts)
     if posts["id"].hash().n_unique() < len(posts):
         posts = _one_of_each(posts, ledger)
-    return _without_deleted(posts, ledger) if ledger.deleted else posts
+    return corrected(posts, ledger)
 
 
 def stack(batches: Sequence[pl.DataFrame]) -> pl.DataFrame:
@@ -32,7 +32,7 @@ def stack(batches: Sequence[pl.DataFrame]) -> pl.DataFrame:
 
 
 def without_duplicates(posts: pl.DataFrame) -> pl.DataFrame:
-    """One row for each event and id, by the same rule as in a reading. The order of the rows has no part in it."""
+    """One row for each event and id: the latest version, as in a reading. The order of the rows has no part in it."""
     return merge([posts], Ledger(ReadOptions()))
 
 
@@ -49,10 +49,18 @@ def deleted_rows(posts: pl.DataFrame, deleted: Iterable[str]) -> pl.Expr:
     )
 
 
-def _without_deleted(posts: pl.DataFrame, ledger: Ledger) -> pl.DataFrame:
-    kept = posts.filter(~deleted_rows(posts, ledger.deleted))
+def revised(posts: pl.DataFrame, ledger: Ledger) -> pl.DataFrame:
+    kept = ledger.revisions.apply(posts)
     ledger.removed += _counted(posts) - _counted(kept)
     return kept
+
+
+def corrected(posts: pl.DataFrame, ledger: Ledger) -> pl.DataFrame:
+    """A repost that has its original's words has the latest ones."""
+    if not (ledger.corrections and {"repost_of", "text"} <= {*posts.columns}):
+        return posts
+    latest = pl.col("repost_of").replace_strict(ledger.corrections, default=pl.col("text"), return_dtype=pl.String)
+    return posts.with_columns(text=pl.when(pl.col("text").is_not_null()).then(latest))
 
 
 def _counted(posts: pl.DataFrame) -> int:
@@ -69,7 +77,10 @@ def _number_equal_rows(posts: pl.DataFrame) -> pl.DataFrame:
 
 
 def _one_of_each(posts: pl.DataFrame, ledger: Ledger) -> pl.DataFrame:
-    """The fullest copy wins, and the others fill its blanks. A post that was read beats one that came embedded."""
+    """The latest version wins, and of its copies the fullest. The others fill its blanks, but not its words.
+
+    A post that was read beats one that came embedded.
+    """
     key = [name for name in KEY if name in posts.columns]
     rest = [name for name in SCHEMA if name in posts.columns and name not in key]
     posts = posts.with_row_index("arrival")
@@ -77,20 +88,31 @@ def _one_of_each(posts: pl.DataFrame, ledger: Ledger) -> pl.DataFrame:
     copies = posts.filter(repeated)
     if copies.is_empty():
         return posts.drop("arrival")
-    read = ~pl.col("context") if "context" in rest else pl.col("id").is_not_null()
+    every = pl.col("id").is_not_null()
+    read = ~pl.col("context") if "context" in rest else every
+    latest = pl.col("updated").eq_missing(pl.col("updated").max().over(key)) if "updated" in rest else every
+    copies, latest, edited = copies.with_columns(latest=latest), pl.col("latest"), ~pl.col("latest").all()
     longest = [pl.col("text").str.len_chars()] if "text" in rest else []
     fullest = pl.sum_horizontal(pl.col(rest).is_not_null())
-    differing = [pl.col(name).filter(read).drop_nulls().n_unique() > 1 for name in _CONTENT if name in rest]
+    differing = [pl.col(name).filter(read, latest).drop_nulls().n_unique() > 1 for name in _CONTENT if name in rest]
+    values = {name: (pl.col(name).filter(latest) if name in _EDITED else pl.col(name)) for name in rest}
+    values = {name: value.first(ignore_nulls=True) for name, value in values.items()}
+    values["time"] = pl.when(edited).then(pl.col("time").min()).otherwise(values["time"])
+    if "context" in rest:
+        values["context"] = pl.col("context").all()
     chosen = (
-        copies.sort(read, *longest, fullest, *rest, descending=True, nulls_last=True)
+        copies.sort(latest, read, *longest, fullest, *rest, descending=True, nulls_last=True)
         .group_by(key)
         .agg(
-            pl.col(rest).first(ignore_nulls=True),
-            pl.col("arrival").filter(read == read.first()).min(),
+            pl.col("arrival").filter(read == read.any()).min(),
             conflict=pl.any_horizontal(differing),
+            edited=edited,
+            **values,
         )
     )
     ledger.duplicates += _counted(copies) - _counted(chosen)
+    if "text" in rest:
+        ledger.corrections.update(chosen.filter("edited").select("id", "text").iter_rows())
     for post in chosen.filter("conflict")["id"].sort().head(LISTED_PROBLEMS):
         ledger.report(None, f"the copies of post {quoted(post)} differ, and the fullest was kept")
     return pl.concat([posts.filter(~repeated), chosen.select(posts.columns)]).sort("arrival").drop("arrival")

@@ -16,7 +16,7 @@ from hearsay.lookahead import map_ahead
 from hearsay.posts.table import SCHEMA, conform
 from hearsay.sources import limits
 from hearsay.sources.ledger import Ledger
-from hearsay.sources.merging import deleted_rows, in_order, merge, stack
+from hearsay.sources.merging import corrected, in_order, merge, revised, stack
 
 MEMORY_BYTES = 512 * limits.MEGABYTE
 PIECE_ROWS = 250_000
@@ -80,6 +80,8 @@ def _order_on_disk(
     numbered = ((batch, scratch / f"{number}.arrow") for number, batch in enumerate(batches))
     with ThreadPoolExecutor(1) as writer:
         runs = list(map_ahead(writer, lambda run: _store(*run), numbered, 1))
+    if ledger.revisions:
+        runs = [_store(revised(pl.read_ipc(run.path.read_bytes()), ledger), run.path) for run in runs]
     runs += _merge_repeated(runs, scratch, ledger)
     events = pl.concat(run.index["event"].unique() for run in runs).unique().cast(pl.String).sort()
     for run in runs:
@@ -94,7 +96,7 @@ def _order_on_disk(
         }
     )
     cuts = [0, *keys.gather_every(PIECE_ROWS, PIECE_ROWS).unique(maintain_order=True), 2**62]
-    return times, _pieces(runs, cuts)
+    return times, (corrected(piece, ledger) for piece in _pieces(runs, cuts))
 
 
 def _store(posts: pl.DataFrame, path: Path) -> _Run:
@@ -109,17 +111,14 @@ def _merge_repeated(runs: list[_Run], scratch: Path, ledger: Ledger) -> list[_Ru
     """Move every row that `merge` might change out of its run, and merge those rows a share at a time."""
     hashes = pl.concat(run.index["hash"] for run in runs).sort()
     repeated = hashes.filter(hashes == hashes.shift()).unique()
-    shares = 1 + (len(hashes) if ledger.deleted else len(repeated)) // (4 * PIECE_ROWS)
+    shares = 1 + len(repeated) // (4 * PIECE_ROWS)
     moved: dict[int, list[Path]] = {}
     for run in runs:
         moving = run.index["hash"].is_in(repeated.implode())
-        if not (moving.any() or ledger.deleted):
+        if not moving.any():
             continue
-        posts = run.rows()
-        if ledger.deleted:
-            moving |= posts.select(deleted_rows(posts, ledger.deleted)).to_series()
         run.index = run.index.with_columns(kept=~moving)
-        posts = posts.with_columns(share=run.index["hash"] % shares).filter(moving)
+        posts = run.rows().with_columns(share=run.index["hash"] % shares).filter(moving)
         for (share,), rows in posts.partition_by("share", as_dict=True, include_key=False).items():
             moved.setdefault(share, []).append(run.path.with_suffix(f".{share}"))
             rows.write_ipc(moved[share][-1])

@@ -4,11 +4,10 @@ import zlib
 
 import polars as pl
 
-from hearsay.posts.table import LABELS, SCHEMA
+from hearsay.posts.table import REFERENCES
 from hearsay.sources.formats.cells import blank_to_null
 from hearsay.sources.ledger import Ledger
 
-LINKS = ("parent_id", "thread", "quote_of", "repost_of")
 MADE = "auto-"  # begins every id that was made from a post's content
 
 DAMAGED = (
@@ -24,7 +23,7 @@ _FIFTEEN_DIGITS = r"^\d{15}0{3,}$"  # all that Excel keeps of a number
 
 def mend_ids(rows: pl.DataFrame, ledger: Ledger, *, from_sheet: bool) -> pl.DataFrame:
     """Unwrap ids that were protected from a spreadsheet, and forget those that were not."""
-    names = [name for name in ("id", *LINKS) if name in rows.columns]
+    names = [name for name in ("id", *REFERENCES) if name in rows.columns]
     if not names:
         return rows
     known = sum(rows[name].count() for name in names)
@@ -54,7 +53,7 @@ def make_ids(posts: pl.DataFrame) -> pl.DataFrame:
     if "id" in posts.columns and not posts["id"].has_nulls():
         return posts
     given = pl.col("id") if "id" in posts.columns else pl.lit(None, pl.String)
-    parts = [name for name, kind in SCHEMA.items() if kind == pl.String and name not in ("id", *LABELS)]
+    parts = ("text", "event", *REFERENCES, "author", "lang", "url")  # another part would change the ids of stored posts
     content = pl.concat_str(pl.col("time").dt.epoch("s"), *(n for n in parts if n in posts.columns), ignore_nulls=True)
     # Polars' own hash changes between its releases.
     sums = pl.Series(list(map(zlib.crc32, posts.select(content.cast(pl.Binary)).to_series().to_list())), dtype=pl.Int64)

@@ -148,7 +148,7 @@ class Harvest:
             elif isinstance(thing, Notice):
                 self.ledger.notice(thing.what)
                 if thing.deletes:
-                    self.ledger.deleted.add(thing.deletes)
+                    self.ledger.revisions.record("posts", thing.deletes)
             else:
                 self.add(thing.value, line)  # type: ignore[union-attr]
 

@@ -60,6 +60,10 @@ def _as_text(cells: pl.Series, name: str) -> pl.Series:
         return cells
     if name == "time" and cells.dtype in (pl.Datetime, pl.Date):
         return cells if cells.dtype == pl.Datetime else cells.cast(pl.Datetime)
+    if cells.dtype == pl.Datetime:
+        return cells.dt.strftime("%+" if cells.dtype.time_zone else "%FT%T%.fZ")  # type: ignore[attr-defined]
+    if cells.dtype == pl.List(pl.String) and name == "links":
+        return cells.list.join(" ")
     if cells.dtype.is_nested() or cells.dtype in (pl.Object, pl.Duration):
         return pl.Series(dtype=pl.String).extend_constant(None, len(cells))
     return (cells.fill_nan(None) if cells.dtype.is_float() else cells).cast(pl.String, strict=False)

@@ -20,15 +20,16 @@ def check_suffix(path: Path) -> None:
 def write_posts(posts: pl.DataFrame, path: Path) -> None:
     """Write JSON lines, Parquet or CSV, by the suffix. Reading the file gives the same posts."""
     check_suffix(path)
+    times = [iso(pl.col("time")), pl.col("^updated$").dt.strftime("%Y-%m-%dT%H:%M:%S%.fZ")]
     with replacing(path) as draft, draft.open("wb") as file:
         match path.suffix.lower():
             case ".parquet":
                 posts.write_parquet(file)
             case ".csv":
                 guarded = pl.col(pl.String).str.replace_all(CELL_START + FORMULA, "$1'$2")
-                posts.with_columns(guarded, iso(pl.col("time"))).write_csv(file)
+                posts.with_columns(guarded, *times).write_csv(file)
             case _:
-                posts.with_columns(iso(pl.col("time"))).write_ndjson(file)
+                posts.with_columns(times).write_ndjson(file)
 
 
 def unguard(cells: pl.DataFrame) -> pl.DataFrame:
