@@ -1,0 +1,105 @@
+"""A pretrained transformer on ONNX Runtime. A text's output never depends on what else is in the call."""
+
+import os
+import threading
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from functools import cache
+from itertools import groupby
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from hearsay.encoders.files import model_files
+from hearsay.encoders.pretrained import PUBLISHED_NETWORK, Pretrained
+from hearsay.lookahead import map_ahead
+from hearsay.params.encoder import EncoderParams
+
+# Far more characters than a model's tokens cover: the rest need not be tokenised.
+MAX_CHARACTERS = 2000
+# Texts are tokenised, and sorted into batches of one length, this many at a time.
+_SLICE = 2048
+_BATCH_TOKENS = 256
+# A caller has at most this many batches waiting for each core, so a large job cannot hold up a small one.
+_WAITING = 8
+
+Rows = NDArray[np.float32]
+Pair = tuple[str, str]
+
+
+class Transformer:
+    """It loads on first need, and threads may share it. The cores work on different batches."""
+
+    def __init__(self, model: Pretrained, params: EncoderParams) -> None:
+        self.model, self._folder, self._threads = model, params.folder, params.threads or cores()
+        self._lock = threading.Lock()
+        self._session: Any = None
+
+    def load(self) -> None:
+        with self._lock:
+            if self._session is not None:
+                return
+            import onnxruntime
+            from tokenizers import Tokenizer, Truncation
+
+            files = model_files(self.model, self._folder)
+            options = onnxruntime.SessionOptions()
+            options.intra_op_num_threads = 1
+            self._tokenizer = Tokenizer.from_file(files.tokenizer).compile()
+            self._truncation = Truncation(max_length=self.model.max_tokens)
+            self._session = onnxruntime.InferenceSession(files.network, options, providers=["CPUExecutionProvider"])
+
+    def vectors(self, texts: Sequence[str], advance: Callable[[int], None] | None = None) -> Rows:
+        """The mean of each text's tokens, at unit length. `advance` is told how many more texts are done."""
+        totals = self._run(texts, advance)
+        return totals / np.linalg.norm(totals, axis=1, keepdims=True)
+
+    def logits(self, pairs: Sequence[Pair], advance: Callable[[int], None] | None = None) -> Rows:
+        """A classifier's row for each pair of texts. There must be at least one."""
+        return self._run([(first[:MAX_CHARACTERS], second[:MAX_CHARACTERS]) for first, second in pairs], advance)
+
+    def _run(self, texts: Sequence[str | Pair], advance: Callable[[int], None] | None) -> Rows:
+        self.load()
+        outputs = np.empty((0, 0), np.float32)
+        batches = self._batches(texts)
+        for rows, made in map_ahead(_pool(self._threads), self._run_batch, batches, _WAITING * self._threads):
+            if not outputs.size:
+                outputs = np.empty((len(texts), made.shape[1]), np.float32)
+            outputs[rows] = made
+            if advance:
+                advance(len(rows))
+        return outputs
+
+    def _batches(self, texts: Sequence[str | Pair]) -> Iterator[dict[int, Any]]:
+        """Encodings by row. The longest come first, so that the cores finish together."""
+        for start in range(0, len(texts), _SLICE):
+            encoded = [
+                (row, self._tokenizer.encode(text, truncation=self._truncation, padding=None))
+                for row, text in enumerate(texts[start : start + _SLICE], start)
+            ]
+            encoded.sort(key=lambda item: -len(item[1]))
+            for length, group in groupby(encoded, key=lambda item: len(item[1])):
+                # The published int8 network takes its scales from the whole batch, so there each text runs alone.
+                size = 1 if PUBLISHED_NETWORK in self.model.sha256 else max(1, _BATCH_TOKENS // length)
+                alike = list(group)
+                yield from (dict(alike[first : first + size]) for first in range(0, len(alike), size))
+
+    def _run_batch(self, batch: dict[int, Any]) -> tuple[list[int], Rows]:
+        ids = np.array([encoding.ids for encoding in batch.values()], np.int64)
+        inputs = {"input_ids": ids, "token_type_ids": np.array([text.type_ids for text in batch.values()], np.int64)}
+        if PUBLISHED_NETWORK in self.model.sha256:
+            inputs["attention_mask"] = np.ones_like(ids)
+        # A classifier gives one row for each text, so the sum leaves its logits as they are.
+        return list(batch), self._session.run(None, inputs)[0].sum(axis=1)
+
+
+def cores() -> int:
+    """The cores that this process may use."""
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+@cache
+def _pool(threads: int) -> ThreadPoolExecutor:
+    """All models share one, so that together they ask for no more than the cores."""
+    return ThreadPoolExecutor(threads, thread_name_prefix="encoder")
