@@ -13,6 +13,9 @@ analysis:
   threads: null
   posts: null
 
+display:
+  timezone: null  # the zone of the times that people are shown, such as Europe/Paris; null is UTC
+
 detectors:
   han:  # Han & Ciravegna, Table 1 and Algorithm 1
     alpha: 0.3  # the newest window's weight in EWM_MEAN

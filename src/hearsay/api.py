@@ -3,6 +3,7 @@
 import os
 import warnings
 from collections.abc import Mapping, Sequence
+from datetime import datetime
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeAlias, TypedDict, Unpack
 
@@ -14,6 +15,7 @@ from hearsay.folder import Folder
 from hearsay.result import Result
 from hearsay.timeline.batch import detect
 from hearsay.timeline.moments import check_choices
+from hearsay.zones import zone_named
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -29,6 +31,9 @@ class HowToRead(TypedDict, total=False):
     encoding: str
     timezone: str
     day_first: bool
+    since: str | datetime
+    until: str | datetime
+    match: str
 
 
 def read(source: Source, **how: Unpack[HowToRead]) -> pl.DataFrame:
@@ -51,7 +56,7 @@ def moments(
     **how: Unpack[HowToRead],
 ) -> Result:
     """When something happened, and what was being said. An option left out comes from `folder`'s params.yaml."""
-    params = _params(folder, window=window, detector=detector, ranker=ranker, top=top)
+    params = _params(folder, how, window=window, detector=detector, ranker=ranker, top=top)
     with sources.read_in_order(source, sources.ReadOptions(**how)) as ordered:
         return {"input": ordered.tally, **detect(ordered.pieces, ordered.times, params).result()}
 
@@ -61,7 +66,7 @@ def verify(source: Source, *, folder: Place = ".", **how: Unpack[HowToRead]) -> 
     from hearsay.analysis import verify_posts
     from hearsay.scoring.champion import load_champion
 
-    params = _params(folder)
+    params = _params(folder, how)
     posts, tally = sources.read(source, sources.ReadOptions(**how))
     return {"input": tally, **verify_posts(posts, load_champion(Folder(_path(folder)), params), params)}
 
@@ -90,13 +95,15 @@ def analysis_of(source: Source, folder: Place, how: HowToRead, **options: str | 
     from hearsay.analysis import analyse_posts
     from hearsay.scoring.champion import load_champion
 
-    params = _params(folder, **options)
+    params = _params(folder, how, **options)
     posts, tally = sources.read(source, sources.ReadOptions(**how))
     return analyse_posts(posts, tally, load_champion(Folder(_path(folder)), params), params)
 
 
-def _params(folder: Place, **options: str | int | None) -> settings.Params:
-    params = settings.load(_path(folder), {f"moments.{name}": value for name, value in options.items()})
+def _params(folder: Place, how: HowToRead, **options: str | int | None) -> settings.Params:
+    zone_named(how.get("timezone"))  # so that a mistyped option is not called a setting
+    chosen = {f"moments.{name}": value for name, value in options.items()}
+    params = settings.load(_path(folder), chosen | {"display.timezone": how.get("timezone")})
     check_choices(params)
     return params
 

@@ -120,6 +120,31 @@ def test_what_is_not_a_whole_time_is_rejected_and_never_guessed(spelt):
     assert (tally["kept"], tally["rejected"], tally["problems"][0]["line"]) == (1, 1, 2)
 
 
+@pytest.mark.parametrize(
+    ("spelt", "zone"),
+    [
+        ("2026-03-14 17:10:00 CET", None),
+        ("2026-03-14 17:10:00 CET", "Asia/Tokyo"),
+        ("2026-03-14 13:10:00 BRT", "America/Sao_Paulo"),
+        ("Sat, 14 Mar 2026 11:10:00 EST", None),
+        ("14 Mar 2026 08:10 PST", "Asia/Manila"),
+        ("2026-03-15 00:10 PST", "Asia/Manila"),
+        ("3/14/2026 11:10 AM EST", "America/New_York"),
+        ("2026-03-14 21:40 IST", "Asia/Kolkata"),
+        ("2026-03-14 20:10 GST", "Asia/Dubai"),
+        ("Sat Mar 14 16:10:00 UTC 2026", "Asia/Dubai"),
+    ],
+)
+def test_a_zones_abbreviation_is_read_where_it_has_one_meaning(spelt, zone):
+    assert times(spelt, timezone=zone).posts["time"].to_list() == [INSTANT]
+
+
+@pytest.mark.parametrize("zone", [None, "Europe/Paris", "America/Sao_Paulo"])
+def test_an_abbreviation_that_the_given_zone_does_not_use_is_not_taken_for_it(zone):
+    with pytest.raises(InputError, match="--timezone must say which zone"):
+        times("2026-03-14 10:10 CST", timezone=zone)
+
+
 def test_a_post_dated_1970_is_kept_and_changes_no_other_time():
     assert times("1773504600", "0", "1773504600").posts["time"].to_list() == [
         datetime(1970, 1, 1, tzinfo=UTC),

@@ -29,6 +29,9 @@ def analyse(
     encoding: options.Encoding = None,
     timezone: options.Timezone = None,
     day_first: options.DayFirst = None,
+    since: options.Since = None,
+    until: options.Until = None,
+    match: options.Match = None,
     as_json: options.Json = False,
     directory: options.Directory = None,
 ) -> None:
@@ -36,7 +39,7 @@ def analyse(
     from hearsay.cli.output import say
 
     folder = options.working_folder(context, directory)
-    how = options.how_to_read(columns, encoding, timezone, day_first)
+    how = options.how_to_read(columns, encoding, timezone, day_first, since=since, until=until, match=match)
     chosen: dict[str, Any] = {"window": window, "detector": detector, "ranker": ranker, "top": top}
     output = output or folder.runs / "reports" / ("input" if str(files[0]) == "-" else files[0].resolve().stem)
     if scheduler is None:
@@ -48,6 +51,7 @@ def analyse(
         import msgspec
 
         settings = {f"moments.{name}": value for name, value in chosen.items()} | {"experiment.scheduler": scheduler}
+        settings["display.timezone"] = timezone
         with launching.flows_recorded(folder):
             from hearsay.flows.analyse import analyse as flow
 
@@ -68,6 +72,9 @@ def moments(
     encoding: options.Encoding = None,
     timezone: options.Timezone = None,
     day_first: options.DayFirst = None,
+    since: options.Since = None,
+    until: options.Until = None,
+    match: options.Match = None,
     as_json: options.Json = False,
     directory: options.Directory = None,
 ) -> None:
@@ -75,7 +82,7 @@ def moments(
     from hearsay import api
 
     root = options.working_folder(context, directory).root
-    how = options.how_to_read(columns, encoding, timezone, day_first)
+    how = options.how_to_read(columns, encoding, timezone, day_first, since=since, until=until, match=match)
     _show(api.moments(files, window=window, detector=detector, ranker=ranker, top=top, folder=root, **how), as_json)
 
 
@@ -86,6 +93,9 @@ def verify(
     encoding: options.Encoding = None,
     timezone: options.Timezone = None,
     day_first: options.DayFirst = None,
+    since: options.Since = None,
+    until: options.Until = None,
+    match: options.Match = None,
     as_json: options.Json = False,
     directory: options.Directory = None,
 ) -> None:
@@ -93,7 +103,8 @@ def verify(
     from hearsay import api
 
     root = options.working_folder(context, directory).root
-    _show(api.verify(files, folder=root, **options.how_to_read(columns, encoding, timezone, day_first)), as_json)
+    how = options.how_to_read(columns, encoding, timezone, day_first, since=since, until=until, match=match)
+    _show(api.verify(files, folder=root, **how), as_json)
 
 
 def _show(result: "Result", as_json: bool) -> None:

@@ -25,9 +25,15 @@ Columns = Annotated[
     list[str] | None, typer.Option("--column", metavar="NAME=HEADER", help="Name a column, as in text=Message.")
 ]
 Encoding = Annotated[str | None, typer.Option(help="The files' encoding, if not UTF-8, such as utf-16 or cp1252.")]
-Timezone = Annotated[str | None, typer.Option(help="The zone of times that name none, if not UTC.")]
+Timezone = Annotated[str | None, typer.Option(help="The zone of times that name none and of those shown, if not UTC.")]
 DayFirst = Annotated[
     bool | None, typer.Option("--day-first/--month-first", show_default=False, help="How to read 03/04/2026.")
+]
+Since = Annotated[str | None, typer.Option(metavar="TIME", help="Leave out earlier posts, as in '2026-03-14 09:30'.")]
+Until = Annotated[str | None, typer.Option(metavar="TIME", help="Leave out the posts from this time on.")]
+Match = Annotated[
+    str | None,
+    typer.Option(metavar="WORDS", help="Keep the posts with all these words, and reactions to them. A comma is 'or'."),
 ]
 
 Window = Annotated[str | None, typer.Option(help="The length of a window, such as 30s, 5m or 6h.")]
@@ -57,16 +63,16 @@ def working_folder(context: typer.Context, directory: Path | None) -> "Folder":
 
 
 def how_to_read(
-    columns: list[str] | None, encoding: str | None, timezone: str | None, day_first: bool | None
+    columns: list[str] | None, encoding: str | None, timezone: str | None, day_first: bool | None, **chosen: str | None
 ) -> "HowToRead":
     """The reading options that were given, as the Python functions take them."""
     named = {}
     for pair in columns or []:
-        name, _, header = pair.partition("=")
-        if not header:
+        name, equals, header = pair.partition("=")
+        if not equals:
             raise InputError(f"--column {pair} names no header. Write it as NAME=HEADER, as in text=Message.")
         named[name.strip()] = header
-    given = {"columns": named, "encoding": encoding, "timezone": timezone, "day_first": day_first}
+    given = {"columns": named, "encoding": encoding, "timezone": timezone, "day_first": day_first, **chosen}
     return cast("HowToRead", {name: value for name, value in given.items() if value is not None})
 
 

@@ -18,12 +18,15 @@ def convert(
     encoding: options.Encoding = None,
     timezone: options.Timezone = None,
     day_first: options.DayFirst = None,
+    since: options.Since = None,
+    until: options.Until = None,
+    match: options.Match = None,
     as_json: options.Json = False,
 ) -> None:
     """Write any input as the posts table, and show how it was read."""
     from hearsay.cli.output import print_json, say
     from hearsay.report import terminal
-    from hearsay.sources import read, write_posts
+    from hearsay.sources import ReadOptions, read, write_posts
     from hearsay.sources.formats.writing import check_suffix
 
     check_suffix(output)
@@ -31,7 +34,8 @@ def convert(
         raise InputError(
             f"{output} is also an input, and converting it would lose its other fields. Choose a new name."
         )
-    reading = read(files, options.read_options(columns, encoding, timezone, day_first))
+    how = options.how_to_read(columns, encoding, timezone, day_first, since=since, until=until, match=match)
+    reading = read(files, ReadOptions(**how))
     write_posts(reading.posts, output)
     if as_json:
         print_json({"input": reading.tally, "formats": reading.formats, "output": str(output)})

@@ -12,7 +12,7 @@ import yaml
 from hearsay.errors import InputError
 from hearsay.folder import check_format, shipped
 from hearsay.params import migrations
-from hearsay.params.analysis import Budget, Moments
+from hearsay.params.analysis import Budget, Display, Moments
 from hearsay.params.detectors import Detectors, Live
 from hearsay.params.encoder import EncoderParams
 from hearsay.params.experiment import Experiment, Promotion, Validation
@@ -27,6 +27,7 @@ class Params(Section):
     hearsay: int
     moments: Moments
     analysis: Budget
+    display: Display
     detectors: Detectors
     live: Live
     summaries: Summaries

@@ -6,6 +6,7 @@ from msgspec import Meta
 
 from hearsay.durations import seconds
 from hearsay.params.section import Count, Section
+from hearsay.zones import zone_named
 
 
 class Moments(Section):
@@ -22,3 +23,10 @@ class Moments(Section):
 class Budget(Section):
     threads: Count | None
     posts: Count | None
+
+
+class Display(Section):
+    timezone: str | None
+
+    def __post_init__(self) -> None:
+        zone_named(self.timezone)

@@ -6,7 +6,7 @@ import sys
 import tempfile
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -20,11 +20,12 @@ from hearsay.sources import files
 from hearsay.sources.cleaning import clean
 from hearsay.sources.formats import frames
 from hearsay.sources.formats.ids import MADE
-from hearsay.sources.formats.times import check_zone
+from hearsay.sources.formats.times import read_option
 from hearsay.sources.formats.writing import write_posts
 from hearsay.sources.ledger import Ledger, ReadOptions
 from hearsay.sources.merging import in_order, merge, stack, without_duplicates
 from hearsay.sources.ordered import order
+from hearsay.zones import zone_named
 
 __all__ = [
     "MADE",
@@ -116,9 +117,10 @@ def read_in_order(sources: Sources, options: ReadOptions = DEFAULTS) -> Iterator
 
 
 def _ledger(options: ReadOptions, live: bool = False) -> Ledger:
-    if options.timezone:
-        check_zone(options.timezone)
-    return Ledger(options, live)
+    zone_named(options.timezone)
+    given = {name: time for name in ("since", "until") if (time := getattr(options, name)) is not None}
+    span: dict[str, Any] = {name: read_option(name, time, options) for name, time in given.items()}
+    return Ledger(replace(options, **span), live)
 
 
 def _batches(sources: Sources, ledger: Ledger) -> Iterator[pl.DataFrame]:

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from datetime import datetime
 
 import polars as pl
 
@@ -16,12 +17,18 @@ QUOTED_CHARACTERS = 80
 
 @dataclass(frozen=True)
 class ReadOptions:
-    """`columns` maps a column of the posts table to its header in the input. `timezone` is for times that name none."""
+    """`columns` maps a column of the posts table to its header in the input. `timezone` is for times that name none.
+
+    `since` is the first time that is kept, and `until` the first that is not.
+    """
 
     columns: Mapping[str, str] = field(default_factory=dict)
     encoding: str | None = None
     timezone: str | None = None
     day_first: bool | None = None
+    since: str | datetime | None = None
+    until: str | datetime | None = None
+    match: str | None = None
 
 
 class NotPostsError(InputError):
@@ -42,7 +49,7 @@ class Ledger:
     usable: int = 0
     faults: int = 0
     duplicates: int = 0
-    removed: int = 0
+    removed: Counter[str] = field(default_factory=Counter)  # usable posts that were left out, by the reason
     first_fault: str | None = None  # of the file being read
     problems: list[Problem] = field(default_factory=list)
     notices: Counter[tuple[str | None, str]] = field(default_factory=Counter)
@@ -82,14 +89,15 @@ class Ledger:
         counted: list[Problem] = [
             {"file": file, "line": None, "reason": f"{what}: {count:,}"} for (file, what), count in self.notices.items()
         ]
-        if self.removed:
-            counted.append({"file": None, "line": None, "reason": f"deleted posts and reposts: {self.removed:,}"})
+        counted += [
+            {"file": None, "line": None, "reason": f"{why}: {count:,}"} for why, count in (+self.removed).items()
+        ]
         unread = self.faults + self.notices.total()
         tally: InputTally = {
             "read": self.usable + unread,
-            "kept": self.usable - self.duplicates - self.removed,
+            "kept": self.usable - self.duplicates - self.removed.total(),
             "duplicates": self.duplicates,
-            "rejected": unread + self.removed,
+            "rejected": unread + self.removed.total(),
             "problems": self.problems + counted[:LISTED_PROBLEMS],
         }
         if self.notes:

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 
 import polars as pl
 
+from hearsay.posts.matching import matching
 from hearsay.posts.table import KEY, LABELS, REFERENCES, SCHEMA
 from hearsay.sources.ledger import LISTED_PROBLEMS, Ledger, ReadOptions, quoted
 
@@ -21,7 +22,7 @@ def merge(batches: Sequence[pl.DataFrame], ledger: Ledger) -> pl.DataFrame:
         posts = _number_equal_rows(posts)
     if posts["id"].hash().n_unique() < len(posts):
         posts = _one_of_each(posts, ledger)
-    return corrected(posts, ledger)
+    return _selected(corrected(posts, ledger), ledger)
 
 
 def stack(batches: Sequence[pl.DataFrame]) -> pl.DataFrame:
@@ -51,7 +52,7 @@ def deleted_rows(posts: pl.DataFrame, deleted: Iterable[str]) -> pl.Expr:
 
 def revised(posts: pl.DataFrame, ledger: Ledger) -> pl.DataFrame:
     kept = ledger.revisions.apply(posts)
-    ledger.removed += _counted(posts) - _counted(kept)
+    ledger.removed["deleted posts and reposts"] += _counted(posts) - _counted(kept)
     return kept
 
 
@@ -61,6 +62,19 @@ def corrected(posts: pl.DataFrame, ledger: Ledger) -> pl.DataFrame:
         return posts
     latest = pl.col("repost_of").replace_strict(ledger.corrections, default=pl.col("text"), return_dtype=pl.String)
     return posts.with_columns(text=pl.when(pl.col("text").is_not_null()).then(latest))
+
+
+def _selected(posts: pl.DataFrame, ledger: Ledger) -> pl.DataFrame:
+    """Words are matched first, so that a later reply to an earlier match is kept."""
+    options, kept = ledger.options, posts
+    if options.match is not None:
+        kept = kept.filter(matching(kept, options.match))
+    if options.since is not None:
+        kept = kept.filter(pl.col("time") >= options.since)
+    if options.until is not None:
+        kept = kept.filter(pl.col("time") < options.until)
+    ledger.removed["posts left out by --since, --until or --match"] += _counted(posts) - _counted(kept)
+    return kept
 
 
 def _counted(posts: pl.DataFrame) -> int:

@@ -38,10 +38,11 @@ def order(
 ) -> tuple[pl.DataFrame, Iterator[pl.DataFrame]]:
     """The events and times of the posts that are not context, and the pieces. Both are in order."""
     groups = _grouped(batches)
-    held, size = [], 0.0
+    held, size, options = [], 0.0, ledger.options
+    selects = options.since or options.until or options.match
     for group in groups:
         held.append(group)
-        if (size := size + group.estimated_size()) > MEMORY_BYTES:
+        if (size := size + group.estimated_size()) > MEMORY_BYTES and not selects:
             return _order_on_disk(chain(_emptying(held), groups), scratch, ledger)
     posts = merge(held, ledger)
     held.clear()

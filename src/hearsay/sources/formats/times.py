@@ -2,13 +2,16 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from datetime import datetime
 
 import polars as pl
 
 from hearsay.errors import InputError
 from hearsay.posts.table import SCHEMA
-from hearsay.sources.formats.spellings import read_time
-from hearsay.sources.ledger import Ledger, quoted
+from hearsay.sources.formats.spellings import read_spelt
+from hearsay.sources.ledger import Ledger, ReadOptions, quoted
+from hearsay.zones import zone_named
 
 # What Polars parses natively: each spelling, its format, and whether it names a zone.
 _FAST = (
@@ -68,7 +71,10 @@ def _with_times(rows: pl.DataFrame, seconds: pl.Series, ledger: Ledger) -> pl.Da
         return timed
     usable = seconds.is_between(*_SECONDS, closed="left").fill_null(False)
     spelt = pl.col("time").cast(pl.String).str.slice(0, 60)
-    ledger.fault_rows(rows.filter(~usable), pl.format("time '{}' is not a date", spelt).fill_null("it has no time"))
+    unsettled = pl.format("time '{}' is not a date, or --timezone must say which zone that is", spelt)
+    reason = pl.when(spelt.str.contains(r"[\dM] [A-Z]{2,4}T\b")).then(unsettled)
+    reason = reason.otherwise(pl.format("time '{}' is not a date", spelt)).fill_null("it has no time")
+    ledger.fault_rows(rows.filter(~usable), reason)
     return timed.filter(usable)
 
 
@@ -100,11 +106,9 @@ def _mixed_instants(times: pl.Series, ledger: Ledger) -> tuple[pl.Series, pl.Ser
     left = times.filter(seconds.is_null()).drop_nulls().unique()
     if left.is_empty():
         return seconds, seconds
-    *orders, zoned_rows = zip(*map(read_time, left), strict=True)
-    has_zone, readings = pl.Series(zoned_rows), []
-    for order in orders:
-        parsed = pl.Series(order, dtype=pl.Datetime("us"))
-        local = _seconds(parsed.set(has_zone, None), ledger, zoned=False)
+    spelt, readings = read_spelt(left, ledger.options.timezone), []
+    for parsed in (spelt["by_day"], spelt["by_month"]):
+        local = _seconds(parsed.set(spelt["zoned"], None), ledger, zoned=False)
         read = local.fill_null(_seconds(parsed, ledger, zoned=True))
         readings.append(seconds.fill_null(times.replace_strict(left, read, default=None, return_dtype=pl.Int64)))
     by_day, by_month = readings
@@ -135,9 +139,8 @@ def _seconds(times: pl.Series, ledger: Ledger, *, zoned: bool) -> pl.Series:
 
 def _from_zone(times: pl.Series, zone: str) -> pl.Series:
     """In the hour that a change of clocks repeats or skips, a time has the offset from before the change."""
-    if offset := re.fullmatch(r"(?:UTC|GMT)?([+-])(\d\d?):?(\d\d)?", zone):
-        back = "-" if offset[1] == "+" else ""
-        return times.dt.offset_by(f"{back}{offset[2]}h{offset[3] or 0}m")
+    if (offset := zone_named(zone).utcoffset(None)) is not None:
+        return times - offset
     time = pl.first()
     exact, earlier = (
         shifted.dt.replace_time_zone(zone, ambiguous="earliest", non_existent="null")
@@ -146,8 +149,10 @@ def _from_zone(times: pl.Series, zone: str) -> pl.Series:
     return times.to_frame().select(exact.fill_null(earlier + pl.duration(hours=1))).to_series()
 
 
-def check_zone(zone: str) -> None:
-    try:
-        _from_zone(pl.Series([0], dtype=pl.Datetime("us")), zone)
-    except pl.exceptions.PolarsError as error:
-        raise InputError(f"--timezone {zone} is not a time zone. Write it as Europe/Paris or +05:30.") from error
+def read_option(name: str, time: str | datetime, options: ReadOptions) -> datetime:
+    """The time of --since or --until, which is read as the posts' times are."""
+    alone, rows = Ledger(options), pl.DataFrame({"time": [str(time)], "line": [1]})
+    with suppress(InputError):
+        if len(times := next(read_times([rows], alone))["time"]) and not re.fullmatch(r"\d{1,7}", str(time)):
+            return times[0]
+    raise InputError(f"--{name} {quoted(str(time))} is not a time. Write it as 2026-03-14 or '2026-03-14 09:30'.")
