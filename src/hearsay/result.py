@@ -96,6 +96,7 @@ class Story(TypedDict):
     variants: NotRequired[Annotated[list[Variant], doc("Wordings with another number or name.")]]
     signals: NotRequired[Annotated[list[str], doc("Plain reasons for its priority.")]]
     merged: NotRequired[Annotated[list[str], doc("In a stream, the ids of earlier stories that have joined it.")]]
+    split_from: NotRequired[Annotated[str, doc("In a stream, the id of the story that this new one came out of.")]]
 
 
 class Veracity(TypedDict):

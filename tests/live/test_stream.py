@@ -10,6 +10,7 @@ from hearsay.errors import InputError
 from hearsay.live import state as limits
 from hearsay.live.stream import Stream, advance
 from hearsay.params import load
+from hearsay.posts.revisions import FOREVER, Revisions
 from hearsay.sources import read_lines, read_objects
 from hearsay.timeline.batch import detect_in
 from hearsay.timeline.moments import DETECTORS
@@ -26,6 +27,10 @@ def arriving(rows):
 
 def at(*offsets):
     return arriving({"id": str(offset), "time": START + offset, "text": f"post {offset}"} for offset in offsets)
+
+
+def deleting(*posts):
+    return Revisions(posts=dict.fromkeys(posts, (FOREVER, True)))
 
 
 def counts(moments):
@@ -137,7 +142,7 @@ def test_now_closes_a_quiet_window_but_not_that_of_a_replay():
 def test_a_deletion_removes_a_waiting_post():
     stream = Stream(EVERY)
     stream.push(at(10, 20))
-    stream.push(at(), deleted=["10"])
+    stream.revise(at(), deleting("10"))
     assert [line["id"] for line in stream.finish()[0]["summary"]] == ["20"]
 
 

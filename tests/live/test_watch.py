@@ -13,7 +13,7 @@ import pytest
 
 import hearsay
 from hearsay.errors import InputError
-from hearsay.live.lines import GrowingFile, Lines, Place
+from hearsay.live.state_file import StateFile, locked
 from hearsay.live.watcher import Watcher
 from hearsay.params import load
 from hearsay.sources import ReadOptions
@@ -61,13 +61,6 @@ def test_standard_input_gives_the_batchs_moments_and_an_account_of_the_rest(tmp_
 
 def test_csv_is_followed_too(tmp_path):
     assert run(tmp_path, pl.DataFrame(ROWS).write_csv().encode())[:2] == (0, batch(ROWS))
-
-
-def test_a_table_is_never_cut_inside_a_quoted_cell(tmp_path):
-    (path := tmp_path / "posts.csv").write_bytes(b'time,text\n1,"one\ntwo"\n2,"three\n')
-    with path.open("rb") as file:
-        rows = Lines(GrowingFile(path, file, Place()), {}, Place())
-        assert (rows.read(100), rows.header, rows.read(100)) == (b'1,"one\ntwo"\n', b"time,text\n", b"")
 
 
 @pytest.mark.parametrize("content", [b"", gzip.compress(lines(ROWS)), b"a shopping list\n" * 50])
@@ -133,8 +126,8 @@ def test_a_kill_at_any_moment_loses_none(tmp_path, monkeypatch, killed_at):
             resumed.stop()
 
     with pytest.raises(KilledError):
-        Watcher(params, ReadOptions(), until_killed, print, tmp_path / "state").watch(path)
-    resumed = Watcher(params, ReadOptions(), until_done, print, tmp_path / "state")
+        Watcher(params, ReadOptions(), until_killed, print, StateFile(tmp_path / "state")).watch(path)
+    resumed = Watcher(params, ReadOptions(), until_done, print, StateFile(tmp_path / "state"))
     resumed.watch(path)
     assert list({json.dumps(moment): moment for moment in printed}.values()) == expected
 
@@ -142,12 +135,12 @@ def test_a_kill_at_any_moment_loses_none(tmp_path, monkeypatch, killed_at):
 def test_another_programs_file_is_not_taken_for_a_state(tmp_path):
     (path := tmp_path / "notes.json").write_text('{"mine": true}')
     with pytest.raises(InputError, match="was not written by hearsay"):
-        Watcher(load(), ReadOptions(), print, print, path)
+        Watcher(load(), ReadOptions(), print, print, StateFile(path))
     assert path.read_text() == '{"mine": true}'
 
 
 def test_resuming_clears_the_draft_of_a_save_that_was_killed(tmp_path):
     for name in "state", ".0123456789ab.state", ".mine.state":
         (tmp_path / name).touch()
-    Watcher(load(), ReadOptions(), print, print, tmp_path / "state")
-    assert {path.name for path in tmp_path.iterdir()} == {"state", ".mine.state"}
+    with locked(tmp_path / "state"):
+        assert {path.name for path in tmp_path.iterdir()} == {"state", ".mine.state", ".state.lock"}

@@ -6,7 +6,7 @@ from hearsay import params as settings
 from hearsay.evaluation import quiet_streams
 from hearsay.posts.table import conform
 from hearsay.timeline.detectors.adaptive import Adaptive
-from hearsay.timeline.detectors.novelty import MOST_TERMS, read_texts
+from hearsay.timeline.detectors.novelty import MOST_TERMS, checksums, read_texts
 from hearsay.timeline.windows import Texts, Window
 
 PARAMS = settings.load().detectors
@@ -101,7 +101,7 @@ def test_what_it_remembers_of_words_is_bounded():
         terms = [[f"w{window}-{post}", "flood"] for post in range(30)]
         detector.step(Window(30, texts=Texts(terms, [True] * 30)), PARAMS)
         assert len(detector.vocabulary.weights) <= MOST_TERMS
-    assert detector.vocabulary.weights["flood"] == pytest.approx(detector.vocabulary.posts)
+    assert detector.vocabulary.weights[checksums(["flood"])["flood"]] == pytest.approx(detector.vocabulary.posts)
 
 
 @pytest.mark.parametrize("level", quiet_streams.LEVELS)

@@ -31,9 +31,11 @@ def watch(
 ) -> None:
     """Follow a stream, and print each moment as a line of JSON when its window closes."""
     import signal
+    from contextlib import nullcontext
 
     from hearsay import params as settings
     from hearsay.cli.output import print_json, say
+    from hearsay.live.state_file import locked
     from hearsay.live.watcher import Watcher
 
     folder = options.working_folder(context, directory)
@@ -45,7 +47,8 @@ def watch(
 
         champion = load_champion(folder, params)
     how = options.read_options(columns, encoding, timezone, day_first)
-    watcher = Watcher(params, how, print_json, say, state, champion)
-    for ending in signal.SIGINT, signal.SIGTERM:
-        signal.signal(ending, lambda *_: watcher.stop())
-    watcher.watch(file)
+    with locked(state) if state else nullcontext() as state_file:
+        watcher = Watcher(params, how, print_json, say, state_file, champion)
+        for ending in signal.SIGINT, signal.SIGTERM:
+            signal.signal(ending, lambda *_: watcher.stop())
+        watcher.watch(file)

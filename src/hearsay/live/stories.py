@@ -1,108 +1,172 @@
-"""The stories of a live stream. Most replies come after their source's window, so stories are scored many times."""
+"""A stream's stories, scored again as batches change them. `watch --verify` and the desk are loops over this."""
 
-from collections.abc import Sequence
-from datetime import datetime
-from typing import Any
+from collections.abc import Collection, Iterable, Mapping
+from functools import partial
+from typing import NamedTuple
 
 import polars as pl
 
-from hearsay.analysis import verify_threads
-from hearsay.live.state import HISTORY_COLUMNS, History, Name, from_rows, to_rows
-from hearsay.live.stream import without_deleted
+from hearsay.encoders.encoder import Embeddings
+from hearsay.live.rescoring import rescore
 from hearsay.params import Params
-from hearsay.posts.table import KEY, conform
-from hearsay.posts.threads import build_and_place, build_threads
-from hearsay.result import Moment, Story
+from hearsay.posts.revisions import Revisions
+from hearsay.result import Story, Thread
 from hearsay.scoring.champion import Champion
+from hearsay.scoring.judge import mark
 from hearsay.sources import without_duplicates
+from hearsay.stories.held import Touched
+from hearsay.stories.ids import Changes
+from hearsay.stories.links import HELD
+from hearsay.stories.update import Stories
 
-NOTICED_CHANGE = 0.02  # in priority
+SLACK = 1.2  # posts are forgotten many at a time
+
+Event = str | None
+Key = tuple[Event, str]  # of a post, a thread or a story
 
 
-class Stories:
-    def __init__(self, champion: Champion, params: Params, history: History) -> None:
-        self._champion, self._params = champion, params
-        self._posts = from_rows(history.posts, HISTORY_COLUMNS)
-        self._story_of = {(event, thread): story for event, thread, story in history.stories}
-        self._printed: dict[tuple[Name, str], tuple[object, float]] = {}
-        self._changed: set[Name] = set(self._posts["event"])
+class Update(NamedTuple):
+    """What has become of one event."""
 
-    def history(self) -> History:
-        return History(to_rows(self._posts), [(*thread, story) for thread, story in self._story_of.items()])
+    event: Event
+    changes: Changes
+    stories: list[Story]  # the created, the changed, and those nearest to them
+    threads: list[Thread]  # of those stories. Of a very large one, only the threads and posts that were read
+    placed: dict[str, str]  # the thread of each post that is new, was edited or has moved
+    ended: list[str]  # threads that were deleted, or are now a part of others
 
-    def add(self, posts: pl.DataFrame, deleted: Sequence[str]) -> None:
-        """A post that is too late for its window still counts for its story."""
-        if len(self._posts) > 1.2 * self._params.live.history:
-            self._forget()
-        self._posts = without_deleted(
-            without_duplicates(pl.concat([self._posts, posts.select(HISTORY_COLUMNS)])), deleted
-        )
-        self._changed |= set(posts["event"])
 
-    def tell(self, moment: Moment) -> dict[str, Any]:
-        """The moment, with the stories behind its summary and those that have changed, as they stood at its end."""
-        event = moment["event"]
-        posts = self._of(event).filter(pl.col("time") < datetime.fromisoformat(moment["end"]))
-        threaded, placed = build_and_place(posts, posts)
-        stories = self._verify(event, threaded)
-        thread_of = dict(placed.select("id", "thread").iter_rows())
-        for line in moment["summary"]:
-            line["story"] = self._story_of.get((event, thread_of.get(line["id"], "")))
-        self._changed.add(event)
-        return {**moment, "stories": self._news(stories, {line["story"] for line in moment["summary"]})}
+class LiveStories:
+    """It is for one thread of execution at a time. Late copies of deleted posts are the caller's to keep out."""
 
-    def updates(self) -> list[dict[str, Any]]:
-        """For each event, the stories that are new or have changed since they were last printed."""
-        events, self._changed = sorted(self._changed, key=lambda event: event or ""), set()
-        news = {event: self._news(self._verify(event, build_threads(self._of(event))), set()) for event in events}
-        return [{"event": event, "stories": stories} for event, stories in news.items() if stories]
+    def __init__(self, champion: Champion, params: Params) -> None:
+        self.champion, self._params = champion, params
+        self.events: dict[Event, Stories] = {}
 
-    def _of(self, event: Name) -> pl.DataFrame:
-        return conform(self._posts.filter(pl.col("event").eq_missing(event)))
+    def update(self, posts: pl.DataFrame, revisions: Revisions | None = None) -> list[Update]:
+        """Take in a batch's posts, edits and deletions."""
+        parts = _by_event(posts)
+        updates = []
+        for event in dict.fromkeys([*parts, *(self.events if revisions else ())]):
+            stories = self._stories(event)
+            latest, deleted = _revised(stories, parts.get(event, HELD.to_frame()), revisions)
+            if len(latest) or deleted:
+                updates.append(self._scored(stories, *stories.update(latest, deleted, partial(self._encode, {}))))
+        return updates
 
-    def _verify(self, event: Name, threaded: pl.DataFrame) -> list[Story]:
-        """A story keeps the id that its earliest thread was printed under, and lists any others as `merged`."""
-        stories = verify_threads(threaded, self._champion, self._params)["stories"] if len(threaded) else []
-        taken: set[str] = set()
-        known = {}
-        for story in sorted(stories, key=lambda story: (story["first_seen"], story["id"])):
-            earlier = [
-                self._story_of[event, thread] for thread in story["threads"] if (event, thread) in self._story_of
-            ]
-            free = (name for name in [*earlier, *story["threads"]] if name not in taken)
-            story["id"] = next(free, f"{story['id']}-{len(taken)}")
-            taken.add(story["id"])
-            known[story["id"]] = earlier
-            self._story_of.update({(event, thread): story["id"] for thread in story["threads"]})
-        for story in stories:
-            if merged := sorted(set(known[story["id"]]) - taken):
-                story["merged"] = merged
-        return stories
+    def restore(
+        self,
+        posts: pl.DataFrame,
+        story_of: Mapping[Key, str],
+        vectors: Mapping[Key, Embeddings] | None = None,
+        pinned: Iterable[Key] = (),
+    ) -> list[Update]:
+        """Hold whole stored threads again, in the stories that they had. Only one with no story is grouped and scored.
 
-    def _news(self, stories: list[Story], wanted: set[str | None]) -> list[Story]:
-        news = []
-        for story in stories:
-            key = story["event"], story["id"]
-            standing = story["verdict"], story["reach"], len(story["threads"])
-            before, priority = self._printed.get(key, (None, 0.0))
-            changed = standing != before or abs(story["priority"] - priority) >= NOTICED_CHANGE
-            if changed or story["id"] in wanted or "merged" in story:
-                self._printed[key] = standing, story["priority"]
-                news.append(story)
-        return news
+        Posts that have no `vectors` are embedded.
+        """
+        known: dict[Event, dict[str, str]] = {}
+        for (event, thread), story in story_of.items():
+            known.setdefault(event, {})[thread] = story
+        for event, story in pinned:
+            self._stories(event).ids.pinned.add(story)
+        updates = []
+        for event, part in _by_event(posts).items():
+            stories = self._stories(event)
+            changes, touched = stories.update(part, (), partial(self._encode, vectors or {}), known.get(event))
+            if any(changes):
+                updates.append(self._scored(stories, changes, touched))
+        return updates
 
-    def _forget(self) -> None:
-        """Drop whole threads, the longest silent first. One that is too long keeps its source and latest posts."""
-        whole = conform(self._posts)
-        roots = build_and_place(whole, whole)[1].rename({"thread": "root"})
-        posts = (
-            self._posts.join(roots, KEY, nulls_equal=True)
-            .with_columns(latest=pl.col("time").max().over("event", "root"), source=pl.col("id") == pl.col("root"))
-            .sort("latest", "root", "source", "time", "id", descending=True)
-            .head(self._params.live.history)
-        )
-        self._posts = posts.select(HISTORY_COLUMNS)
-        threads = set(posts.select("event", "root").iter_rows())
-        self._story_of = {thread: story for thread, story in self._story_of.items() if thread in threads}
-        stories = {(event, story) for (event, _), story in self._story_of.items()}
-        self._printed = {story: standing for story, standing in self._printed.items() if story in stories}
+    def rescore(self, event: Event, stories: Collection[str] | None = None) -> Update:
+        """These stories, or all that are held, with nothing regrouped."""
+        held = self._stories(event)
+        names = held.ids.threads_of.keys() if stories is None else held.ids.threads_of.keys() & stories
+        return self._scored(held, Changes([], sorted(names), {}, {}, []))
+
+    def pin(self, event: Event, story_of: Mapping[str, str]) -> Update:
+        """Put threads in stories, as a person has decided. Those stories, and any that they leave, are then pinned."""
+        stories = self._stories(event)
+        return self._scored(stories, stories.pin(story_of))
+
+    def swap(self, champion: Champion) -> list[Update]:
+        """Score all that is held with another model. Stories and their ids stay as they are."""
+        same_encoder = champion.manifest.encoder == self.champion.manifest.encoder
+        vectors = {
+            (event, name): node.vector
+            for event, stories in self.events.items()
+            for name, node in stories.held.nodes.items()
+            if same_encoder
+        }
+        pinned = [(event, story) for event, stories in self.events.items() for story in stories.ids.pinned]
+        swapped = LiveStories(champion, self._params)
+        swapped.restore(self.posts(), self.story_ids(), vectors, pinned)
+        updates = [swapped.rescore(event) for event in swapped.events]
+        self.champion, self.events = champion, swapped.events  # only now, in case that model fails
+        return updates
+
+    def forget(self, most: int) -> list[Key]:
+        """Once well over `most` posts are held, drop threads down to that, the longest silent first, and return them.
+
+        One thread may keep half as many: its first post and its latest.
+        """
+        if sum(len(stories.held.posts) for stories in self.events.values()) <= SLACK * most:
+            return []
+        threads = [(stories, thread) for stories in self.events.values() for thread in stories.held.threads]
+        threads.sort(key=lambda entry: (entry[0].held.latest(entry[1]), entry[1]), reverse=True)
+        cuts: dict[Stories, dict[str, int]] = {}
+        room = most
+        for stories, thread in threads:
+            kept = min(reach := stories.held.reach[thread], max(1, most // 2))
+            room -= kept
+            if room < 0 or kept < reach:
+                cuts.setdefault(stories, {})[thread] = 0 if room < 0 else kept
+        for stories, cut in cuts.items():
+            stories.forget(cut)
+        return [(stories.event, thread) for stories, cut in cuts.items() for thread in cut if not cut[thread]]
+
+    def story_of(self, event: Event, post: str) -> str | None:
+        """Of any held post, reposts included."""
+        stories = self.events.get(event)
+        return stories.ids.story_of.get(stories.held.thread_of(post) or "") if stories else None
+
+    def vector(self, event: Event, post: str) -> Embeddings | None:
+        """None for a repost, and for a post that is not held."""
+        node = self.events[event].held.nodes.get(post)
+        return node.vector if node else None
+
+    def posts(self) -> pl.DataFrame:
+        return pl.concat([HELD.to_frame(), *(each.held.table(each.held.posts) for each in self.events.values())])
+
+    def story_ids(self) -> dict[Key, str]:
+        """Of every held thread."""
+        return {(event, t): story for event, each in self.events.items() for t, story in each.ids.story_of.items()}
+
+    def _stories(self, event: Event) -> Stories:
+        if event not in self.events:
+            self.events[event] = Stories(event, self._params.verifier.grouping)
+        return self.events[event]
+
+    def _encode(self, known: Mapping[Key, Embeddings], rows: pl.DataFrame) -> tuple[pl.Series, list[Embeddings]]:
+        keys = rows.select("event", "id").rows()
+        embedded = iter(self.champion.encoder.embed(rows["text"].filter([key not in known for key in keys])))
+        return mark(rows)["unjudgeable"], [known[key] if key in known else next(embedded) for key in keys]
+
+    def _scored(self, stories: Stories, changes: Changes, touched: Touched | None = None) -> Update:
+        threads, placed = touched or Touched(set(), {})
+        scored = rescore(stories, changes, placed.keys(), self.champion.predictor, self._params)
+        return Update(stories.event, changes, *scored, placed, sorted(threads - stories.held.threads.keys()))
+
+
+def _by_event(posts: pl.DataFrame) -> dict[Event, pl.DataFrame]:
+    return {part["event"][0]: part for part in posts.select(HELD.names()).partition_by("event") if len(part)}
+
+
+def _revised(stories: Stories, posts: pl.DataFrame, revisions: Revisions | None) -> tuple[pl.DataFrame, set[str]]:
+    """The latest version of each new or revised post, and the ids of the held posts that are gone."""
+    held = stories.held
+    concerned = held.concerned(revisions) if revisions else set()
+    if not (before := concerned | (held.posts.keys() & posts["id"].to_list())):
+        return without_duplicates(posts), set()
+    kept = revisions.apply(held.table(before)) if revisions else held.table(before)
+    return without_duplicates(pl.concat([kept, posts])), before.difference(kept["id"])

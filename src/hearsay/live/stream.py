@@ -1,131 +1,120 @@
 """A stream's open windows, and when they close. What a closed one yields is decided as in a batch."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from datetime import datetime
+from time import time
 from typing import Any
 
 import msgspec
+import numpy as np
 import polars as pl
 
 from hearsay.durations import seconds, spell
 from hearsay.errors import InputError
-from hearsay.folder import FORMAT
 from hearsay.live import state as stored
-from hearsay.live.state import AFRESH, OPEN_COLUMNS, Feed, State
+from hearsay.live.migrations import restore_state
+from hearsay.live.pace import Pace
+from hearsay.live.state import AFRESH, FORMAT, OPEN_COLUMNS, Feed, State
 from hearsay.params import Params
+from hearsay.posts.revisions import Revisions
+from hearsay.posts.table import KEY
 from hearsay.result import Moment
 from hearsay.sources import MADE, without_duplicates
-from hearsay.sources.merging import deleted_rows
 from hearsay.timeline.moments import DETECTORS, check_choices, close_windows
-from hearsay.timeline.windows import LONG_SILENCE, SEVERAL, USUAL_LENGTH, window_index
+from hearsay.timeline.windows import LONG_SILENCE, USUAL_LENGTH, window_index
 
 USUAL_LATENESS = 60
-NEAR_WINDOWS = 12  # a stream at most this far behind the clock, or a minute, is near the present
+REMEMBERED_DELETIONS = 200_000
+CARRIED_DELETIONS = 10_000  # in a state that travels with each request
 END_OF_TIME = 10**12
 
 
 class Stream:
-    """Times are seconds from the epoch. `late` and `duplicates` count posts, and `closed` windows."""
+    """Times are seconds from the epoch. `late`, `early` and `duplicates` count posts, and `closed` windows."""
 
-    def __init__(self, params: Params, state: object = None) -> None:
+    def __init__(self, params: Params, state: object = None, remembered: int = REMEMBERED_DELETIONS) -> None:
         check_choices(params)
-        self.params = params
-        before = None if state is None else stored.restore(state, State, "The state")
+        self.params, self._remembered = params, remembered
+        before = None if state is None else restore_state(state)
         self.length = seconds(params.moments.window or (before.window if before else spell(USUAL_LENGTH)))
         self.lateness = seconds(params.live.lateness) if params.live.lateness else min(USUAL_LATENESS, self.length)
-        self.late = self.duplicates = self.closed = 0
+        self.late = self.early = self.duplicates = self.closed = 0
+        self._pace = Pace(self.length, self.lateness)
         self._feeds = {feed.event: feed for feed in before.feeds} if before else {}
-        self._open = [stored.from_rows(before.open if before else [], OPEN_COLUMNS)]
+        self._open = [stored.from_rows(before.open if before else [], OPEN_COLUMNS).select(OPEN_COLUMNS)]
+        self._shown = stored.from_rows(before.shown if before else [], OPEN_COLUMNS).select(OPEN_COLUMNS)
+        self._revisions = before.revisions if before else Revisions()
         self._earliest = self._survey(self._open[0])
         if before:
             self._check(before)
 
-    def push(self, posts: pl.DataFrame, now: float | None = None, deleted: Sequence[str] = ()) -> list[Moment]:
-        """Take posts in order of arrival, and return the moments of the windows that they close."""
-        posts = posts.filter(~pl.col("context")).select(OPEN_COLUMNS)
-        heads = {}
-        on_time = []
-        arrivals = zip(
-            posts["event"].to_list(), posts["time"].dt.epoch("s").to_list(), posts["id"].to_list(), strict=True
-        )
-        for event, time, post in arrivals:
-            feed = self._feeds.get(event) or self._begin(event)
-            if event not in heads:
-                heads[event] = feed.head, feed.ahead
-            index = time // self.length
-            on_time.append(index >= feed.first_open)
-            if on_time[-1]:
-                self._follow(feed, time, post, now)
-                if index < self._earliest.get(event, END_OF_TIME):
-                    self._earliest[event] = index
-        for event, before in heads.items():
-            if now is not None and before != (self._feeds[event].head, self._feeds[event].ahead):
-                self._set_lag(self._feeds[event], now)
+    def revise(self, posts: pl.DataFrame, revisions: Revisions) -> pl.DataFrame:
+        """Forget what a batch deletes. Returns its posts without the copies and reposts of any that have gone."""
+        if revisions:
+            self._revisions.update(revisions, self._remembered)
+            if revisions.accounts:  # a later repost names the post, and not its author
+                held = pl.concat([self._gather(), self._shown])
+                for post in held["id"].filter(Revisions(accounts=revisions.accounts).removes(held)):
+                    self._revisions.record("posts", post)
+            self._open = [revisions.apply(self._gather())]
+            self._earliest = self._survey(self._open[0])
+            self._shown = revisions.apply(self._shown)
+            texts = set(self._shown.select("event", "text").iter_rows())
+            for event, feed in self._feeds.items():
+                if feed.track:
+                    feed.track.shown = [text for text in feed.track.shown if (event, text) in texts]
+        return self._revisions.apply(posts)
 
-        self.late += on_time.count(False)
-        if any(on_time):
-            self._open.append(posts if all(on_time) else posts.filter(pl.Series(on_time)))
-        if deleted:
-            self._open = [without_deleted(self._gather(), deleted)]
-        elif len(self._open) > 100:
+    def push(self, posts: pl.DataFrame, now: float | None = None) -> list[Moment]:
+        """Take posts in order of arrival, and return the moments of the windows that they close.
+
+        `now` is the time by the clock, which is this machine's if none is given.
+        """
+        posts = posts.filter(~pl.col("context")).select(OPEN_COLUMNS)
+        clock = int(time() if now is None else now)
+        rows: dict[str | None, list[int]] = {}
+        for row, event in enumerate(posts["event"].to_list()):
+            rows.setdefault(event, []).append(row)
+        times, ids = posts["time"].dt.epoch("s").to_list(), posts["id"].to_list()
+        on_time = np.ones(len(posts), bool)
+        for event, own in rows.items():
+            feed = self._feeds.get(event) or self._begin(event)
+            late = self._pace.follow(feed, ((row, times[row], ids[row]) for row in own), clock, now is not None)
+            on_time[list(late)] = False
+            if earliest := [times[row] for row in own if row not in late]:
+                self._earliest[event] = min(min(earliest) // self.length, self._earliest.get(event, END_OF_TIME))
+
+        self.late += int((~on_time).sum())
+        self.early += sum(map((clock + self.lateness).__lt__, times))
+        if on_time.any():
+            self._open.append(posts if on_time.all() else posts.filter(on_time))
+        if len(self._open) > 100:
             self._earliest = self._survey(self._gather())
-        return self._close({event: self._feeds[event].first_open for event in heads})
+        return self._close({event: self._feeds[event].first_open for event in rows})
 
     def tick(self, now: float) -> list[Moment]:
         """No post is waiting. Time goes on for each stream near the present, from where its latest post left it."""
         lags = {event: self._feeds[event].lag for event in self._earliest}
-        return self._close({event: self._open_at(now - lag) for event, lag in lags.items() if lag is not None})
+        return self._close({event: self._pace.open_at(now - lag) for event, lag in lags.items() if lag is not None})
 
-    def close_until(self, time: float) -> list[Moment]:
-        """Every stream has reached `time`."""
-        return self._close(dict.fromkeys(self._earliest, self._open_at(time)))
+    def close_until(self, reached: float) -> list[Moment]:
+        """Every stream has `reached` this time."""
+        return self._close(dict.fromkeys(self._earliest, self._pace.open_at(reached)))
 
     def finish(self) -> list[Moment]:
         return self._close(dict.fromkeys(self._earliest, END_OF_TIME))
 
     def state(self) -> dict[str, Any]:
-        rows = [list(row) for row in stored.to_rows(self._gather())]
-        state = State(FORMAT, spell(self.length), self.params.moments.detector, list(self._feeds.values()), rows)  # type: ignore[arg-type]
-        return msgspec.to_builtins(state)
-
-    def _open_at(self, time: float) -> int:
-        return int((time - self.lateness) // self.length)
+        """Its keys are sorted, or a detector's terms would stand in the order of a post's words."""
+        rows: list[Any] = [[list(row) for row in stored.to_rows(posts)] for posts in (self._gather(), self._shown)]
+        feeds, detector = list(self._feeds.values()), self.params.moments.detector
+        state = State(FORMAT, spell(self.length), detector, feeds, rows[0], rows[1], self._revisions)
+        return msgspec.to_builtins(state) | {"feeds": msgspec.to_builtins(feeds, str_keys=True, order="deterministic")}
 
     def _begin(self, event: str | None) -> Feed:
         if len(self._feeds) == stored.MOST_EVENTS:
             raise InputError(f"A stream may have {stored.MOST_EVENTS:,} events. Split it, or drop its event column.")
         return self._feeds.setdefault(event, Feed(event))
-
-    def _follow(self, feed: Feed, time: int, post: str, now: float | None) -> None:
-        """Move the head to this post, unless it is a jump in time: that takes several posts in a row."""
-        head, reach = feed.head, self.length + self.lateness
-        if head is not None and time <= head + reach:
-            if feed.ahead:
-                feed.ahead = []
-            if time <= head:
-                return
-            head = time
-        else:
-            into_the_future = now is not None and head is not None and head <= now + reach < time
-            if into_the_future or ((time, post) in feed.ahead and not post.startswith(MADE)):
-                return
-            feed.ahead = sorted([*feed.ahead, (time, post)])
-            if len(feed.ahead) < SEVERAL:
-                return
-            head = feed.ahead[0][0]
-            while feed.ahead and feed.ahead[0][0] <= head + reach:
-                head = feed.ahead.pop(0)[0]
-        feed.head = head
-        feed.first_open = max(feed.first_open, self._open_at(head))
-
-    def _set_lag(self, feed: Feed, now: float) -> None:
-        """An unconfirmed post may keep a stream near the present, but one stray cannot bring an archive there."""
-        times = [] if feed.head is None else [feed.head]
-        if feed.head is None or feed.lag is not None:
-            times += [time for time, _ in feed.ahead]
-        near = max(NEAR_WINDOWS * self.length, USUAL_LATENESS)
-        lags = [now - time for time in times if -self.length - self.lateness <= now - time <= near]
-        feed.lag = max(0, min(lags)) if lags else None
 
     def _close(self, first_open: Mapping[str | None, int]) -> list[Moment]:
         """Close each event's windows before the given one."""
@@ -143,9 +132,19 @@ class Stream:
             feed = self._feeds[event]
             feed.track, feed.first_open = track, max(feed.first_open, track.last + 1)
         self.closed += len(windows)
+        self._keep_shown(moments, posts)
         self._open = [posts.filter(~closing)]
         self._earliest = self._survey(self._open[0])
         return moments
+
+    def _keep_shown(self, moments: list[Moment], posts: pl.DataFrame) -> None:
+        if latest := {moment["event"]: moment["summary"] for moment in moments}:
+            lines = [(event, line["id"]) for event, summary in latest.items() for line in summary]
+            shown = posts.join(
+                pl.DataFrame(lines, dict.fromkeys(KEY, pl.String), orient="row"), KEY, "semi", nulls_equal=True
+            )
+            others = pl.Series([event not in latest for event in self._shown["event"]], dtype=pl.Boolean)
+            self._shown = pl.concat([self._shown.filter(others), shown])
 
     def _gather(self) -> pl.DataFrame:
         """The open posts as one table, without duplicates. Equal posts with no ids are numbered across pieces too."""
@@ -182,20 +181,16 @@ class Stream:
             raise InputError(f"The state is damaged: its parts do not agree. {AFRESH}")
 
 
-def without_deleted(posts: pl.DataFrame, deleted: Sequence[str]) -> pl.DataFrame:
-    return posts.filter(~deleted_rows(posts, deleted))
-
-
 def advance(
-    state: object, posts: pl.DataFrame, params: Params, now: datetime | None = None, deleted: Sequence[str] = ()
+    state: object, posts: pl.DataFrame, params: Params, now: datetime | None = None, revisions: Revisions | None = None
 ) -> tuple[dict[str, Any], list[Moment], int]:
     """One piece of a stream: the next state, the moments of the windows that closed, and how many posts were late.
 
     `now` closes the windows that are over by then, unless it comes with posts so old that they must be a replay.
     """
-    stream = Stream(params, state)
-    time = now.timestamp() if now else None
-    moments = stream.push(posts, time, deleted)
-    if time is not None and (posts.is_empty() or (posts["time"].dt.epoch("s") > time - LONG_SILENCE).any()):
-        moments += stream.close_until(time)
+    stream = Stream(params, state, CARRIED_DELETIONS)
+    clock = now.timestamp() if now else None
+    moments = stream.push(stream.revise(posts, revisions or Revisions()), clock)
+    if clock is not None and (posts.is_empty() or (posts["time"].dt.epoch("s") > clock - LONG_SILENCE).any()):
+        moments += stream.close_until(clock)
     return stream.state(), moments, stream.late

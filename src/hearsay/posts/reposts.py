@@ -17,6 +17,10 @@ _in_conversation = pl.col("parent_id").is_not_null() | pl.col("thread").is_not_n
 _body = _text.str.replace(RT, "")
 _may_repeat = pl.col("repost_of").is_not_null() | pl.col("quote_of").is_not_null() | _text.str.contains(RT)
 
+# By these two a bare "RT @name:" finds its original.
+WORDING = _body.str.slice(0, MATCHED_CHARACTERS).str.replace_all(r"https?:\S*|\s+", "")
+REPOSTED_NAME = _text.str.extract(RT).str.to_lowercase()
+
 
 def originals(posts: pl.DataFrame) -> pl.DataFrame:
     """The reposts' rows, each with `original`: the id of the post that it repeats.
@@ -27,9 +31,9 @@ def originals(posts: pl.DataFrame) -> pl.DataFrame:
     if candidates.is_empty():
         return candidates.with_columns(original=pl.col("id"))
     wordless_quote = pl.when(~_answers & ~plain(_text).str.contains(r"\w")).then("quote_of")
-    reposts = candidates.with_columns(
-        original=pl.coalesce("repost_of", wordless_quote), name=_text.str.extract(RT).str.to_lowercase()
-    ).filter((pl.col("original") != pl.col("id")).fill_null(pl.col("name").is_not_null() & ~_in_conversation))
+    reposts = candidates.with_columns(original=pl.coalesce("repost_of", wordless_quote), name=REPOSTED_NAME).filter(
+        (pl.col("original") != pl.col("id")).fill_null(pl.col("name").is_not_null() & ~_in_conversation)
+    )
     if reposts["original"].has_nulls():
         reposts = _match_by_wording(reposts, posts.join(reposts, on=KEY, how="anti", nulls_equal=True))
     return _follow_chains(reposts.drop("name"))
@@ -55,11 +59,10 @@ def fold_reposts(posts: pl.DataFrame, reposts: pl.DataFrame) -> pl.DataFrame:
 
 def _match_by_wording(reposts: pl.DataFrame, others: pl.DataFrame) -> pl.DataFrame:
     """Give each bare `RT @name:` the earliest post with its wording, by that author or by an unknown one."""
-    wording = _body.str.slice(0, MATCHED_CHARACTERS).str.replace_all(r"https?:\S*|\s+", "")
     alike = ["event", "wording", "name"]
-    reposts = reposts.with_columns(wording=wording).sort("time", "id")
+    reposts = reposts.with_columns(wording=WORDING).sort("time", "id")
     written = (
-        others.select("event", "id", "time", wording=wording, name=pl.col("author").str.to_lowercase())
+        others.select("event", "id", "time", wording=WORDING, name=pl.col("author").str.to_lowercase())
         .join(reposts, on=["event", "wording"], how="semi", nulls_equal=True)
         .sort("time", "id")
         .unique(alike, keep="first")

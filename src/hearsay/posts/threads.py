@@ -18,8 +18,9 @@ from hearsay.posts.table import KEY
 NO_PARENT = -1
 
 
-def build_threads(posts: pl.DataFrame) -> pl.DataFrame:
-    return _threaded(fold_reposts(posts, originals(posts)))
+def build_threads(posts: pl.DataFrame, reposts: pl.DataFrame | None = None) -> pl.DataFrame:
+    """`reposts` is what `originals` gives, if the caller has that already."""
+    return _threaded(fold_reposts(posts, originals(posts) if reposts is None else reposts))
 
 
 def build_and_place(posts: pl.DataFrame, wanted: pl.DataFrame) -> tuple[pl.DataFrame, pl.DataFrame]:

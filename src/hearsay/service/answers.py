@@ -1,6 +1,6 @@
 """From a request's body to its result, by the calls that the commands make."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from typing import Any, NamedTuple
 
 import msgspec
@@ -9,9 +9,11 @@ import polars as pl
 from hearsay.analysis import analyse_posts, verify_posts
 from hearsay.durations import seconds
 from hearsay.errors import InputError
-from hearsay.live.state import OPEN_COLUMNS, State, from_rows, restore
+from hearsay.live.migrations import restore_state
+from hearsay.live.state import OPEN_COLUMNS, from_rows
 from hearsay.live.stream import advance
 from hearsay.params import Params, override
+from hearsay.posts.revisions import Revisions
 from hearsay.result import InputTally, Result
 from hearsay.scoring.champion import Champion
 from hearsay.service.messages import AnalyseRequest, MomentsRequest, MomentsResult, VerifyRequest
@@ -31,7 +33,7 @@ class Question(NamedTuple):
     request: Any
     posts: pl.DataFrame
     tally: InputTally
-    deleted: Sequence[str]
+    revisions: Revisions
     params: Params
 
 
@@ -55,14 +57,14 @@ class Endpoint(NamedTuple):
         _check_count(reading.tally["read"], limits.max_posts)  # one object may be a whole page of posts
         _check_lengths(reading.posts, limits.max_characters)
         request.posts = []  # the objects take many times the memory of the table
-        return Question(request, reading.posts, reading.tally, reading.deleted, params)
+        return Question(request, reading.posts, reading.tally, reading.revisions, params)
 
 
 def moments(question: Question, _: Champion) -> MomentsResult:
-    request, posts, tally, deleted, params = question
+    request, posts, tally, revisions, params = question
     if not _is_stream(request):
         return {"input": tally, **detect_in(posts, params).result()}
-    state, found, late = advance(request.state or None, posts, params, request.now, deleted)
+    state, found, late = advance(request.state or None, posts, params, request.now, revisions)
     return {"input": tally, "window": state["window"], "moments": found, "late": late, "state": state}
 
 
@@ -71,7 +73,7 @@ def windows(question: Question) -> int:
     request, posts, _, _, params = question
     times, window = posts.select("event", "time"), params.moments.window
     if request.state:
-        before = restore(request.state, State, "The state")
+        before = restore_state(request.state)
         times, window = pl.concat([times, from_rows(before.open, OPEN_COLUMNS).select("event", "time")]), before.window
     if len(times) <= params.service.small_posts:
         return len(times)

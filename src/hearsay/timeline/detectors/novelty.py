@@ -4,10 +4,11 @@ A term is a word, or whoever a post answers: a new post shows as much in the rep
 """
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from itertools import chain, compress, pairwise
 from math import lgamma, log
 from typing import Annotated, NamedTuple
+from zlib import crc32
 
 import polars as pl
 from msgspec import Meta, Struct
@@ -49,11 +50,12 @@ class Novelty(NamedTuple):
 
 
 class Vocabulary(Struct, forbid_unknown_fields=True):
-    """In how many recent posts each term was. Rather than fade every weight, each window counts for more: `unit`."""
+    """In how many recent posts each term was. Rather than fade every weight, each window counts for more: `unit`.
 
-    weights: Annotated[
-        dict[Annotated[str, Meta(max_length=LONGEST_TERM + 1)], Amount], Meta(max_length=MOST_TERMS)
-    ] = {}
+    Terms are kept as checksums, so that a stream's state does not hold the words of a post that is then deleted.
+    """
+
+    weights: Annotated[dict[int, Amount], Meta(max_length=MOST_TERMS)] = {}
     posts: Amount = 0
     unit: Annotated[float, Meta(ge=1, le=1e9)] = 1
 
@@ -62,18 +64,21 @@ class Vocabulary(Struct, forbid_unknown_fields=True):
         counts = Counter(chain.from_iterable(texts.terms))
         if not counts:
             return Novelty()
-        surprises = self._surprises(counts, size) if self.posts >= self.unit / 2 else []
+        keys = checksums(counts)
+        surprises = self._surprises(counts, keys, size) if self.posts >= self.unit / 2 else []
         claims = [(nats, term) for nats, term in surprises if term[0] != ANSWERS and counts[term] >= CLAIM_SHARE * size]
         heard, rare = self.weights.get, RARE * self.unit
-        fresh = sum(any(heard(term, 0) < rare for term in terms) for terms in compress(texts.terms, texts.standalone))
+        fresh = sum(
+            any(heard(keys[term], 0) < rare for term in terms) for terms in compress(texts.terms, texts.standalone)
+        )
         if claims and claims[0][0] > LEARNT_SURPRISE:  # its common words rose too, if by less
             surged = [term for _, term in surprises]
         else:  # a word stays surprising while it grows into a claim
             surged = [term for nats, term in surprises if nats > LEARNT_SURPRISE and term[0] == ANSWERS]
-        self._learn(counts, size, surged)
+        self._learn(counts, keys, size, surged)
         return Novelty(_surge(surprises, counts, size), _surge(claims, counts, size), fresh)
 
-    def _surprises(self, counts: Counter[str], size: int) -> list[tuple[float, str]]:
+    def _surprises(self, counts: Counter[str], keys: dict[str, int], size: int) -> list[tuple[float, str]]:
         """Minus the log of the chance of each term's further uses, given its first and its past, highest first.
 
         That chance is negative binomial. It is multiplied by the number of terms, since any of them might have surged.
@@ -84,24 +89,28 @@ class Vocabulary(Struct, forbid_unknown_fields=True):
         found = []
         for term, count in counts.items():
             if count >= least and term not in stop_words():
-                known = self.weights.get(term, 0) / self.unit + 1
+                known = self.weights.get(keys[term], 0) / self.unit + 1
                 if (count - 1) / size > known / past:
                     ways = lgamma(count - 1 + known) - lgamma(known) - lgamma(count)
                     found.append((-(ways + (count - 1) * now + known * before) - tries, term))
         return sorted(found, reverse=True)
 
-    def _learn(self, counts: Counter[str], size: int, surged: list[str]) -> None:
+    def _learn(self, counts: Counter[str], keys: dict[str, int], size: int, surged: list[str]) -> None:
         self.unit /= MEMORY
         weights, unit = self.weights, self.unit
-        for term, count in counts.items():
-            weights[term] = weights.get(term, 0) + count * unit
+        for key, count in zip(keys.values(), counts.values(), strict=True):
+            weights[key] = weights.get(key, 0) + count * unit
         self.posts += size * unit
         for term in surged:  # as if it had always been this common, so that a claim is new only once
-            weights[term] = max(weights[term], counts[term] / size * self.posts)
+            weights[keys[term]] = max(weights[keys[term]], counts[term] / size * self.posts)
         if len(weights) > MOST_TERMS or unit > 1e6:
             floor = sorted(weights.values())[-MOST_TERMS // 2] if len(weights) > MOST_TERMS else unit / 100
-            self.weights = {term: weight / unit for term, weight in weights.items() if weight > floor}
+            self.weights = {key: weight / unit for key, weight in weights.items() if weight > floor}
             self.posts, self.unit = self.posts / unit, 1
+
+
+def checksums(terms: Collection[str]) -> dict[str, int]:
+    return dict(zip(terms, map(crc32, map(str.encode, terms)), strict=True))
 
 
 def _surge(surprises: list[tuple[float, str]], counts: Counter[str], size: int) -> Surge:

@@ -1,0 +1,1 @@
+"""A pipe, or a file that is still being written, as pieces of whole rows."""

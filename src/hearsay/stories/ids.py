@@ -1,0 +1,109 @@
+"""Which story each thread is in, under ids that last, and what has become of each id."""
+
+from collections import Counter
+from collections.abc import Callable, Collection, Mapping, Sequence
+from itertools import chain, count
+from typing import NamedTuple
+
+
+class Changes(NamedTuple):
+    """Story ids. A story that was `split` from another is among the `created` too."""
+
+    created: list[str]
+    changed: list[str]
+    merged: dict[str, str]  # from an id that has gone, to the story that took its threads
+    split: dict[str, str]  # from a new id, to the story that it came out of
+    removed: list[str]
+
+
+class StoryIds:
+    """A `pinned` story keeps its id and its threads. Others may join it."""
+
+    def __init__(self) -> None:
+        self.story_of: dict[str, str] = {}
+        self.threads_of: dict[str, dict[str, None]] = {}
+        self.pinned: set[str] = set()
+        self._moved_from: dict[str, str | None] = {}  # by thread, since the last `changes`
+        self._existed: dict[str, bool] = {}  # by story, at the last `changes`
+
+    def put(self, thread: str, story: str | None) -> None:
+        """Move a thread, with None out of any story, as if it had always been there."""
+        if (before := self.story_of.pop(thread, None)) is not None:
+            del self.threads_of[before][thread]
+            if not self.threads_of[before]:
+                del self.threads_of[before]
+        if story is not None:
+            self.story_of[thread] = story
+            self.threads_of.setdefault(story, {})[thread] = None
+
+    def move(self, thread: str, story: str | None) -> None:
+        """As `put`, for a move that `changes` reports."""
+        if (before := self.story_of.get(thread)) != story:
+            self._moved_from.setdefault(thread, before)
+            for name in before, story:
+                if name is not None:
+                    self._existed.setdefault(name, name in self.threads_of)
+            self.put(thread, story)
+
+    def adopt(
+        self, groups: Sequence[Sequence[str]], edited: Collection[str], nearest: Callable[[str, list[str]], str]
+    ) -> None:
+        """Follow a new grouping of some threads, each group in order of time.
+
+        An id goes with most of its threads, and where several meet, the earliest stays. A story of which only a sample
+        was grouped stays whole: it joins another only if most of that sample does.
+        """
+        votes = [Counter(self.story_of[thread] for thread in group if thread in self.story_of) for group in groups]
+        grouped, heirs = Counter[str](), dict[str, Counter[str]]()
+        for vote in votes:
+            grouped.update(vote)
+            heirs |= {story: vote for story in vote if story not in heirs or vote[story] > heirs[story][story]}
+        sampled = {story for story, threads in grouped.items() if threads < len(self.threads_of[story])}
+
+        moves = {}
+        for group, vote in zip(groups, votes, strict=True):
+            pinned = [story for story in vote if story in self.pinned]
+            settled = {self.story_of.get(thread) for thread in group if thread not in edited}
+            staying = [story for story, _ in vote.most_common() if story in sampled and story in settled]
+            meeting = [
+                story
+                for story in vote
+                if heirs[story] is vote and (story not in sampled or 2 * vote[story] > grouped[story])
+            ]
+            name = [*pinned, *meeting, *staying, self.new_id(group)][0]
+            joining = [self.threads_of[story] for story in meeting if story != name and story in sampled]
+            free = [thread for thread in group if thread in edited or self.story_of.get(thread) not in sampled]
+            for thread in chain(free, *joining):
+                if self.story_of.get(thread) not in self.pinned:
+                    moves[thread] = nearest(thread, pinned) if len(pinned) > 1 else name
+        for thread, story in moves.items():
+            self.move(thread, story)
+
+    def new_id(self, threads: Sequence[str]) -> str:
+        """The first of these threads' ids that names no story."""
+        names = chain(threads, (f"{threads[0]}-{number}" for number in count(2)))
+        return next(name for name in names if name not in self.threads_of and name not in self._existed)
+
+    def changes(self, touched: Collection[str], successors: Mapping[str, str]) -> Changes:
+        """Since the last call. `touched` are threads, and `successors` say where the posts of ended ones now are."""
+        flows = Counter(
+            (before, after)
+            for thread, before in self._moved_from.items()
+            if before is not None and (after := self.story_of.get(successors.get(thread, thread))) is not None
+        )
+        created = [story for story, existed in self._existed.items() if not existed and story in self.threads_of]
+        gone = [story for story, existed in self._existed.items() if existed and story not in self.threads_of]
+        rising = [flow for flow, _ in reversed(flows.most_common())]
+        went_to = dict(rising)
+        came_from = {after: before for before, after in rising if before in self.threads_of}
+        changed = {self.story_of[thread] for thread in touched if thread in self.story_of}
+        changed |= self.threads_of.keys() & self._existed
+        self._moved_from, self._existed = {}, {}
+        self.pinned.difference_update(gone)
+        return Changes(
+            sorted(created),
+            sorted(changed.difference(created)),
+            {story: went_to[story] for story in sorted(gone) if story in went_to},
+            {story: came_from[story] for story in sorted(created) if story in came_from},
+            sorted(story for story in gone if story not in went_to),
+        )
