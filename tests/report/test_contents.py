@@ -7,6 +7,7 @@ import random
 import re
 import string
 from datetime import UTC, datetime, timedelta
+from zoneinfo import ZoneInfo
 
 import polars as pl
 import pytest
@@ -15,7 +16,9 @@ from hearsay import report
 from hearsay.report import page
 from hearsay.report.episodes import group_episodes
 from hearsay.report.reactions import Reactions
+from hearsay.report.templating import environment
 from hearsay.report.timeline import charts
+from hearsay.report.trees import in_reading_order
 from hearsay.report.wording import without_links
 
 START = datetime(2026, 3, 2, 6, tzinfo=UTC)
@@ -57,11 +60,6 @@ def test_an_episode_is_not_headed_by_the_last_ones_news_when_more_posts_say_some
     assert [episode.headline for episode in group_episodes(moments)] == ["Dam burst", "Pray for us", later[0][0]]
 
 
-def test_a_page_with_nothing_scored_names_no_column_as_its_own(analyse):
-    analysis = analyse(numbered(time=at(0, 1), lang=["es", "es"]), metrics={"check_first": 0.45})
-    assert "is nearest to this input" not in page.render(analysis)
-
-
 def test_a_late_reply_is_counted_and_does_not_flatten_the_stances(analyse):
     stances = [None] + ["support"] * 6 + ["deny"] * 5
     posts = numbered(time=at(0, *[1] * 6, *[25] * 4, 50_000), stance=stances, parent_id=[None] + ["0"] * 11)
@@ -77,51 +75,91 @@ def test_a_thin_tail_of_posts_is_left_off_the_timeline_and_counted(analyse):
     assert (chart.period, chart.posts, chart.outside) == (("2026-03-02T06:00:00Z", "2026-03-02T08:00:00Z"), 601, 1)
 
 
-def test_the_track_record_sets_lone_posts_beside_whole_threads(analyse):
-    metrics = {
+TESTED = {
+    "trained_on": {"threads": 100, "posts": 1_600},
+    "metrics": {
+        "detection_macro_f1": 0.78,
+        "detection_macro_f1_shuffled": 0.54,
         "verdict_count_likely_false": 1200,
         "verdict_right_likely_false": 0.834,
-        "lone_verdict_count_likely_false": 0,
-        "check_first": 0.45,
-    }
-    words = words_of(page.render(analyse(numbered(time=at(0, 1)), metrics=metrics, synthetic=True)))
-    assert "“Likely false” was right 83% of 1,200 times never given" in words
-    assert "45% not measured" in words
-    assert "last column is nearest to this input" in words
-    assert "Synthetic figures" in words
-
-
-def test_the_track_record_shows_the_figures_that_do_not_flatter(analyse):
-    metrics = {
-        "verdict_count_likely_true": 0,
         "verdict_count_unverified": 0,
-        "veracity_accuracy": 0.52,
-        "veracity_macro_f1_within_events": 0.339,
-        "lone_veracity_macro_f1_within_events": 0.31,
         "stance_accuracy": 0.64,
-        "stance_macro_f1": 0.499,
-    }
-    html = page.render(analyse(numbered(time=at(0, 1, 2), lang=["en", "es", "es"]), metrics=metrics))
-    words = words_of(html[html.index('id="accuracy"') : html.index('id="input"')])
-    assert "a guess scores 0.33 0.34 0.31" in words
-    assert "it scored 0.50, where a guess scores 0.25" in words
-    assert "never said “Unverified” or “Likely true”" in words
-    assert "0 have replies or quotes, and 1 are lone posts" in words
-    assert "%" not in words
+    },
+}
 
 
-def test_a_story_without_replies_shows_its_chance_and_how_its_tellings_differ(analyse):
-    analysis = analyse(
-        numbered(time=at(0, 1), text=["35 dead", "Un mort"], veracity=["false", None], lang=["en", "fr"])
-    )
-    told = [{"text": f"{dead} dead", "threads": ["0"]} for dead in (60, 77, 80)]
-    analysis.result["stories"][0]["variants"] = told
-    first, unread = map(words_of, re.findall(r"(?s)<article.*?</article>", page.render(analysis)))
-    face, folded = first.split("More evidence (1 other telling)")
-    assert "Chance of a rumour 90%" in face
-    assert re.findall(r"\d+ dead", face) == ["35 dead", "60 dead", "77 dead"]
-    assert re.findall(r"\d+ dead", folded) == ["80 dead"]
-    assert "Chance of a rumour" not in unread
+def accuracy_of(analysis):
+    html = page.render(analysis)
+    return words_of(html[html.index('id="accuracy"') : html.index('id="input"')])
+
+
+def test_figures_stand_beside_a_guess_for_the_kind_of_input_that_they_were_measured_on(analyse):
+    posts = numbered(time=at(0, 1), text=["The dam is gone", "No"], parent_id=[None, "0"])
+    words = accuracy_of(analyse(posts, **TESTED))
+    assert "Measured on conversations in English" in words
+    assert words.endswith("from other posts 0.78 0.54 “Likely false” was right 83% of 1,200 times <h3")
+
+
+@pytest.mark.parametrize(
+    ("columns", "kind"),
+    [
+        ({"text": ["The dam is gone", "So is the mill"]}, "lone posts in English"),
+        ({"text": ["Se rompió la presa", "No"], "parent_id": [None, "0"]}, "conversations, mostly not in English"),
+    ],
+)
+def test_no_figure_is_quoted_for_another_kind_of_input(analyse, columns, kind):
+    words = accuracy_of(analyse(numbered(time=at(0, 1), **columns), **TESTED))
+    assert f"this input is {kind}." in words
+    assert not re.search(r"\d", words.removesuffix("<h3"))
+
+
+def test_a_card_gives_its_reasons_on_its_face_and_no_words_for_a_missing_verdict(analyse):
+    analysis = analyse(numbered(time=at(0, 1), text=["35 dead", "Ferry sunk"], veracity=["false", None]))
+    first, second = analysis.result["stories"]
+    first |= {"verdict": "undecided", "signals": ["9 posts call this false"], "only_denied": True}
+    first |= {"related": [second["id"]], "variants": [{"text": "60 dead", "threads": ["0"]}]}
+    cards = list(map(words_of, re.findall(r"(?s)<article.*?</article>", page.render(analysis))))
+    face, folded = cards[0].split("More about it")
+    assert "Known only from its denials" in face and "9 posts call this false" in face
+    assert "Undecided" not in face and "Its label says so" not in face
+    assert folded == " With other numbers or names 60 dead 1 thread Related stories Ferry sunk"
+    assert "Not a rumour Its label says so." in cards[1]
+
+
+@pytest.mark.parametrize(
+    ("denials", "replies", "disputed"), [(1, 1, True), (2, 40, False), (6, 40, True), (0, 0, False)]
+)
+def test_a_few_denials_in_a_long_thread_do_not_make_it_disputed(analyse, denials, replies, disputed):
+    stances = [None] + ["deny"] * denials + ["query"] * (replies - denials)
+    posts = numbered(time=at(*range(replies + 1)), stance=stances, parent_id=[None] + ["0"] * replies)
+    analysis = analyse(posts)
+    assert Reactions(analysis.threaded, analysis.result["threads"]).dispute(analysis.result["stories"][0]) == disputed
+
+
+def test_the_axis_is_labelled_at_round_hours_of_the_chosen_zone(analyse):
+    analysis = analyse(numbered(time=at(*range(0, 40 * 60, 10))))
+    (chart,) = charts(analysis.timeline, analysis.result, ZoneInfo("Asia/Kolkata"))
+    assert len(chart.ticks) == 14
+    assert [tick.label for tick in chart.ticks if tick.major][:4] == ["12:00", "18:00", "3 Mar", "06:00"]
+    assert chart.ticks[0].left == pytest.approx(100 * 0.5 / 40, abs=0.02)  # 06:00 UTC is 11:30 there
+
+
+def test_the_tree_macro_puts_each_reply_under_its_parent(analyse):
+    posts = numbered(time=at(0, 1, 2, 3), parent_id=[None, "0", "0", "1"], stance=["support", "comment", None, "deny"])
+    analysis = analyse(posts)
+    rows = in_reading_order(analysis.threaded, analysis.result["threads"]).to_dicts()
+    html = environment(UTC, lambda *_: "/").get_template("thread.html").module.tree(rows)
+    assert re.findall(r'class="post (.*?)" id="post-(.)" aria-level="(.)"', html) == [
+        (" disputed", "0", "1"),
+        ("comment disputed", "1", "2"),
+        ("deny disputed", "3", "3"),
+        ("", "2", "2"),
+    ]
+
+
+def test_a_budget_is_announced_at_the_top(sample_analysis):
+    html = page.render(sample_analysis._replace(result=sample_analysis.result | {"threads_left": 1234}))
+    assert "left out 1,234 of" in words_of(html[: html.index("<main>")])
 
 
 @pytest.mark.parametrize(
@@ -166,13 +204,15 @@ def test_a_huge_analysis_stays_under_five_megabytes_and_says_what_it_left_out(an
         for start, end in spans
     ]
     html = page.render(analysis)
-    assert 4_000_000 < len(html.encode()) < 5_000_000
-    packed = json.loads(gzip.decompress(base64.b64decode(re.search(r'id="pack">(.*?)<', html)[1])))
-    assert packed["threads"][0]["rank"] == 1
-    assert f"holds {len(packed['threads']):,} of the 2,000 that were scored" in html
-    assert "of 2,000; stories.csv has them all" in html
+    assert 4_700_000 < len(html.encode()) < 5_000_000
+    stories, threads = (
+        gzip.decompress(base64.b64decode(pack)).splitlines() for pack in re.findall('-pack">(.*)<', html)
+    )
+    assert json.loads(threads[0])["story"] == json.loads(stories[0])["id"] == analysis.result["stories"][0]["id"]
+    assert f"holds {len(threads):,} of the 2,000 that were scored" in html
+    assert f"{len(stories):,} of 2,000; stories.csv has them all" in html
     assert "of 6,000 episodes; analysis.json has every moment" in html
-    assert set(re.findall(r'<a href="#(.*?)"', html)) <= set(re.findall(r' id="(.*?)"', html))
+    assert set(re.findall(r'<a href="#([^=]*?)"', html)) <= set(re.findall(r' id="(.*?)"', html))
 
 
 def test_the_page_warns_of_an_event_that_the_model_trained_on(analyse):
@@ -181,6 +221,6 @@ def test_the_page_warns_of_an_event_that_the_model_trained_on(analyse):
     assert "trained on the labels" not in page.render(analyse(posts, trained_on={"events": ["quake"]}))
 
 
-def test_the_page_warns_when_much_of_the_input_is_not_in_english(analyse, sample_analysis):
-    assert "2 of 3 threads have no score" in page.render(analyse(numbered(time=at(0, 1, 2), lang=["it", "it", "en"])))
+def test_the_page_warns_when_the_model_could_not_read_much_of_the_input(analyse, sample_analysis):
+    assert "could not read 2 of 3 threads" in page.render(analyse(numbered(time=at(0, 1, 2), lang=["it", "it", "en"])))
     assert "have no score" not in page.render(sample_analysis)

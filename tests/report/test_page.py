@@ -9,6 +9,8 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from hearsay import report
+from hearsay.report import packing
+from hearsay.report import page as report_page
 
 START = datetime(2026, 3, 2, 6, tzinfo=UTC)
 MARKUP = "</script><img src=x onerror=\"document.title='ran'\"><b>bold</b> {{ 7 * 7 }} &amp;"
@@ -42,13 +44,13 @@ def visit(browser):
     """Opens a report offline. Any request for something else, or any error in the page, fails the test."""
     pages, trouble = [], []
 
-    def open_report(path, **options):
+    def open_report(path, fragment="", **options):
         page = browser.new_page(offline=True, **options)
         pages.append(page)
         page.on("request", lambda request: request.url == path.as_uri() or trouble.append(request.url))
         page.on("pageerror", lambda error: trouble.append(error))
         page.on("console", lambda message: trouble.append(message.text))
-        page.goto(path.as_uri())
+        page.goto(path.as_uri() + fragment)
         if options.get("java_script_enabled", True):
             page.wait_for_selector("html.live")
         return page
@@ -80,10 +82,93 @@ def test_search_and_filters_narrow_stories_episodes_and_threads(visit, sample_re
     expect(page.locator(".chart:visible")).to_have_count(1)
     page.get_by_role("searchbox").fill("ZOO escaped")
     expect(page.locator(STORIES)).to_have_count(1)
-    expect(page.locator(".thread:visible")).to_have_count(3)
+    expect(page.locator(".thread:visible").first.locator("mark")).to_have_count(2)
     page.get_by_role("searchbox").fill("giraffes")
     expect(page.locator("#stories")).to_contain_text("No stories match")
     expect(page.locator(".episode:visible")).to_have_count(0)
+
+
+FLAGS = [
+    {"text": "Shots heard", "veracity": "false"},
+    {"text": "No, a false flag", "parent_id": "0", "stance": "deny"},
+    {"text": "Hostages at the window", "story": "window", "veracity": "unverified"},
+    {"text": "They hold a flag to the window", "story": "window"},
+    {"text": "A black FLÁG is flying"},
+]
+
+
+def test_search_puts_headlines_first_keeps_replies_apart_and_shows_what_matched(visit, analyse, tmp_path):
+    page = visit(report.write(analyse(posts_of(*FLAGS)), tmp_path)[0])
+    page.get_by_role("searchbox").fill("flag")
+    expect(page.locator(f"{STORIES} h3")).to_have_text(["A black FLÁG is flying", "Hostages at the window"])
+    expect(page.locator(f"{STORIES} mark")).to_have_text(["FLÁG", "flag"])
+    expect(page.locator("#stories")).to_contain_text("Replies in 1 thread match too")
+    expect(page.locator(".thread").last).to_contain_text("Shots heard A reply: No, a false flag")
+
+
+def test_a_story_beyond_the_plain_ones_is_found_and_one_left_off_is_admitted(visit, analyse, tmp_path, monkeypatch):
+    analysis = analyse(posts_of(*FLAGS))
+    monkeypatch.setattr(report_page, "PLAIN_STORIES_BUDGET", 0)
+    page = visit(report.write(analysis, tmp_path)[0], "#story=4")
+    expect(page.locator(".story:focus h3")).to_have_text("A black FLÁG is flying")
+
+    monkeypatch.setattr(packing, "MOST_BYTES", 0)
+    page = visit(report.write(analysis, tmp_path)[0], "#story=4")
+    expect(page.get_by_role("alert")).to_contain_text("not on this page")
+    page.get_by_role("searchbox").fill("flag")
+    expect(page.locator("#stories")).to_contain_text("3 stories did not fit on this page")
+
+
+def test_a_copied_link_finds_its_story_after_a_rerun_and_in_an_open_page(visit, analyse, tmp_path):
+    page = visit(
+        report.write(analyse(posts_of(*FLAGS)), tmp_path)[0], permissions=["clipboard-read", "clipboard-write"]
+    )
+    page.locator(STORIES).nth(1).get_by_role("link", name="Copy link").click()
+    expect(page.get_by_role("link", name="Copied")).to_be_visible()
+    fragment = "#" + page.evaluate("navigator.clipboard.readText()").partition("#")[2]
+
+    earlier = {"id": "early", "time": START - timedelta(hours=1), "text": "Hands on the glass", "story": "window"}
+    page = visit(report.write(analyse(posts_of(*FLAGS, earlier)), tmp_path)[0], fragment)
+    expect(page.locator(".story:focus h3")).to_have_text("Hands on the glass")
+    page.evaluate("location.hash = 'story=0'")
+    expect(page.locator(".story:focus h3")).to_have_text("Shots heard")
+
+
+def test_back_returns_to_the_summary_line_and_closes_a_thread(visit, sample_report):
+    page = visit(sample_report, viewport={"width": 360, "height": 700})
+    page.locator(".episode > summary").last.click()
+    line = page.locator(".episode[open] .summary a").first
+    line.scroll_into_view_if_needed()
+    top = line.bounding_box()["y"]
+    line.click()
+    page.locator(".story:focus .button").click()
+    expect(page.get_by_role("dialog")).to_be_visible()
+    page.go_back()
+    expect(page.get_by_role("dialog")).to_be_hidden()
+    page.go_back()
+    expect(line).to_be_focused()
+    assert line.bounding_box()["y"] == pytest.approx(top, abs=2)
+    assert min(mark.bounding_box()["width"] for mark in page.locator(".plot a").all()) >= 24
+
+
+def test_a_dispute_opens_at_its_place_in_the_thread(visit, analyse, tmp_path):
+    chatter = [{"text": f"Awful {number}", "parent_id": "0", "stance": "comment"} for number in range(60)]
+    posts = posts_of(FLAGS[0], *chatter, FLAGS[1])
+    page = visit(report.write(analyse(posts, {"display.timezone": "Asia/Kolkata"}), tmp_path)[0])
+    expect(page.locator(".case .post")).to_contain_text("2 Mar 2026, 11:31")
+    page.get_by_role("link", name="In its thread").click()
+    expect(page.locator(".tree .linked")).to_have_text("No, a false flag Denies 2 Mar 2026, 11:31")
+    expect(page.locator(".tree .linked")).to_be_in_viewport()
+
+
+def test_one_story_prints_alone(visit, sample_report, sample_analysis):
+    page = visit(sample_report)
+    page.evaluate("() => { window.print = () => {} }")
+    page.get_by_role("button", name="Print").nth(2).click()
+    page.emulate_media(media="print")
+    expect(page.locator("main h3:visible")).to_have_text([sample_analysis.result["stories"][2]["headline"]])
+    page.evaluate("dispatchEvent(new Event('afterprint'))")
+    expect(page.locator(STORIES)).to_have_count(10)
 
 
 def test_stories_can_be_ordered_by_reach(visit, sample_report, sample_analysis):
@@ -105,9 +190,9 @@ def test_choosing_an_episode_on_the_chart_shows_why_it_was_flagged(visit, sample
 
 def test_a_thread_opens_and_closes_by_keyboard(visit, sample_report, sample_analysis):
     page = visit(sample_report)
-    button = page.locator("#story-1 [data-threads]")
+    button = page.locator(f"{STORIES} .button").first
     page.get_by_role("link", name="Stories").press("Enter")
-    for _ in range(4):  # past the order, and the links of its two denials
+    for _ in range(6):  # past the order, and two links for each of its two denials
         page.keyboard.press("Tab")
     expect(button).to_be_focused()
     page.keyboard.press("Enter")
@@ -115,7 +200,7 @@ def test_a_thread_opens_and_closes_by_keyboard(visit, sample_report, sample_anal
     page.keyboard.press("Escape")
     expect(button).to_be_focused()
     page.locator("#stories").get_by_role("button", name="Show more").press("Enter")
-    expect(page.locator("#story-11")).to_be_focused()
+    expect(page.locator(STORIES).nth(10)).to_be_focused()
 
 
 def test_a_tree_puts_each_reply_under_its_parent_with_its_stance_and_link(visit, analyse, tmp_path):
@@ -126,7 +211,7 @@ def test_a_tree_puts_each_reply_under_its_parent_with_its_stance_and_link(visit,
         {"text": ARABIC, "parent_id": "1", "stance": "deny"},
     )
     page = visit(report.write(analyse(posts), tmp_path)[0])
-    page.get_by_role("button", name="Read the thread").click()
+    page.get_by_role("link", name="Read the thread").click()
     tree = page.locator(".tree .post:visible")
     expect(tree.locator("[dir]")).to_have_text(["The bridge is down", "Awful", ARABIC, "I saw it"])
     expect(tree.locator(".stance")).to_have_text(["Comments", "Denies", "Supports"])
@@ -145,7 +230,7 @@ def test_markup_in_any_field_stays_text(visit, analyse, tmp_path):
     analysis = analyse(posts, {"moments.detector": "every"})
     analysis.result["input"]["problems"] = [{"file": "<img>.csv", "line": 2, "reason": MARKUP}]
     page = visit(report.write(analysis, tmp_path)[0])
-    page.get_by_role("button", name="Read the thread").click()
+    page.get_by_role("link", name="Read the thread").click()
     for part in (".story h3", ".case .post [dir]", ".summary [dir]", ".thread [dir]", ".tree [dir]", ".chart h3"):
         expect(page.locator(part).first).to_have_text(MARKUP)
     expect(page.locator("img, a[href^=javascript]")).to_have_count(0)
@@ -158,7 +243,7 @@ def test_nothing_is_wider_than_a_phone(visit, sample_report, analyse, tmp_path):
     for path in (sample_report, report.write(analyse(deep), tmp_path)[0]):
         page = visit(path, viewport={"width": 360, "height": 700})
         assert page.evaluate("document.documentElement.scrollWidth") == 360
-        page.locator("[data-threads]").first.click()
+        page.locator(".story .button").first.click()
         assert page.get_by_role("dialog").evaluate("dialog => dialog.scrollWidth <= dialog.clientWidth")
 
 
@@ -172,6 +257,6 @@ def test_print_keeps_the_findings_and_drops_the_controls(visit, sample_report):
 
 def test_stories_and_moments_read_without_scripts(visit, sample_report):
     page = visit(sample_report, java_script_enabled=False)
-    expect(page.locator("#story-1 h3")).to_be_visible()
+    expect(page.locator(".story h3").first).to_be_visible()
     page.locator(".episode summary").first.click()
     expect(page.locator(".episode .summary").first).to_be_visible()

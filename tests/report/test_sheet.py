@@ -50,15 +50,6 @@ def test_a_story_too_large_for_a_cell_continues_on_further_rows():
     assert " ".join(cells).replace("id:", "").split() == threads
 
 
-def test_a_sheet_is_replaced_only_while_nobody_has_labelled_it(sample_analysis, tmp_path):
-    path = report.write(sample_analysis, tmp_path)[2]
-    assert report.write(sample_analysis, tmp_path)[2] == path
-    labelled = path.read_bytes().replace(b',"",""\r\n', b',"yes","false"\r\n', 1)
-    path.write_bytes(labelled)
-    assert report.write(sample_analysis, tmp_path)[2] == tmp_path / "stories-2.csv"
-    assert path.read_bytes() == labelled
-
-
 def test_labels_typed_into_the_sheet_come_back_on_the_threads_of_the_story(sample_analysis, tmp_path):
     path, first = report.write(sample_analysis, tmp_path)[2], sample_analysis.result["stories"][0]
     filled = rows(path.read_bytes())

@@ -1,5 +1,6 @@
 import subprocess
 import sys
+from zoneinfo import ZoneInfo
 
 from hearsay.report.terminal import show
 
@@ -35,9 +36,19 @@ def test_an_analysis_leads_with_its_first_story_and_says_how_many_there_are(samp
     shown = capsys.readouterr().out
     budget, title, _, first = shown.splitlines()[:4]
     assert title == f"Check first: 20 of {len(stories)} stories (--json has them all)"
-    assert first.split(maxsplit=4) == ["0.90", "Likely", "false", str(stories[0]["reach"]), stories[0]["headline"]]
-    assert "; chance of a rumour 90%) Its label says so." in shown.splitlines()[4]
+    assert first.split(maxsplit=2) == ["0.90", str(stories[0]["reach"]), stories[0]["headline"]]
+    assert shown.splitlines()[4].strip() == "Likely false. Its label says so."
     assert "left 1,234" in budget
+
+
+def test_a_story_with_no_verdict_shows_its_reasons_in_the_chosen_zone(capsys):
+    story = {"event": None, "headline": "Dam burst", "first_seen": "2026-03-02T23:10:00Z", "reach": 9, "priority": 0.5}
+    story |= {"verdict": "undecided", "reason": "Nothing settles it.", "signals": ["9 posts call this false"]}
+    show({"stories": [story | {"only_denied": True}]}, ZoneInfo("Asia/Kolkata"))
+    assert [line.strip() for line in capsys.readouterr().out.splitlines()[3:]] == [
+        "(First seen 3 Mar 2026, 04:40. Known only from its denials. 9 posts call this false.)",
+        "",
+    ]
 
 
 def test_a_terminal_gets_lines_that_fit_it(sample_analysis, capsys, monkeypatch):

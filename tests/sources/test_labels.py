@@ -24,7 +24,14 @@ POSTS = read(
 
 def filled(*stories, **dialect):
     """The sheet that the report writes, with a label typed into each row. A story is its event, threads and labels."""
-    about = {"headline": "…", "first_seen": "", "reach": 1, "priority": 0.5, "verdict": "undecided", "reason": ""}
+    about = {
+        "headline": "…",
+        "first_seen": "2026-03-02T04:11:09Z",
+        "reach": 1,
+        "priority": 0.5,
+        "verdict": "undecided",
+        "reason": "",
+    }
     written = sheet.render([{"id": ids[0], "event": event, "threads": ids, **about} for event, ids, *_ in stories])
     header, *rows = csv.reader(io.StringIO(written.decode("utf-8-sig")))
     saved = io.StringIO()

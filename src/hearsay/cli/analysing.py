@@ -1,5 +1,6 @@
 """`analyse`, `moments` and `verify`."""
 
+import signal
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -46,6 +47,7 @@ def analyse(
         from hearsay import api, report
 
         found = api.analysis_of(files, folder.root, how, **chosen)
+        signal.signal(signal.SIGTERM, signal.default_int_handler)  # as Ctrl-C, which clears the drafts away
         result, written = found.result, report.write(found, output)
     else:
         import msgspec
@@ -57,7 +59,7 @@ def analyse(
 
             written = flow(files, folder.root, output, dict(how), settings)
         result = msgspec.json.decode(written[1].read_bytes())
-    _show(result, as_json)
+    _show(result, as_json, folder.root, timezone)
     say("\n".join(["", *(f"Wrote {path}" for path in written)]))
 
 
@@ -83,7 +85,8 @@ def moments(
 
     root = options.working_folder(context, directory).root
     how = options.how_to_read(columns, encoding, timezone, day_first, since=since, until=until, match=match)
-    _show(api.moments(files, window=window, detector=detector, ranker=ranker, top=top, folder=root, **how), as_json)
+    result = api.moments(files, window=window, detector=detector, ranker=ranker, top=top, folder=root, **how)
+    _show(result, as_json, root, timezone)
 
 
 def verify(
@@ -104,11 +107,16 @@ def verify(
 
     root = options.working_folder(context, directory).root
     how = options.how_to_read(columns, encoding, timezone, day_first, since=since, until=until, match=match)
-    _show(api.verify(files, folder=root, **how), as_json)
+    _show(api.verify(files, folder=root, **how), as_json, root, timezone)
 
 
-def _show(result: "Result", as_json: bool) -> None:
+def _show(result: "Result", as_json: bool, root: Path, timezone: str | None) -> None:
+    from hearsay import params
     from hearsay.cli.output import print_json
     from hearsay.report.terminal import show
+    from hearsay.zones import zone_named
 
-    (print_json if as_json else show)(result)
+    if as_json:
+        print_json(result)
+    else:
+        show(result, zone_named(timezone or params.load(root).display.timezone))

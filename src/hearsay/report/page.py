@@ -1,121 +1,131 @@
 """The report: one HTML file that needs nothing else.
 
-Stories, moments and the closing section are plain HTML, so they read in a mail preview that runs no script. Threads
-are most of the bytes, so they travel compressed and the page's script draws them.
+The first stories, the moments and the closing section are plain HTML, so they read in a mail preview that runs no
+script. The other stories and the threads are most of the bytes, so they travel compressed.
 """
 
 import base64
 import hashlib
 from collections import Counter
-from collections.abc import Callable, Iterable
-from pathlib import Path
+from collections.abc import Iterable, Iterator
+from datetime import UTC, tzinfo
+from functools import partial
+from itertools import chain
 from typing import TYPE_CHECKING, Any
+from urllib.parse import quote, urlencode
 
-import jinja2
 import polars as pl
 from markupsafe import Markup
 
 from hearsay import sample
 from hearsay.durations import seconds
-from hearsay.report import accuracy, trees, wording
+from hearsay.report import accuracy, packing
 from hearsay.report.reactions import Reactions
+from hearsay.report.templating import TEMPLATES, environment
 from hearsay.report.timeline import charts
+from hearsay.report.trees import packed_threads
+from hearsay.report.wording import local
 from hearsay.result import Story
 
 if TYPE_CHECKING:
     from hearsay.analysis import Analysis
 
-TEMPLATES = Path(__file__).with_name("templates")
-# In bytes. The page passes as a mail attachment whatever the input, and threads take what the other parts leave.
+# In bytes. The page passes as a mail attachment whatever the input, and the packs take what the plain parts leave.
 LARGEST_PAGE = 4_900_000
-STORIES_BUDGET = 1_000_000
+PLAIN_STORIES_BUDGET = 200_000
 CHARTS_BUDGET = 300_000
 EPISODES_BUDGET = 700_000
 
 
-def render(analysis: "Analysis") -> str:
-    result, environment = analysis.result, _environment()
-    timelines = charts(analysis.timeline, result)
-    events = {chart.event: number for number, chart in enumerate(timelines)}
-    for thread in result["threads"]:
-        events.setdefault(thread["event"], len(events))
-    environment.globals.update(events=events)
-    parts: Any = environment.get_template("parts.html").module
+def render(analysis: "Analysis", zone: tzinfo = UTC, sheet_digest: str = "") -> str:
+    result, stories = analysis.result, analysis.result["stories"]
+    timelines = charts(analysis.timeline, result, zone)
+    named = dict.fromkeys([*(chart.event for chart in timelines), *(story["event"] for story in stories)])
+    events = {event: number for number, event in enumerate(named)}
+    ranks = {(story["event"], story["id"]): rank for rank, story in enumerate(stories, 1)}
+    templates = environment(zone, partial(_link, len(events) > 1))
+    parts: Any = templates.get_template("report_parts.html").module
+    timeline: Any = templates.get_template("timeline.html").module
 
-    reactions = Reactions(analysis.threaded, result["threads"])
-    stories, chances = result["stories"], wording.rumour_chances(result)
-    cards = _within(
-        STORIES_BUDGET,
-        _by_turns(stories),
-        lambda rank: parts.story(stories[rank], rank + 1, chances[rank], reactions.of(stories[rank])),
-    )
-    ranks = {(stories[rank]["event"], stories[rank]["id"]): rank + 1 for rank in cards}
+    reactions, places = Reactions(analysis.threaded, result["threads"]), _by_turns(stories)
+
+    def card(place: int) -> str:
+        story = stories[place]
+        keys = [(story["event"], other) for other in dict[str, Any](story).get("related", [])]
+        related = [stories[ranks[key] - 1] for key in keys if key in ranks]
+        return _unindented(parts.story(story, place + 1, reactions.of(story), related, len(events) > 1))
+
+    def entry(place: int) -> dict[str, object]:
+        """What the script filters, orders and finds a story by."""
+        story = stories[place]
+        facts = {name: dict(story)[name] for name in ("id", "headline", "verdict", "reach", "first_seen", "threads")}
+        html = None if place in plain else card(place)
+        return facts | {
+            "rank": place + 1,
+            "event": events[story["event"]],
+            "disputed": reactions.dispute(story),
+            "html": html,
+        }
+
+    plain = dict(enumerate(_within(PLAIN_STORIES_BUDGET, map(card, range(len(stories))))))
     marks = sorted((mark for chart in timelines for mark in chart.marks), key=lambda mark: mark.size_rank)
-    fitted = _within(EPISODES_BUDGET, range(len(marks)), lambda place: parts.episode(marks[place], ranks))
-    episodes = {marks[place].anchor: html for place, html in fitted.items()}
+    fitted = _within(EPISODES_BUDGET, (timeline.episode(mark, ranks) for mark in marks))
+    episodes = {mark.anchor: html for mark, html in zip(marks, fitted, strict=False)}
     timelines = [chart._replace(marks=[mark for mark in chart.marks if mark.anchor in episodes]) for chart in timelines]
-    drawn = _within(CHARTS_BUDGET, range(len(timelines)), lambda number: parts.chart(timelines[number], ranks))
 
     script = (TEMPLATES / "page.js").read_text(encoding="utf-8")
     shown = {
         "result": result,
-        "window": seconds(result["window"]),
-        "days": _first_and_last_day(analysis.timeline),
-        "cards": [cards[rank] for rank in sorted(cards)],
+        "events": events,
+        "windows": sorted(map(seconds, {result["window"], *result["windows"].values()})),
+        "days": _first_and_last_day(analysis.timeline, zone),
+        "cards": plain.values(),
         "verdict_counts": Counter(story["verdict"] for story in stories),
         "timelines": timelines,
-        "drawn": drawn,
+        "drawn": list(_within(CHARTS_BUDGET, (timeline.chart(chart, ranks) for chart in timelines))),
         "episodes": episodes,
         "params": analysis.params,
         "manifest": analysis.manifest,
-        "record": accuracy.track_record(analysis.manifest, result["threads"]),
+        "record": accuracy.track_record(analysis.manifest, analysis.threaded),
         "fictional": analysis.threaded["url"].str.starts_with(sample.SITE).any(),
-        "style": Markup((TEMPLATES / "page.css").read_text(encoding="utf-8")),
+        "sheet_digest": sheet_digest,
         "script": Markup(script),
         "script_hash": base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
     }
-    page = environment.get_template("page.html")
-    room = LARGEST_PAGE - len(page.render(shown, pack=trees.EMPTY).encode())
-    return page.render(shown, pack=trees.pack(analysis.threaded, result["threads"], events, ranks, room))
+    page, empty = templates.get_template("page.html"), packing.Pack()
+    room = LARGEST_PAGE - len(page.render(shown, stories=empty, threads=empty).encode())
+    entries = map(entry, chain(plain, (place for place in places if place not in plain)))
+    threads = packed_threads(analysis.threaded, result, [stories[place] for place in places], events, zone)
+    story_pack, thread_pack = packing.share(room, entries, threads)
+    return page.render(shown, stories=story_pack, threads=thread_pack)
 
 
-def _environment() -> jinja2.Environment:
-    environment = jinja2.Environment(
-        loader=jinja2.FileSystemLoader(TEMPLATES),
-        autoescape=True,
-        undefined=jinja2.StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
-    spellings = ("clipped", "counted", "lasting", "period", "web_link", "when", "without_links")
-    environment.filters.update({name: getattr(wording, name) for name in spellings}, number="{:,}".format)
-    environment.filters["file_name"] = lambda path: Path(path).name  # a forwarded page does not give away its folders
-    environment.globals.update(VERDICTS=wording.VERDICTS, STANCES=wording.STANCES)
-    return environment
+def _link(name_event: bool, kind: str, event: str | None, key: str) -> str:
+    """An id outlasts a rerun, as a rank would not."""
+    return "#" + urlencode({kind: key} | ({"event": event or ""} if name_event else {}), quote_via=quote)
 
 
-def _first_and_last_day(timeline: pl.DataFrame) -> list[str]:
-    days = timeline["start"].sort().dt.strftime("%-d %b %Y")
-    return pl.concat([days.head(1), days.tail(1)]).unique(maintain_order=True).to_list()
+def _first_and_last_day(timeline: pl.DataFrame, zone: tzinfo) -> list[str]:
+    starts = timeline["start"].sort()
+    days = (local(start, zone) for start in [*starts.head(1), *starts.tail(1)])
+    return list(dict.fromkeys(f"{day.day} {day:%b %Y}" for day in days))
 
 
 def _by_turns(stories: list[Story]) -> list[int]:
-    """The stories' places, with events taking turns to give their next by priority and their next by reach.
-
-    Reach matters because it is all there is to go on in a language that the model cannot read.
-    """
+    """The stories' places, with events taking turns to give their next by priority and their next by reach."""
     listed = pl.DataFrame(stories, schema={"event": pl.String, "reach": pl.Int64}).with_row_index("place")
     turn = pl.min_horizontal(pl.col("place").rank("ordinal"), pl.col("reach").rank("ordinal", descending=True))
     return listed.sort(turn.over("event"), "place")["place"].to_list()
 
 
-def _within(budget: int, places: Iterable[int], draw: Callable[[int], str]) -> dict[int, Markup]:
-    """The HTML of each place in turn, until the next would pass the budget."""
-    drawn = {}
-    for place in places:
-        html = "\n".join(line.lstrip(" ") for line in draw(place).split("\n"))
+def _within(budget: int, parts: Iterable[str]) -> Iterator[Markup]:
+    """The parts in turn, until the next would pass the budget."""
+    for html in map(_unindented, parts):
         budget -= len(html.encode())
         if budget < 0:
-            break
-        drawn[place] = Markup(html)
-    return drawn
+            return
+        yield Markup(html)
+
+
+def _unindented(html: str) -> str:
+    return "\n".join(line.lstrip(" ") for line in str(html).split("\n"))

@@ -13,6 +13,7 @@ BINS = 24
 # The chart covers the first of these that holds most reactions, so that one late reply cannot flatten it.
 SPANS = np.array([15, 30, 60, 120, 240, 480, 720, 1440, 2880, 10_080, 43_200, 525_600]) * 60
 MOST = 0.8
+DISPUTED = 0.15  # twice the share of replies that the model reads as denials anywhere
 
 
 class Strip(NamedTuple):
@@ -37,6 +38,18 @@ class Reactions:
             threaded.filter(pl.col("depth") > 0).group_by("event", "thread").agg("id", pl.col("time").dt.epoch("s"))
         )
         self.replies = {(event, thread): (ids, times) for event, thread, ids, times in replies.iter_rows()}
+
+    def dispute(self, story: Story) -> bool:
+        """Whether denials are more than the few that any long thread draws. A lone post's denial is always that."""
+        if story["verdict"] == "likely_false":
+            return True
+        denials = {post["id"] for post in story["evidence"] if post["stance"] == "deny"}
+        replies = 0
+        for thread in story["threads"]:
+            stances = self.stances[story["event"], thread]
+            denials.update(post for post, stance in stances.items() if stance == "deny")
+            replies += len(stances) - 1
+        return len(denials) >= max(1, DISPUTED * replies)
 
     def of(self, story: Story) -> Split:
         keys = [key for thread in story["threads"] if (key := (story["event"], thread)) in self.replies]

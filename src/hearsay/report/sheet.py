@@ -1,43 +1,57 @@
-"""The stories as a CSV for a newsroom to label. `readers.labels` reads it back."""
+"""The stories as a CSV for a newsroom to label. `sources.labels` reads it back."""
 
 import csv
 import io
 import re
-from collections.abc import Iterator
-from itertools import count
-from pathlib import Path
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from datetime import UTC, tzinfo
 from urllib.parse import quote
 
 from hearsay.posts.text import CELL_START, FORMULA
-from hearsay.report.wording import clipped
+from hearsay.report.wording import clipped, local
 from hearsay.result import Story
+from hearsay.sources.labels import LABELS, Finding
 
 COLUMNS = ("story", "event", "headline", "first_seen", "reach", "priority", "verdict", "reason", "threads")
-LABELS = ("rumour", "veracity")
 LONGEST_CELL = 32_767  # Excel's limit
 LONGEST_TEXT = 1_000
+_NO_LETTERS = re.compile(r"[\d\W]+")  # Excel rewrites such an event as a date or a number
 
 
-def render(stories: list[Story]) -> bytes:
+def render(stories: list[Story], findings: Sequence[Finding] = (), zone: tzinfo = UTC) -> bytes:
+    """A finding stays with the threads that it was typed for, so a story takes a row for each different one."""
+    typed = list(dict.fromkeys([*LABELS, *(name for finding in findings for name in finding.cells)]))
+    by_thread = defaultdict(list)
+    for finding in findings:
+        by_thread[finding.thread].append(finding)
     sheet = io.StringIO()
     writer = csv.writer(sheet, quoting=csv.QUOTE_ALL)
-    writer.writerow(COLUMNS + LABELS)
+    writer.writerow([*COLUMNS, *map(_guarded, typed)])
     for story in stories:
-        about = [_id(story["id"]), _text(story["event"]), _text(story["headline"]), story["first_seen"], story["reach"]]
+        first_seen = local(story["first_seen"], zone).isoformat().replace("+00:00", "Z")
+        about = [_text(story["event"]), _text(story["headline"]), first_seen, story["reach"]]
         judged = [f"{story['priority']:.3f}", story["verdict"], _text(story["reason"])]
-        writer.writerows([*about, *judged, threads, "", ""] for threads in _cells(story["threads"]))
+        groups = defaultdict(list)
+        for thread in story["threads"]:
+            cells = _latest(by_thread.get(thread, []), story["event"])
+            groups[tuple(_guarded(cells.get(name, "")) for name in typed)].append(thread)
+        # A label on any row with a story's id is read as the story's, so only one group may have it.
+        for place, found in enumerate(sorted(groups, key=lambda found: (not any(found), -len(groups[found])))):
+            key = "" if place else _id(story["id"])
+            writer.writerows([key, *about, *judged, threads, *found] for threads in _cells(groups[found]))
     return sheet.getvalue().encode("utf-8-sig")  # without the mark, Excel assumes a legacy encoding
 
 
-def free_path(directory: Path) -> Path:
-    """stories.csv, or stories-2.csv and so on where that would overwrite labels that someone has filled in."""
-    paths = (directory / ("stories.csv" if number == 1 else f"stories-{number}.csv") for number in count(1))
-    return next(path for path in paths if not path.exists() or _is_blank(path.read_bytes()))
-
-
-def _is_blank(sheet: bytes) -> bool:
-    header = render([])
-    return sheet.startswith(header) and all(row.endswith(b',"",""') for row in sheet[len(header) :].splitlines())
+def _latest(findings: list[Finding], event: str | None) -> dict[str, str]:
+    """The last that was typed in each column. The two labels go together, or they could contradict each other."""
+    cells: dict[str, str] = {}
+    for finding in findings:
+        if finding.event == (clipped(event, LONGEST_TEXT) or None) or _NO_LETTERS.fullmatch(event or ""):
+            if finding.cells.keys() & LABELS:
+                cells |= dict.fromkeys(LABELS, "")
+            cells |= finding.cells
+    return cells
 
 
 def _id(post_id: str) -> str:
@@ -46,7 +60,11 @@ def _id(post_id: str) -> str:
 
 
 def _text(text: str | None) -> str:
-    return re.sub(CELL_START + FORMULA, r"\1'\2", clipped(text, LONGEST_TEXT))
+    return _guarded(clipped(text, LONGEST_TEXT))
+
+
+def _guarded(text: str) -> str:
+    return text and re.sub(CELL_START + FORMULA, r"\1'\2", text)
 
 
 def _cells(threads: list[str]) -> Iterator[str]:

@@ -9,11 +9,12 @@ import shutil
 import sys
 import textwrap
 from collections.abc import Iterator
+from datetime import UTC, tzinfo
 
 from hearsay.durations import seconds
 from hearsay.report.episodes import group_episodes
-from hearsay.report.wording import VERDICTS, clipped, counted, period, rumour_chances, when, without_links
-from hearsay.result import InputTally, Moment, Result
+from hearsay.report.wording import VERDICTS, clipped, counted, period, when, without_links
+from hearsay.result import InputTally, Moment, Result, Story
 
 STORIES = 20
 EPISODES = 10
@@ -26,10 +27,10 @@ Row = tuple[str, str]  # the fixed columns, and the text that follows them
 BLANK = ("", "")
 
 
-def show(result: Result) -> None:
+def show(result: Result, zone: tzinfo = UTC) -> None:
     """Print whichever parts the result has. Lines are wrapped for a terminal, and left whole for a pipe."""
     width = shutil.get_terminal_size().columns if sys.stdout.isatty() else None
-    print("\n".join(_line(row, width) for row in _rows(result)))
+    print("\n".join(_line(row, width) for row in _rows(result, zone)))
 
 
 def _line(row: Row, width: int | None) -> str:
@@ -39,44 +40,48 @@ def _line(row: Row, width: int | None) -> str:
     return columns + f"\n{' ' * len(columns)}".join(textwrap.wrap(text, max(width - len(columns), 30)))
 
 
-def _rows(result: Result) -> Iterator[Row]:
+def _rows(result: Result, zone: tzinfo) -> Iterator[Row]:
     if left := result.get("threads_left"):
         yield (
             "",
             f"Not everything was scored: the budget under `analysis` in params.yaml left {counted(left, 'thread')}.",
         )
     if "stories" in result:
-        yield from _stories(result)
+        yield from _stories(result["stories"], zone)
         if result.get("moments"):
-            yield from _largest_episodes(result["moments"])
+            yield from _largest_episodes(result["moments"], zone)
     else:
         for moment in [*result.get("moments", []), *result.get("overall", [])]:
-            yield from _moment(moment)
+            yield from _moment(moment, zone)
     if "moments" in result:
         windows = " and ".join(sorted({result["window"], *result.get("windows", {}).values()}, key=seconds))
-        yield "", f"Found {counted(len(result['moments']), 'moment')} in windows of {windows}. Times are UTC."
+        yield "", f"Found {counted(len(result['moments']), 'moment')} in windows of {windows}. Times are in {zone}."
     if "model" in result:
         yield "", f"Scored {counted(len(result['threads']), 'thread')}. Model: {result['model']}."
     if "input" in result:
         yield from _tally(result["input"])
 
 
-def _stories(result: Result) -> Iterator[Row]:
-    stories = result["stories"]
+def _stories(stories: list[Story], zone: tzinfo) -> Iterator[Row]:
     several_events = len({story["event"] for story in stories}) > 1
     some = f"{STORIES} of {len(stories):,} stories (--json has them all)"
     yield "", f"Check first: {some if len(stories) > STORIES else counted(len(stories), 'story', 'stories')}"
-    yield f"{'Priority':>8}  {'Verdict':<12}  {'Reach':>7}  ", "Story"
-    for story, chance in zip(stories[:STORIES], rumour_chances(result), strict=False):
-        columns = f"{story['priority']:>8.2f}  {VERDICTS[story['verdict']]:<12}  {story['reach']:>7,}  "
+    yield f"{'Priority':>8}  {'Reach':>7}  ", "Story"
+    for story in stories[:STORIES]:
+        columns = f"{story['priority']:>8.2f}  {story['reach']:>7,}  "
         yield columns, without_links(story["headline"])
-        event = _named(story["event"]) if several_events else ""
-        rumour = f"; chance of a rumour {chance}" if chance else ""
-        yield " " * len(columns), f"({event}first seen {when(story['first_seen'])}{rumour}) {story['reason']}"
+        if story["verdict"] != "undecided":
+            yield " " * len(columns), f"{VERDICTS[story['verdict']]}. {story['reason']}"
+        facts = [
+            f"{_named(story['event']) if several_events else ''}First seen {when(story['first_seen'], zone)}",
+            *(["Known only from its denials"] if story.get("only_denied") else []),
+            *story.get("signals", []),
+        ]
+        yield " " * len(columns), f"({' '.join(fact.rstrip('.') + '.' for fact in facts)})"
     yield BLANK
 
 
-def _largest_episodes(moments: list[Moment]) -> Iterator[Row]:
+def _largest_episodes(moments: list[Moment], zone: tzinfo) -> Iterator[Row]:
     episodes = group_episodes(moments)
     several_events = len({episode.event for episode in episodes}) > 1
     largest = sorted(episodes, key=lambda episode: -episode.posts)[:EPISODES]
@@ -85,12 +90,12 @@ def _largest_episodes(moments: list[Moment]) -> Iterator[Row]:
     yield f"{'Start':>18}  {'Posts':>11}  ", "What was said"
     for episode in sorted(largest, key=lambda episode: episode.start):
         event = _named(episode.event) if several_events else ""
-        yield f"{when(episode.start):>18}  {episode.posts:>11,}  ", event + without_links(episode.headline)
+        yield f"{when(episode.start, zone):>18}  {episode.posts:>11,}  ", event + without_links(episode.headline)
     yield BLANK
 
 
-def _moment(moment: Moment) -> Iterator[Row]:
-    yield "", f"{_named(moment['event'])}{period(moment['start'], moment['end'])}. {moment['reason']}"
+def _moment(moment: Moment, zone: tzinfo) -> Iterator[Row]:
+    yield "", f"{_named(moment['event'])}{period(moment['start'], moment['end'], zone)}. {moment['reason']}"
     for line in moment["summary"]:
         yield f"{line['copies']:>7,}x  ", line["text"]
     yield BLANK

@@ -1,6 +1,6 @@
 """Each event's timeline: its posts as bars, and where its episodes lie among them."""
 
-from datetime import UTC, datetime
+from datetime import UTC, datetime, tzinfo
 from typing import NamedTuple
 
 import numpy as np
@@ -11,15 +11,16 @@ from hearsay.durations import DAY, HOUR, MINUTE, seconds
 from hearsay.posts.table import spell_time
 from hearsay.report.bars import bars
 from hearsay.report.episodes import Episode, group_episodes
+from hearsay.report.wording import utc_offset
 from hearsay.result import Moment, Result
 
 MOST_BARS = 240
-MOST_TICKS = 6
+MOST_TICKS = 14
 MOST_MARKS = 300
 # Replies trickle in for weeks. Up to this share of the posts may fall off each end of a chart.
 TAIL = 0.02
 TICK_STEPS = (
-    [MINUTE * n for n in (1, 5, 15, 30)] + [HOUR * n for n in (1, 2, 3, 6, 12)] + [DAY * 2**n for n in range(22)]
+    [MINUTE * n for n in (1, 2, 5, 15, 30)] + [HOUR * n for n in (1, 2, 3, 6, 12)] + [DAY * 2**n for n in range(22)]
 )
 
 
@@ -35,6 +36,12 @@ class Mark(NamedTuple):
     clearance: float  # from the nearest larger episode, which says if there is room for its number
 
 
+class Tick(NamedTuple):
+    left: float
+    label: str
+    major: bool  # a narrow screen has room for only these
+
+
 class Chart(NamedTuple):
     event: str | None
     posts: int
@@ -45,13 +52,13 @@ class Chart(NamedTuple):
     peak: int
     path: str
     flagged_path: str
-    ticks: list[tuple[float, str]]
+    ticks: list[Tick]
     episodes: int
     marks: list[Mark]
     overall: Moment | None
 
 
-def charts(timeline: pl.DataFrame, result: Result) -> list[Chart]:
+def charts(timeline: pl.DataFrame, result: Result, zone: tzinfo = UTC) -> list[Chart]:
     """One for each event, the largest first."""
     episodes: dict[str | None, list[Episode]] = {}
     for episode in group_episodes(result["moments"]):
@@ -59,13 +66,17 @@ def charts(timeline: pl.DataFrame, result: Result) -> list[Chart]:
     overall = {moment["event"]: moment for moment in result.get("overall", [])}
     events = sorted(timeline.sort("event", "start").partition_by("event"), key=lambda windows: -windows["count"].sum())
     return [
-        _chart(number, windows, seconds(result["windows"][event or ""]), episodes.get(event, []), overall.get(event))
+        _chart(
+            number, windows, seconds(result["windows"][event or ""]), episodes.get(event, []), overall.get(event), zone
+        )
         for number, windows in enumerate(events)
         for event in windows["event"].head(1)
     ]
 
 
-def _chart(number: int, windows: pl.DataFrame, window: int, episodes: list[Episode], overall: Moment | None) -> Chart:
+def _chart(
+    number: int, windows: pl.DataFrame, window: int, episodes: list[Episode], overall: Moment | None, zone: tzinfo
+) -> Chart:
     starts, counts = windows["start"].dt.epoch("s").to_numpy(), windows["count"].cast(pl.Int64).to_numpy()
     flagged = windows["flagged"].to_numpy()
     first, last = _extent(starts, counts)
@@ -87,7 +98,7 @@ def _chart(number: int, windows: pl.DataFrame, window: int, episodes: list[Episo
         peak=int(heights.max()),
         path=bars(heights),
         flagged_path=bars(heights * (flagged_heights > 0)),
-        ticks=_ticks(first, end),
+        ticks=_ticks(first, end, zone),
         episodes=len(episodes),
         marks=_marks(number, episodes, first, end),
         overall=overall,
@@ -118,18 +129,24 @@ def _marks(chart: int, episodes: list[Episode], first: int, end: int) -> list[Ma
     return sorted(marks, key=lambda mark: mark.number)
 
 
-def _ticks(first: int, end: int) -> list[tuple[float, str]]:
+def _ticks(first: int, end: int, zone: tzinfo) -> list[Tick]:
+    """At round times of the reader's clock. Midnight is labelled with its day."""
     step = next(step for step in TICK_STEPS if (end - first) / step <= MOST_TICKS)
+    major = step if (end - first) / step <= MOST_TICKS / 2 else 2 * step
     day_spelling = "%d %b" if end - first < 365 * DAY else "%b %Y"
-    return [
-        (_percent(time, first, end), _spell(time, "%H:%M") if time % DAY else _spell(time, day_spelling).lstrip("0"))
-        for time in range(first + -first % step, end, step)
-    ]
+    ticks = []
+    for clock in range(first + _offset(first, zone) + step - 1, end + _offset(end, zone) + step - 1, step):
+        clock -= clock % step
+        shown = datetime.fromisoformat(spell_time(clock))
+        label = f"{shown:%H:%M}" if clock % DAY else shown.strftime(day_spelling).lstrip("0")
+        time = clock - _offset(clock - _offset(first, zone), zone)
+        ticks.append(Tick(_percent(time, first, end), label, clock % major == 0))
+    return ticks
+
+
+def _offset(time: int, zone: tzinfo) -> int:
+    return utc_offset(spell_time(time), zone)
 
 
 def _percent(time: float, first: int, end: int) -> float:
     return round(100 * (time - first) / (end - first), 2)
-
-
-def _spell(time: int, spelling: str) -> str:
-    return datetime.fromtimestamp(time, UTC).strftime(spelling)

@@ -1,108 +1,102 @@
-"""The threads that the page can open, packed for its script: JSON columns, gzipped, in base64."""
+"""Threads as trees: the order in which their posts are read, and the threads that the report carries."""
 
-import base64
-import gzip
-from collections.abc import Mapping
-from typing import NamedTuple
+from collections.abc import Iterator, Mapping
+from datetime import tzinfo
 
-import msgspec
 import numpy as np
 import polars as pl
 
 from hearsay.posts.threads import parent_rows
-from hearsay.report.wording import web_link
-from hearsay.result import Thread
+from hearsay.report.wording import utc_offset, web_link
+from hearsay.result import Result, Story, Thread
 
 LONGEST_TEXT = 2_000
 LONGEST_NAME = 100
-MOST_POSTS_OF_A_THREAD = 1_000  # the nearest to its source, so every one has its parent
-MOST_TEXT_BYTES = 12_000_000  # before compression: what a phone unpacks and searches without a pause
-
-Key = tuple[str | None, str]
-
-
-class Pack(NamedTuple):
-    threads: int
-    data: str
+MOST_POSTS_OF_A_THREAD = 1_000  # the nearest to its first, so every one has its parent
+THREADS_AT_ONCE = 2_000
+DOUBTS = ("deny", "query")
 
 
-EMPTY = Pack(0, "")
+def in_reading_order(threaded: pl.DataFrame, threads: list[Thread]) -> pl.DataFrame:
+    """Each reply under its parent, with its `stance`, and whether it `leads_to_doubt`: is one, or has one below it."""
+    said = {(thread["event"], post): stance for thread in threads for post, stance in thread["stance"].items()}
+    stances = [said.get(post) for post in threaded.select("event", "id").iter_rows()]
+    doubted = [stance in DOUBTS for stance in stances]
+    replies: list[list[int]] = [[] for _ in stances]
+    waiting = []
+    for row, parent in reversed(list(enumerate(parent_rows(threaded).tolist()))):
+        if parent < 0:
+            waiting.append(row)
+            stances[row] = stances[row] if stances[row] in DOUBTS else None  # of course a claim supports itself
+        else:
+            replies[parent].append(row)
+            doubted[parent] |= doubted[row]
+    order = []
+    while waiting:
+        order.append(waiting.pop())
+        waiting += replies[order[-1]]
+    marks = {"stance": pl.Series(stances, dtype=pl.String), "leads_to_doubt": pl.Series(doubted, dtype=pl.Boolean)}
+    return threaded.with_columns(**marks)[order]
 
 
-def pack(
-    threaded: pl.DataFrame, threads: list[Thread], events: Mapping[str | None, int], ranks: Mapping[Key, int], room: int
-) -> Pack:
-    """As many threads as fit in `room` bytes: first those of the stories on the page, which `ranks` holds."""
-    posts = _in_order_of_need(threaded, threads, ranks)
-    rows = int((posts["text"].str.len_bytes().cast(pl.Int64).cum_sum() <= MOST_TEXT_BYTES).sum())
-    while True:
-        kept = posts.head(rows)
-        content = msgspec.json.encode({"threads": _threads(kept, threads, events, ranks), **_posts(kept, threads)})
-        data = base64.b64encode(gzip.compress(content, compresslevel=6, mtime=0)).decode()
-        if len(data) <= room or not rows:
-            return Pack(kept["number"].n_unique(), data)
-        rows = int(rows * 0.97 * max(room, 0) / len(data))
+def packed_threads(
+    threaded: pl.DataFrame, result: Result, stories: list[Story], events: Mapping[str | None, int], zone: tzinfo
+) -> Iterator[dict[str, object]]:
+    """The threads as the page's script draws them, most needed first. `stories` are in their order of need."""
+    quoted = {(story["event"], post["id"]) for story in stories for post in story["evidence"]}
+    spans = threaded.with_row_index("row").group_by("event", "thread").agg(pl.col("row").first(), pl.len())
+    rows_of = {(event, thread): range(row, row + size) for event, thread, row, size in spans.iter_rows()}
+    needed = _in_order_of_need(result["threads"], stories, quoted)
+    for first in range(0, len(needed), THREADS_AT_ONCE):
+        threads = needed[first : first + THREADS_AT_ONCE]
+        whole = [rows_of[thread["event"], thread["id"]] for thread in threads]
+        kept = [rows[:MOST_POSTS_OF_A_THREAD] for rows in whole]
+        columns = _columns(in_reading_order(threaded[np.concatenate(kept)], threads), quoted, zone)
+        start = 0
+        for thread, all_rows, rows in zip(threads, whole, kept, strict=True):
+            posts = {name: column[start : start + len(rows)] for name, column in columns.items()}
+            times = posts["time"]
+            posts["time"] = [times[0], *(time - times[0] for time in times[1:])]
+            facts = {
+                "id": thread["id"],
+                "event": events[thread["event"]],
+                "story": thread["story"],
+                "size": len(all_rows),
+            }
+            yield facts | {name: column for name, column in posts.items() if any(column) or name in ("text", "time")}
+            start += len(rows)
 
 
-def _in_order_of_need(threaded: pl.DataFrame, threads: list[Thread], ranks: Mapping[Key, int]) -> pl.DataFrame:
-    """Stories take turns, so that each has its main threads before a large one has all of its own."""
-    listed = pl.DataFrame(
-        [(t["event"], t["id"], t["story"], t["priority"], (t["event"], t["story"]) in ranks) for t in threads],
-        schema={"event": pl.String, "thread": pl.String, "story": pl.String, "priority": float, "on_page": bool},
-        orient="row",
-    ).with_row_index("number")
-    order = (
-        listed.sort("priority", descending=True, maintain_order=True)
-        .with_columns(turn=pl.int_range(pl.len()).over("event", "story"))
-        .sort(~pl.col("on_page"), "turn", maintain_order=True)
-        .select("event", "thread", "number")
-    )
-    posts = (
-        threaded.select("event", "thread", "id", "parent_id", "depth", "time", "text", "author", "url", "reposts")
-        .with_columns(size=pl.len().over("event", "thread"))
-        .filter(pl.int_range(pl.len()).over("event", "thread") < MOST_POSTS_OF_A_THREAD)
-        .with_columns(text=_cut("text", LONGEST_TEXT), author=_cut("author", LONGEST_NAME))
-    )
-    return order.join(posts, on=["event", "thread"], nulls_equal=True, maintain_order="left_right")
+def _in_order_of_need(threads: list[Thread], stories: list[Story], quoted: set[tuple[str | None, str]]) -> list[Thread]:
+    """The tenth thread of the first story is needed as much as the first of the tenth. Quoted threads come first."""
+    places = {(story["event"], story["id"]): place for place, story in enumerate(stories, 1)}
+    taken = dict.fromkeys(places, 0)
+    needs = []
+    for thread in sorted(
+        threads, key=lambda thread: not any((thread["event"], post) in quoted for post in thread["stance"])
+    ):
+        story = thread["event"], thread["story"]
+        taken[story] += 1
+        needs.append((places[story] * taken[story], thread))
+    return [thread for _, thread in sorted(needs, key=lambda pair: pair[0])]
+
+
+def _columns(posts: pl.DataFrame, quoted: set[tuple[str | None, str]], zone: tzinfo) -> dict[str, list]:
+    """`time` is on the reader's clock. Only a post that a card quotes needs its id."""
+    posts = posts.with_columns(text=_cut("text", LONGEST_TEXT), author=_cut("author", LONGEST_NAME))
+    offsets = [utc_offset(time, zone) for time in posts["time"]]
+    return {
+        **posts.select("text", "author", "reposts", "stance", "depth", "leads_to_doubt").to_dict(as_series=False),
+        "time": (posts["time"].dt.epoch("s") + pl.Series(offsets, dtype=pl.Int64)).to_list(),
+        "quoted": [post if (event, post) in quoted else "" for event, post in posts.select("event", "id").iter_rows()],
+        # A link usually spells out its author, which need not be stored twice.
+        "link": [
+            (web_link(url) or "").replace("\0", "").replace(f"/{author}/", "\0")
+            for url, author in posts.select("url", "author").iter_rows()
+        ],
+    }
 
 
 def _cut(column: str, limit: int) -> pl.Expr:
     text = pl.col(column).fill_null("")
     return pl.when(text.str.len_chars() > limit).then(text.str.head(limit) + "…").otherwise(text)
-
-
-def _threads(
-    posts: pl.DataFrame, threads: list[Thread], events: Mapping[str | None, int], ranks: Mapping[Key, int]
-) -> list[dict[str, object]]:
-    """Each thread's first `row`, how many of its posts are `kept` out of its `size`, and the `rank` of its story."""
-    spans = (
-        posts.with_row_index("row")
-        .group_by("number", maintain_order=True)
-        .agg(pl.col("row", "size").first(), kept=pl.len())
-    )
-    described = []
-    for number, row, size, kept in spans.iter_rows():
-        thread = threads[number]
-        story = {"event": events[thread["event"]], "rank": ranks.get((thread["event"], thread["story"]))}
-        judged = {"priority": round(thread["priority"], 3), "verdict": thread["verdict"], "reason": thread["reason"]}
-        described.append({"row": row, "size": size, "kept": kept, **story, **judged})
-    return described
-
-
-def _posts(posts: pl.DataFrame, threads: list[Thread]) -> dict[str, list]:
-    """`up` is how many rows above a post its parent is, and `gap` the seconds since the row before."""
-    parents = parent_rows(posts)
-    # A link usually spells out its author, which need not be stored twice.
-    links = [
-        (web_link(url) or "").replace("\0", "").replace(f"/{author}/", "\0")
-        for url, author in posts.select("url", "author").iter_rows()
-    ]
-    return {
-        "text": posts["text"].to_list(),
-        "author": posts["author"].to_list(),
-        "link": links,
-        "reposts": posts["reposts"].to_list(),
-        "stance": [threads[number]["stance"].get(post) for number, post in posts.select("number", "id").iter_rows()],
-        "up": np.where(parents < 0, 0, np.arange(len(posts)) - parents).tolist(),
-        "gap": np.diff(posts["time"].dt.epoch("s").to_numpy(), prepend=0).tolist(),
-    }

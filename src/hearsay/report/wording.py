@@ -1,10 +1,9 @@
 """How the page and the terminal spell verdicts, times, counts and posts."""
 
 import re
-from datetime import datetime
+from datetime import MAXYEAR, MINYEAR, UTC, datetime, timedelta, tzinfo
 
 from hearsay.durations import DAY, HOUR, MINUTE
-from hearsay.result import Result
 
 VERDICTS = {
     "likely_false": "Likely false",
@@ -35,25 +34,29 @@ def without_links(text: str) -> str:
     return text if bare == text else bare.strip().rstrip(":|-–— ") or text
 
 
-def rumour_chances(result: Result) -> list[str | None]:
-    """For each story, the chance that its highest thread is a rumour, if the model could read it."""
-    highest = {(thread["event"], thread["story"]): thread["rumour"] for thread in reversed(result["threads"])}
-    chances = (highest[story["event"], story["id"]] for story in result["stories"])
-    return [None if chance is None else f"{min(max(chance, 0.01), 0.99):.0%}" for chance in chances]
-
-
-def when(time: str) -> str:
-    """A time from a result, as 2 Mar 2026, 06:05. Seconds are left out."""
-    instant = datetime.fromisoformat(time)
+def when(time: str | datetime, zone: tzinfo = UTC) -> str:
+    """A time as 2 Mar 2026, 06:05. Seconds are left out."""
+    instant = local(time, zone)
     return f"{instant.day} {instant:%b %Y, %H:%M}"
 
 
-def period(start: str, end: str) -> str:
+def period(start: str, end: str, zone: tzinfo = UTC) -> str:
     """2 Mar 2026, 06:05–06:20, with seconds or a second date where they are needed."""
-    first, last = when(start), when(end)
+    first, last = when(start, zone), when(end, zone)
     if not start.endswith(":00Z") or not end.endswith(":00Z"):
         first, last = first + start[-4:-1], last + end[-4:-1]
-    return f"{first}–{last.rpartition(' ')[2]}" if start[:10] == end[:10] else f"{first} – {last}"
+    day, _, clock = last.rpartition(" ")
+    return f"{first}–{clock}" if first.startswith(day) else f"{first} – {last}"
+
+
+def local(time: str | datetime, zone: tzinfo) -> datetime:
+    """In the calendar's first and last year, where a shift could leave it, a time stays in UTC."""
+    instant = datetime.fromisoformat(time) if isinstance(time, str) else time
+    return instant.astimezone(zone) if MINYEAR < instant.year < MAXYEAR else instant
+
+
+def utc_offset(time: str | datetime, zone: tzinfo) -> int:
+    return int((local(time, zone).utcoffset() or timedelta()).total_seconds())
 
 
 def lasting(seconds: float) -> str:

@@ -1,8 +1,9 @@
-"""The stories sheet that `analyse` writes, filled in, as labels on the posts."""
+"""The stories sheet that `analyse` writes, filled in: as labels on the posts, and as findings for the next sheet."""
 
 import io
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from pathlib import Path
+from typing import NamedTuple
 from urllib.parse import unquote
 
 import polars as pl
@@ -19,8 +20,34 @@ from hearsay.sources.formats.writing import unguard
 from hearsay.sources.ledger import Ledger, ReadOptions, quoted
 from hearsay.sources.streams import as_utf8, opened, whole
 
-_COLUMNS = ("story", "event", "threads", "rumour", "veracity")
+LABELS = ("rumour", "veracity")
+_COLUMNS = ("story", "event", "threads", *LABELS)
 _ID_MARK = "id:"  # which keeps a spreadsheet from taking an id for a number
+# A long story goes on over several rows, and what is typed on any of them is the story's.
+_STORY = ["event", pl.col("story").fill_null(pl.col(LINE).cast(pl.String))]
+
+
+class Finding(NamedTuple):
+    """What was typed about a thread, by column."""
+
+    event: str | None
+    thread: str
+    cells: dict[str, str]
+
+
+def read_findings(path: Path, written: Collection[str]) -> list[Finding]:
+    """Whatever is in the columns other than those `written`, as it was typed."""
+    rows = _read_sheet(path, Ledger(ReadOptions(), file=str(path)))
+    typed = [name for name in rows.columns if name != LINE and spelling(name) not in {*map(spelling, written)}]
+    rows = rows.with_columns(
+        pl.col(name).fill_null(pl.col(name).first(ignore_nulls=True).over(_STORY)) for name in typed
+    )
+    return [
+        Finding(row["event"], thread, cells)
+        for row in rows.iter_rows(named=True)
+        if (cells := {name: row[name] for name in typed if row[name]})
+        for thread in _threads(row["story"], row["threads"])
+    ]
 
 
 def apply_labels(posts: pl.DataFrame, path: Path) -> pl.DataFrame:
@@ -29,7 +56,10 @@ def apply_labels(posts: pl.DataFrame, path: Path) -> pl.DataFrame:
     Those get no `story`: the sheet's stories are a model's, and grouping must not be taught or scored by them.
     """
     ledger = Ledger(ReadOptions(), file=str(path))
-    labels = _by_thread(_read_sheet(path, ledger), ledger)
+    rows = read_labels(_read_sheet(path, ledger).select(*_COLUMNS, LINE, line=LINE), ledger)
+    if not rows["rumour"].count():
+        raise InputError(f"{path} has no labels. Fill in its rumour or veracity column.")
+    labels = _by_thread(rows, ledger)
     if not labels["id"].is_in(posts["id"].implode()).all():
         # A thread may begin with an original that only its reposts show.
         rebuilt = fold_reposts(posts, originals(posts)).join(posts, on=KEY, how="anti", nulls_equal=True)
@@ -47,11 +77,10 @@ def _read_sheet(path: Path, ledger: Ledger) -> pl.DataFrame:
         raise InputError(f"{path} has no {' or '.join(missing)} column. Fill in the stories.csv that analyse writes.")
     if ledger.first_fault:
         raise InputError(f"{path}, {ledger.first_fault}. Mend that row.")
-    named = {name: pl.col(headers[name]) if name in headers else pl.lit(None, pl.String) for name in _COLUMNS}
-    rows = read_labels(unguard(tidy(cells.select(line=LINE, **named), _COLUMNS)), ledger)
-    if not rows["rumour"].count():
-        raise InputError(f"{path} has no labels. Fill in its rumour or veracity column.")
-    return rows
+    rows = cells.rename({headers[name]: name for name in _COLUMNS if name in headers})
+    if "event" not in headers:
+        rows = rows.with_columns(event=pl.lit(None, pl.String))
+    return unguard(tidy(rows, rows.columns))
 
 
 def _cells(path: Path, ledger: Ledger) -> Iterator[pl.DataFrame]:
@@ -72,24 +101,22 @@ def _cells(path: Path, ledger: Ledger) -> Iterator[pl.DataFrame]:
 
 
 def _by_thread(rows: pl.DataFrame, ledger: Ledger) -> pl.DataFrame:
-    """A long story goes on over several rows, and a label on any of them is the story's."""
-    story = ["event", pl.col("story").fill_null(pl.col("line").cast(pl.String))]
-    for name in ("rumour", "veracity"):
-        if len(clash := rows.filter(pl.col(name).drop_nulls().n_unique().over(story) > 1)):
+    for name in LABELS:
+        if len(clash := rows.filter(pl.col(name).drop_nulls().n_unique().over(_STORY) > 1)):
             lines = " and ".join(map(str, clash["line"].head(2)))
             raise InputError(f"{ledger.file}: lines {lines} give one story two labels for {name}. Keep one.")
-    rows = rows.with_columns(pl.col("rumour", "veracity").first(ignore_nulls=True).over(story)).drop_nulls("rumour")
+    rows = rows.with_columns(pl.col("rumour", "veracity").first(ignore_nulls=True).over(_STORY)).drop_nulls("rumour")
     threads = [
-        (line, event, _id(thread), rumour, veracity)
+        (line, event, thread, rumour, veracity)
         for line, story, event, listed, rumour, veracity in rows.select("line", *_COLUMNS).iter_rows()
-        for thread in (listed or story or "").split()
+        for thread in _threads(story, listed)
     ]
     kinds = {"line": pl.Int64, "event": pl.String, "id": pl.String, "rumour": pl.Boolean}
     return pl.DataFrame(threads, {**kinds, "veracity": pl.String}, orient="row")
 
 
-def _id(cell: str) -> str:
-    return unquote(cell.removeprefix(_ID_MARK))
+def _threads(story: str | None, listed: str | None) -> list[str]:
+    return [unquote(cell.removeprefix(_ID_MARK)) for cell in (listed or story or "").split()]
 
 
 def _with_events(labels: pl.DataFrame, posts: pl.DataFrame, ledger: Ledger) -> pl.DataFrame:
