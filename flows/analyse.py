@@ -59,7 +59,7 @@ def analyse_and_report(folder: Folder, ingested: Ingested, params: Params, outpu
 
 
 def _key(folder: Folder, ingested: Ingested, params: Params) -> str:
-    used = [params.moments, params.analysis, params.detectors, params.summaries, params.verifier]
+    used = [params.moments, params.display, params.analysis, params.detectors, params.summaries, params.verifier]
     code = source_hash(*shares.CODE, "hearsay.report")
     salience = load_salience(params.summaries.salient.model).to_bytes()
     return digest(ingested.hash, ingested.tally, find_champion(folder)[1], salience, used, code)
