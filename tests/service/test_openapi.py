@@ -6,6 +6,9 @@ import jsonschema_rs
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
+from hearsay import params
+from hearsay.service import openapi
+
 
 def test_the_examples_are_valid_and_get_replies_of_the_documented_type(client):
     document = client.get("/docs.json").json()
@@ -19,6 +22,37 @@ def test_the_examples_are_valid_and_get_replies_of_the_documented_type(client):
             jsonschema_rs.validate({**document, **request["schema"]}, example["value"])
             result = client.post(path, json=example["value"]).raise_for_status().json()
             jsonschema_rs.validate({**document, **reply["schema"]}, result)
+            if path != "/verify":
+                assert "bridge has collapsed" in result["moments"][0]["summary"][0]["text"]
+            if path != "/moments":
+                assert "bridge has collapsed" in result["stories"][0]["headline"]
+                assert "chatter" not in str(result["stories"][0])
+
+
+def test_every_endpoint_and_field_is_described():
+    document = openapi.document(params.load().service)
+    schemas = document["components"]["schemas"]
+    described = {path: operation for path, methods in document["paths"].items() for operation in methods.values()}
+    for name, schema in (schemas | {"Post": schemas["Post"]["anyOf"][0]}).items():
+        described |= {f"{name}.{field}": about for field, about in schema["properties"].items()}
+    assert [name for name, about in described.items() if not about.get("description")] == []
+
+
+@pytest.mark.parametrize(
+    ("body", "remedy"),
+    [
+        ({"posts": [{"time": "03/04/2026 10:00", "text": "a"}]}, '"day_first": true or false'),
+        ({"posts": [{"text": "a"}]}, '"columns": {"time": "HEADER"}'),
+        ({"posts": [{"time": "2026-03-02 10:00", "text": "a"}]}, '"timezone" changes that'),
+        ({"posts": [], "timezone": "Mars"}, '"timezone" Mars is not a time zone'),
+        ({"posts": [{"time": 1, "text": "a"}], "since": "soon"}, '"since"'),
+        ({"posts": [{"time": 1, "text": "a"}], "columns": {"text": "body"}}, '"columns"'),
+    ],
+)
+def test_errors_and_notes_name_fields_and_no_flags(client, body, remedy):
+    reply = client.post("/moments", json=body).json()
+    said = reply.get("error") or " ".join(reply["input"]["notes"])
+    assert remedy in said and "--" not in said
 
 
 def test_schemathesis_finds_no_server_error_and_no_undocumented_reply(server, tmp_path):
@@ -38,7 +72,7 @@ def test_the_page_can_try_a_request_and_loads_nothing_from_another_host(server):
         asked = []
         page.on("request", lambda request: asked.append(request.url))
         page.goto(server.url)
-        for step in ("Every thread and story", "Try it out", "Execute"):
+        for step in ("What to check first", "Try it out", "Execute"):
             page.get_by_text(step, exact=True).click()
         expect(page.locator(".live-responses-table")).to_contain_text("Mill Lane", timeout=60_000)
     assert [url for url in asked if not url.startswith((server.url, "data:"))] == []

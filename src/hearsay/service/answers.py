@@ -16,7 +16,7 @@ from hearsay.params import Params, override
 from hearsay.posts.revisions import Revisions
 from hearsay.result import InputTally, Result
 from hearsay.scoring.champion import Champion
-from hearsay.service.messages import AnalyseRequest, MomentsRequest, MomentsResult, VerifyRequest
+from hearsay.service.messages import AnalyseRequest, MomentsRequest, MomentsResult, VerifyRequest, as_fields
 from hearsay.service.refusals import Refusal
 from hearsay.sources import ReadOptions, read_objects
 from hearsay.sources.formats.objects import parse
@@ -25,6 +25,7 @@ from hearsay.timeline.windows import USUAL_LENGTH, choose_lengths, length_by_eve
 
 # Real posts are no denser than this, and a body of "{}," would take twenty times its size in memory.
 BYTES_AN_OBJECT = 40
+READ_OPTIONS = ("columns", "timezone", "day_first", "since", "until", "match")
 
 
 class Question(NamedTuple):
@@ -39,6 +40,7 @@ class Question(NamedTuple):
 
 class Endpoint(NamedTuple):
     summary: str
+    description: str
     request: type[VerifyRequest]
     result: type
     answer: Callable[[Question, Champion], Result]
@@ -50,14 +52,16 @@ class Endpoint(NamedTuple):
         request = _decode(body, self.request)
         if isinstance(request, AnalyseRequest):
             names = params.moments.__struct_fields__
+            if request.window is not None:
+                seconds(request.window)  # so that a mistyped field is not called a setting
             params = override(params, {f"moments.{name}": getattr(request, name) for name in names})
         _check_count(len(request.posts), limits.max_posts)
-        options = ReadOptions(columns=request.columns, timezone=request.timezone, day_first=request.day_first)
+        options = ReadOptions(**{name: getattr(request, name) for name in READ_OPTIONS})
         reading = read_objects(request.posts, options)
         _check_count(reading.tally["read"], limits.max_posts)  # one object may be a whole page of posts
         _check_lengths(reading.posts, limits.max_characters)
         request.posts = []  # the objects take many times the memory of the table
-        return Question(request, reading.posts, reading.tally, reading.revisions, params)
+        return Question(request, reading.posts, _for_callers(reading.tally), reading.revisions, params)
 
 
 def moments(question: Question, _: Champion) -> MomentsResult:
@@ -91,10 +95,39 @@ def analyse(question: Question, champion: Champion) -> Result:
 
 
 ENDPOINTS = {
-    "/moments": Endpoint("Moments, with their summaries", MomentsRequest, MomentsResult, moments, windows),
-    "/verify": Endpoint("Every thread and story", VerifyRequest, Result, verify),
-    "/analyse": Endpoint("Moments, and the threads and stories behind them", AnalyseRequest, Result, analyse),
+    "/moments": Endpoint(
+        "When something happened",
+        "Cuts each event into windows, and returns those that stand out, each with a few posts that sum it up. To "
+        'follow a live event, send `"state": null` with the first posts, and then the `state` of the last reply.',
+        MomentsRequest,
+        MomentsResult,
+        moments,
+        windows,
+    ),
+    "/verify": Endpoint(
+        "What to check first",
+        "Joins posts into threads and threads into stories, finds the posts that dispute each, and ranks them. Send "
+        "an event's posts together: a story is judged beside the others, and nothing is kept between requests.",
+        VerifyRequest,
+        Result,
+        verify,
+    ),
+    "/analyse": Endpoint(
+        "Both at once",
+        "The results of `/moments` and `/verify` together. Each line of a summary also names its story.",
+        AnalyseRequest,
+        Result,
+        analyse,
+    ),
 }
+
+
+def _for_callers(tally: InputTally) -> InputTally:
+    for problem in tally["problems"]:
+        problem["reason"] = as_fields(problem["reason"])
+    if "notes" in tally:
+        tally["notes"] = list(map(as_fields, tally["notes"]))
+    return tally
 
 
 def _is_stream(request: MomentsRequest) -> bool:

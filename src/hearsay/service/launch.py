@@ -11,19 +11,25 @@ from hearsay.params import load
 from hearsay.service.guard import Guard
 
 
-def launch(folder: Folder, host: str, port: int) -> None:
-    """Serve until SIGTERM or Ctrl-C, either of which lets the requests in hand finish."""
+def check_listening(host: str, port: int, guard: Guard) -> str:
+    """The address to listen on, if the guard allows it and the port is free."""
     host = "127.0.0.1" if host == "localhost" else host
     try:
         family = socket.AF_INET6 if ipaddress.ip_address(host).version == 6 else socket.AF_INET
     except ValueError:
         raise InputError(f"--host {host} is not an IP address. Give one such as 127.0.0.1.") from None
-    Guard.from_settings(load(folder.root).service).check_address(host)
+    guard.check_address(host)
     try:
         socket.create_server((host, port), family=family).close()
     except OSError as error:
         reason = os.strerror(error.errno or 0).lower()
         raise InputError(f"The service cannot listen on {host} port {port}: {reason}. Choose another.") from None
+    return host
+
+
+def launch(folder: Folder, host: str, port: int) -> None:
+    """Serve until SIGTERM or Ctrl-C, either of which lets the requests in hand finish."""
+    host = check_listening(host, port, Guard.from_settings(load(folder.root).service))
 
     # BentoML empties the metrics in its home at each start, and imports from its working directory.
     # A folder of its own keeps other servers' metrics, and any Python file among the user's, out of reach.

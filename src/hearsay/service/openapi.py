@@ -3,8 +3,10 @@
 from typing import Any
 
 import msgspec
+import polars as pl
 
 from hearsay.params.service import Service
+from hearsay.posts.table import COLUMNS
 from hearsay.service.answers import ENDPOINTS
 from hearsay.service.messages import Error, Model, MomentsRequest
 
@@ -12,13 +14,26 @@ Schema = dict[str, Any]
 
 DESCRIPTION = "Finds the moments that matter in a stream of posts, and says which rumours to check first."
 
-# Fictional.
-EXAMPLE_POSTS = [
-    {"id": "1", "time": "2026-03-02T04:11:09Z", "text": "Hearing that the Mill Lane bridge has collapsed"},
-    {"id": "2", "time": "2026-03-02T04:12:30Z", "text": "Is there a source for this?", "parent_id": "1"},
-    {"id": "3", "time": "2026-03-02T04:14:02Z", "text": "Not true, I just drove over it", "parent_id": "1"},
+# Fictional: a quiet half-hour, and then a rumour. Each has its minute, its text and the post that it answers.
+_EXAMPLE = [
+    ("03:41", "Still raining in Varrowmere", None),
+    ("03:52", "The river is high at the weir tonight", None),
+    ("04:03", "Buses are running late because of the rain", None),
+    ("04:10", "Hearing that the Mill Lane bridge has collapsed", None),
+    ("04:10", "BREAKING: Mill Lane bridge has collapsed into the river", None),
+    ("04:11", "The Mill Lane bridge has collapsed, two cars in the water", None),
+    ("04:11", "Is there a source for this?", "4"),
+    ("04:12", "Reports say the Mill Lane bridge has collapsed", None),
+    ("04:12", "Not true, I just drove over it", "4"),
+    ("04:13", "Police have closed Harbour Road because of flooding", None),
+    ("04:13", "This is fake, that photo is from another town", "5"),
+    ("04:14", "Harbour Road is closed, use the bypass", None),
 ]
-_STREAM = {"posts": EXAMPLE_POSTS, "window": "5m", "detector": "every", "state": None, "now": "2026-03-02T04:20:00Z"}
+EXAMPLE_POSTS = [
+    {"id": str(number), "time": f"2026-03-02T{minute}:00Z", "text": text} | ({"parent_id": parent} if parent else {})
+    for number, (minute, text, parent) in enumerate(_EXAMPLE, 1)
+]
+_STREAM = {"posts": EXAMPLE_POSTS, "state": None, "now": "2026-03-02T04:20:00Z"}
 
 _GUARD = {401: "The token is missing or wrong.", 403: "The caller is a web page, or is not on loopback."}
 _REFUSALS = {
@@ -30,10 +45,12 @@ _REFUSALS = {
     504: "The work took too long.",
 }
 _TEXT = {
-    "/livez": "Whether the process is alive",
-    "/readyz": "Whether the model is loaded",
-    "/metrics": "Prometheus metrics",
+    "/livez": ("Whether the process is alive", "For a liveness probe. It needs no token."),
+    "/readyz": ("Whether it can answer", "200 once the model is loaded and has answered. It needs no token."),
+    "/metrics": ("Prometheus metrics", "Counts of posts, moments, verdicts and refusals, and the requests' times."),
 }
+_MODEL = ("The model in use", "Its name, what it was trained on, and its figures on events that it had not seen.")
+_TYPES = {pl.String: "string", pl.Boolean: "boolean", pl.Int64: "integer", pl.Float64: "number"}
 
 
 def document(limits: Service) -> Schema:
@@ -41,15 +58,17 @@ def document(limits: Service) -> Schema:
     _, schemas = msgspec.json.schema_components(kinds, ref_template="#/components/schemas/{name}")
     schemas["Post"] = _post_schema(limits)
     paths: Schema = {}
-    for path, (summary, request, result, *_) in ENDPOINTS.items():
+    for path, (summary, description, request, result, *_) in ENDPOINTS.items():
         schemas[request.__name__]["properties"]["posts"]["maxItems"] = limits.max_posts
-        examples = {"thread": {"posts": EXAMPLE_POSTS}} | ({"stream": _STREAM} if request is MomentsRequest else {})
+        examples = {"a rumour": {"posts": EXAMPLE_POSTS}} | (
+            {"the start of a stream": _STREAM} if request is MomentsRequest else {}
+        )
         body = _json(request, examples={name: {"value": value} for name, value in examples.items()})
-        operation = _operation(path, summary, _json(result), _GUARD | _REFUSALS)
+        operation = _operation(path, summary, description, _json(result), _GUARD | _REFUSALS)
         paths[path] = {"post": {**operation, "requestBody": {"required": True, "content": body}}}
-    paths["/model"] = {"get": _operation("/model", "The model, its data and held-out figures", _json(Model), _GUARD)}
-    for path, summary in _TEXT.items():
-        paths[path] = {"get": _operation(path, summary, {"text/plain": {"schema": {"type": "string"}}}, _GUARD)}
+    paths["/model"] = {"get": _operation("/model", *_MODEL, _json(Model), _GUARD)}
+    for path, words in _TEXT.items():
+        paths[path] = {"get": _operation(path, *words, {"text/plain": {"schema": {"type": "string"}}}, _GUARD)}
     return {
         "openapi": "3.1.0",
         "info": {"title": "hearsay", "version": "1", "description": DESCRIPTION},
@@ -60,11 +79,12 @@ def document(limits: Service) -> Schema:
     }
 
 
-def _operation(path: str, summary: str, content: Schema, refusals: dict[int, str]) -> Schema:
+def _operation(path: str, summary: str, description: str, content: Schema, refusals: dict[int, str]) -> Schema:
     responses = {str(status): {"description": why, "content": _json(Error)} for status, why in refusals.items()}
     return {
         "operationId": path.lstrip("/"),
         "summary": summary,
+        "description": description,
         "responses": {"200": {"description": summary, "content": content}, **responses},
     }
 
@@ -75,18 +95,12 @@ def _json(kind: type, **more: Schema) -> Schema:
 
 def _post_schema(limits: Service) -> Schema:
     """Loose on purpose: the readers decide what is usable, and report each post that is not."""
-    strings = ("id", "event", "parent_id", "thread", "quote_of", "repost_of", "author", "lang", "url")
-    row = {
-        "title": "A row of the posts table",
-        "type": "object",
-        "required": ["time"],
-        "properties": {
-            "time": {"type": "string", "format": "date-time"},
-            "text": {"type": ["string", "null"], "maxLength": limits.max_characters},
-            **{name: {"type": ["string", "null"]} for name in strings},
-            "author_verified": {"type": ["boolean", "null"]},
-            "author_followers": {"type": ["integer", "null"]},
-            "context": {"type": ["boolean", "null"]},
-        },
+    fields: Schema = {
+        name: {"type": [_TYPES.get(column.kind.base_type(), "string"), "null"], "description": f"{column.meaning}."}
+        for name, column in COLUMNS.items()
+        if not column.label
     }
+    fields["time"] |= {"type": "string", "format": "date-time"}
+    fields["text"]["maxLength"] = limits.max_characters
+    row = {"title": "A row of the posts table", "type": "object", "required": ["time"], "properties": fields}
     return {"anyOf": [row, {"title": "An object as a platform gives it, or a row with other names", "type": "object"}]}

@@ -1,6 +1,5 @@
 """The path of a request: the gate, a bounded read, a lane, the answer."""
 
-import asyncio
 import logging
 import traceback
 from contextlib import suppress
@@ -9,7 +8,7 @@ from functools import partial
 import zstandard
 from starlette.applications import Starlette
 from starlette.datastructures import Headers
-from starlette.requests import ClientDisconnect, Request
+from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import Route
 from starlette.types import ASGIApp, Receive, Scope, Send
@@ -20,9 +19,10 @@ from hearsay.params import Params
 from hearsay.scoring.champion import Champion
 from hearsay.service import memory, metrics, page
 from hearsay.service.answers import ENDPOINTS, Endpoint, Question
+from hearsay.service.bodies import declared_size, receive_json
 from hearsay.service.guard import Guard
 from hearsay.service.lanes import Lane
-from hearsay.service.messages import Model
+from hearsay.service.messages import Model, as_fields
 from hearsay.service.refusals import Refusal, reply
 
 # Probes and browsers cannot send a token, and these say nothing of the model or its callers.
@@ -76,7 +76,9 @@ class Routes:
 
     async def _post(self, endpoint: Endpoint, request: Request) -> Response:
         try:
-            body = await self._receive(request)
+            is_short = declared_size(request, self._limits) <= self._limits.small_bytes
+            with (self._small if is_short else self._large).place():
+                body = await receive_json(request, self._limits)
             if len(body) <= self._limits.small_bytes:
                 with suppress(_NotSmall):
                     return await self._small.run(partial(self._small_work, endpoint, body), request.is_disconnected)
@@ -85,7 +87,7 @@ class Routes:
         except Refusal as refusal:
             return _refuse(refusal)
         except InputError as error:
-            return _refuse(Refusal(422, str(error)))
+            return _refuse(Refusal(422, as_fields(str(error))))
         except Exception as error:
             # An error's message may quote a post, so the log gets only its kind and its place.
             logger.error("%s at\n%s", type(error).__name__, "".join(traceback.format_tb(error.__traceback__)))
@@ -105,28 +107,6 @@ class Routes:
         question = endpoint.read(zstandard.decompress(compressed), self._params)
         memory.trim()
         return _answer(endpoint, question, self._champion._replace(predictor=memory.Trimming(self._champion.predictor)))
-
-    async def _receive(self, request: Request) -> bytes:
-        # A page can post any other type to another site without the browser asking that site first.
-        if request.headers.get("content-type", "").partition(";")[0].strip().lower() != "application/json":
-            raise Refusal(415, 'Send JSON, with "Content-Type: application/json".')
-        limits = self._limits
-        too_large = Refusal(413, f"The body is over {limits.max_bytes:,} bytes. Send less, or raise service.max_bytes.")
-        declared = int(request.headers.get("content-length", limits.max_bytes))
-        if declared > limits.max_bytes:
-            raise too_large
-        body = bytearray()
-        try:
-            with (self._small if declared <= limits.small_bytes else self._large).place():
-                async with asyncio.timeout(limits.upload_seconds):
-                    async for piece in request.stream():
-                        body += piece
-                        if len(body) > declared:
-                            raise too_large
-        except (TimeoutError, ClientDisconnect):
-            message = f"The body did not arrive within {limits.upload_seconds:g} seconds. Send it again."
-            raise Refusal(408, message, {"Connection": "close"}) from None
-        return bytes(body)
 
 
 def _answer(endpoint: Endpoint, question: Question, champion: Champion) -> Response:
