@@ -74,7 +74,7 @@ def test_a_deleted_post_takes_its_story_and_reposts_and_leaves_its_replies(stori
     add(stories, post("r", 400, "really?", parent_id="c"), post("s", 410, "RT @head: school"))
     update = add(stories, deleted=["c"])
     assert (update.changes, update.ended) == (NOTHING._replace(created=["r"], removed=["c"]), ["c"])
-    assert sorted(stories.posts()["id"]) == ["a", "b", "r"]
+    assert (sorted(stories.posts()["id"]), update.deleted) == (["a", "b", "r"], ["c", "s"])
 
 
 def test_a_deleted_account_takes_its_posts(stories):
@@ -95,6 +95,15 @@ def test_what_a_person_merged_or_split_stays_so(stories):
     assert stories.pin(None, {"d": "mine"}).changes == Changes(["mine"], ["a"], {}, {"mine": "a"}, [])
     update = add(stories, post("e", 500, "levee has burst now too"))
     assert shown(update) == {"a": (["a", "b"], 2), "mine": (["d", "e"], 2)}
+
+
+def test_a_pinned_story_outlasts_the_forgetting_and_a_stored_id_is_not_taken_again(toy):
+    stories = LiveStories(toy, load(), lambda _, story: story == "0")
+    update = add(stories, *(post(str(n), n, f"claim{n}") for n in range(12)))
+    assert update.moved["0"] == "0-2"
+    stories.pin(None, {"0": "0-2"})
+    assert stories.forget(8) == [(None, str(n)) for n in range(5, 0, -1)]
+    assert add(stories, post("again", 100, "claim0")).moved == {"again": "0-2"}
 
 
 def test_restoring_embeds_groups_and_scores_nothing(stories, toy):

@@ -1,7 +1,8 @@
 """A stream's stories, scored again as batches change them. `watch --verify` and the desk are loops over this."""
 
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from functools import partial
+from itertools import islice
 from typing import NamedTuple
 
 import polars as pl
@@ -20,6 +21,7 @@ from hearsay.stories.links import HELD
 from hearsay.stories.update import Stories
 
 SLACK = 1.2  # posts are forgotten many at a time
+PINNED_THREADS = 3
 
 Event = str | None
 Key = tuple[Event, str]  # of a post, a thread or a story
@@ -34,13 +36,20 @@ class Update(NamedTuple):
     threads: list[Thread]  # of those stories. Of a very large one, only the threads and posts that were read
     placed: dict[str, str]  # the thread of each post that is new, was edited or has moved
     ended: list[str]  # threads that were deleted, or are now a part of others
+    moved: dict[str, str]  # the story of each thread that is new or has moved
+    deleted: list[str]  # the held posts that have gone, reposts included
 
 
 class LiveStories:
-    """It is for one thread of execution at a time. Late copies of deleted posts are the caller's to keep out."""
+    """It is for one thread of execution at a time. Late copies of deleted posts are the caller's to keep out.
 
-    def __init__(self, champion: Champion, params: Params) -> None:
-        self.champion, self._params = champion, params
+    `is_taken` says whether a story that is no longer held has this event and id, which no new story may then take.
+    """
+
+    def __init__(
+        self, champion: Champion, params: Params, is_taken: Callable[[Event, str], bool] = lambda *_: False
+    ) -> None:
+        self.champion, self._params, self._is_taken = champion, params, is_taken
         self.events: dict[Event, Stories] = {}
 
     def update(self, posts: pl.DataFrame, revisions: Revisions | None = None) -> list[Update]:
@@ -99,7 +108,7 @@ class LiveStories:
             if same_encoder
         }
         pinned = [(event, story) for event, stories in self.events.items() for story in stories.ids.pinned]
-        swapped = LiveStories(champion, self._params)
+        swapped = LiveStories(champion, self._params, self._is_taken)
         swapped.restore(self.posts(), self.story_ids(), vectors, pinned)
         updates = [swapped.rescore(event) for event in swapped.events]
         self.champion, self.events = champion, swapped.events  # only now, in case that model fails
@@ -108,19 +117,30 @@ class LiveStories:
     def forget(self, most: int) -> list[Key]:
         """Once well over `most` posts are held, drop threads down to that, the longest silent first, and return them.
 
-        One thread may keep half as many: its first post and its latest.
+        One thread may keep half as many: its first post and its latest. A pinned story keeps the first posts of a few
+        threads, so that its claim is still known when it comes again.
         """
         if sum(len(stories.held.posts) for stories in self.events.values()) <= SLACK * most:
             return []
         threads = [(stories, thread) for stories in self.events.values() for thread in stories.held.threads]
         threads.sort(key=lambda entry: (entry[0].held.latest(entry[1]), entry[1]), reverse=True)
         cuts: dict[Stories, dict[str, int]] = {}
-        room = most
+        room_for_pinned = min(
+            most // 4, 2 * PINNED_THREADS * sum(len(each.ids.pinned) for each in self.events.values())
+        )
+        room = most - room_for_pinned
         for stories, thread in threads:
             kept = min(reach := stories.held.reach[thread], max(1, most // 2))
             room -= kept
-            if room < 0 or kept < reach:
-                cuts.setdefault(stories, {})[thread] = 0 if room < 0 else kept
+            if room < 0:
+                story = stories.ids.story_of[thread]
+                is_pinned = story in stories.ids.pinned and thread in islice(
+                    stories.ids.threads_of[story], PINNED_THREADS
+                )
+                kept = int(is_pinned and room_for_pinned > 0)
+                room_for_pinned -= 2 * kept
+            if kept < reach:
+                cuts.setdefault(stories, {})[thread] = kept
         for stories, cut in cuts.items():
             stories.forget(cut)
         return [(stories.event, thread) for stories, cut in cuts.items() for thread in cut if not cut[thread]]
@@ -129,6 +149,9 @@ class LiveStories:
         """Of any held post, reposts included."""
         stories = self.events.get(event)
         return stories.ids.story_of.get(stories.held.thread_of(post) or "") if stories else None
+
+    def holds(self, event: Event, post: str) -> bool:
+        return self.story_of(event, post) is not None
 
     def vector(self, event: Event, post: str) -> Embeddings | None:
         """None for a repost, and for a post that is not held."""
@@ -144,7 +167,7 @@ class LiveStories:
 
     def _stories(self, event: Event) -> Stories:
         if event not in self.events:
-            self.events[event] = Stories(event, self._params.verifier.grouping)
+            self.events[event] = Stories(event, self._params.verifier.grouping, partial(self._is_taken, event))
         return self.events[event]
 
     def _encode(self, known: Mapping[Key, Embeddings], rows: pl.DataFrame) -> tuple[pl.Series, list[Embeddings]]:
@@ -153,9 +176,11 @@ class LiveStories:
         return mark(rows)["unjudgeable"], [known[key] if key in known else next(embedded) for key in keys]
 
     def _scored(self, stories: Stories, changes: Changes, touched: Touched | None = None) -> Update:
-        threads, placed = touched or Touched(set(), {})
+        threads, placed, deleted = touched or Touched(set(), {}, [])
         scored = rescore(stories, changes, placed.keys(), self.champion.predictor, self._params)
-        return Update(stories.event, changes, *scored, placed, sorted(threads - stories.held.threads.keys()))
+        ended = sorted(thread for thread in threads if thread not in stories.held.threads)
+        moved, stories.moved = stories.moved, {}
+        return Update(stories.event, changes, *scored, placed, ended, moved, deleted)
 
 
 def _by_event(posts: pl.DataFrame) -> dict[Event, pl.DataFrame]:

@@ -37,10 +37,11 @@ class Node:
 
 
 class Touched(NamedTuple):
-    """The threads that began, changed or ended, and the thread of each post that was placed."""
+    """The threads that began, changed or ended, the thread of each post that was placed, and the posts that went."""
 
     threads: set[str]
     placed: dict[str, str]
+    deleted: list[str]
 
 
 class HeldThreads:
@@ -72,7 +73,7 @@ class HeldThreads:
         nodes_before = {name: self.nodes[name] for name in loose if name in self.nodes}
         touched = self._detach(loose | gone)
         placed = self._place(loose & self.posts.keys(), nodes_before, encode)
-        return Touched(touched | set(placed.values()), placed)
+        return Touched(touched | set(placed.values()), placed, sorted(gone.difference(self.posts)))
 
     def forget(self, thread: str, keep: int = 0) -> None:
         """All of a thread, or all but its first post and the latest `keep`."""

@@ -17,9 +17,10 @@ class Changes(NamedTuple):
 
 
 class StoryIds:
-    """A `pinned` story keeps its id and its threads. Others may join it."""
+    """A `pinned` story keeps its id and its threads. Others may join it. `is_taken` knows the ids in use elsewhere."""
 
-    def __init__(self) -> None:
+    def __init__(self, is_taken: Callable[[str], bool]) -> None:
+        self._is_taken = is_taken
         self.story_of: dict[str, str] = {}
         self.threads_of: dict[str, dict[str, None]] = {}
         self.pinned: set[str] = set()
@@ -70,7 +71,7 @@ class StoryIds:
                 for story in vote
                 if heirs[story] is vote and (story not in sampled or 2 * vote[story] > grouped[story])
             ]
-            name = [*pinned, *meeting, *staying, self.new_id(group)][0]
+            name = next(chain(pinned, meeting, staying), None) or self.new_id(group)
             joining = [self.threads_of[story] for story in meeting if story != name and story in sampled]
             free = [thread for thread in group if thread in edited or self.story_of.get(thread) not in sampled]
             for thread in chain(free, *joining):
@@ -82,7 +83,12 @@ class StoryIds:
     def new_id(self, threads: Sequence[str]) -> str:
         """The first of these threads' ids that names no story."""
         names = chain(threads, (f"{threads[0]}-{number}" for number in count(2)))
-        return next(name for name in names if name not in self.threads_of and name not in self._existed)
+        free = (name for name in names if name not in self.threads_of and name not in self._existed)
+        return next(name for name in free if not self._is_taken(name))
+
+    def moved(self) -> dict[str, str]:
+        """The story of each thread that has begun or moved since the last `changes`."""
+        return {thread: self.story_of[thread] for thread in self._moved_from if thread in self.story_of}
 
     def changes(self, touched: Collection[str], successors: Mapping[str, str]) -> Changes:
         """Since the last call. `touched` are threads, and `successors` say where the posts of ended ones now are."""

@@ -4,7 +4,7 @@ A first update groups the whole event, as `analyse` does. A later one groups the
 nearest to them, against the background of all that is held, so its cost follows the batch.
 """
 
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from typing import TypeVar
 
 import numpy as np
@@ -25,11 +25,13 @@ Item = TypeVar("Item")
 
 
 class Stories:
-    def __init__(self, event: str | None, grouping: Grouping) -> None:
+    def __init__(self, event: str | None, grouping: Grouping, is_taken: Callable[[str], bool]) -> None:
         self.event, self._grouping = event, grouping
-        self.held, self.ids, self.background = HeldThreads(), StoryIds(), Background()
+        self.held, self.ids, self.background = HeldThreads(), StoryIds(is_taken), Background()
         self._claims: dict[str, Node] = {}  # each thread's first post, as the background has it
         self._centres = Centres()
+        self.moved: dict[str, str] = {}
+        """The story of each thread that the last changes began or moved."""
 
     def update(
         self, posts: pl.DataFrame, deleted: Collection[str], encode: Encode, known: Mapping[str, str] | None = None
@@ -107,6 +109,7 @@ class Stories:
         return stories[np.linalg.norm(centres - self._claims[thread].vector, axis=1).argmin()]
 
     def _changes(self, touched: Collection[str], successors: Mapping[str, str]) -> Changes:
+        self.moved = self.ids.moved()
         changes = self.ids.changes(touched, successors)
         self._recentre([*changes.created, *changes.changed, *changes.merged, *changes.removed])
         return changes
