@@ -1,0 +1,59 @@
+"""RSS and Atom, as items of plain text."""
+
+import calendar
+import io
+import re
+from typing import Any, NamedTuple
+
+import feedparser
+
+from hearsay.errors import InputError
+from hearsay.posts.table import spell_time
+from hearsay.sources.formats.markup import from_html
+
+
+class Item(NamedTuple):
+    id: str | None
+    title: str
+    summary: str
+    url: str | None
+    time: str | None
+    author: str | None
+    categories: list[str]
+
+
+class Feed(NamedTuple):
+    title: str
+    description: str
+    items: list[Item]
+
+
+def read_feed(content: bytes, where: str) -> Feed:
+    """The content is in the encoding that it declares. `where` names it in a message."""
+    # Given bytes, feedparser would try them as the name of a file.
+    parsed = feedparser.parse(io.BytesIO(content), resolve_relative_uris=False)
+    if not parsed.get("version"):
+        raise InputError(f"{where} is not an RSS or Atom feed. Give the address of the feed, and not of its site.")
+    if parsed.bozo and not re.search(rb"</(\w+:)?(rss|feed|RDF)\s*>", content.replace(b"\0", b"")):
+        raise InputError(f"{where} is cut off, so its last item may say something else than it did. Fetch it again.")
+    about = parsed.feed
+    return Feed(_text(about.get("title_detail")), _text(about.get("subtitle_detail")), list(map(_item, parsed.entries)))
+
+
+def _item(entry: Any) -> Item:
+    time = dict(entry).get("updated_parsed") or entry.get("published_parsed")
+    return Item(
+        entry.get("id") or entry.get("link"),
+        _text(entry.get("title_detail")),
+        _text(entry.get("summary_detail") or entry.get("content", [None])[0]),
+        entry.get("link"),
+        time and spell_time(calendar.timegm(time)),
+        entry.get("author"),
+        [tag["term"] for tag in entry.get("tags", []) if tag.get("term")],
+    )
+
+
+def _text(detail: Any) -> str:
+    if not detail:
+        return ""
+    return from_html(detail.value) if "html" in detail.type else detail.value.strip()
