@@ -55,13 +55,19 @@ def test_an_id_lasts_when_an_earlier_thread_joins(stories):
     assert (update.changes, shown(update)["a"]) == (NOTHING._replace(changed=["a"]), (["z", "a"], 2))
 
 
-def test_stories_merge_under_the_earliest_id_and_split_with_the_id_going_to_the_most_threads(stories, toy):
+def test_stories_merge_under_the_earliest_id_and_get_their_own_again_when_they_part(stories, toy):
     toy.same["levee"] = "dam"
     assert add(stories, post("d", 400, "levee has burst now")).changes == Changes([], ["a"], {"b": "a"}, {}, [])
     toy.same.clear()
     update = add(stories, post("e", 500, "levee has burst again"))
-    assert update.changes == Changes(["a-2"], ["a"], {}, {"a-2": "a"}, [])
-    assert shown(update) == {"a": (["b", "d", "e"], 3), "a-2": (["a"], 1)}
+    assert update.changes == Changes(["b"], ["a"], {}, {"b": "a"}, [])
+    assert shown(update) == {"b": (["b", "d", "e"], 3), "a": (["a"], 1)}
+
+
+def test_an_id_stays_with_its_story_when_only_its_first_thread_leaves(stories):
+    add(stories, *(post(str(n), 400 + n, "dam has burst") for n in range(4)))
+    update = add(stories, post("a", 100, "ferry has sunk today"))
+    assert (update.changes.split, shown(update)["a"]) == ({"a-2": "a"}, (["0", "1", "2", "3"], 4))
 
 
 def test_an_edit_replaces_the_text_and_a_stale_copy_does_not_bring_it_back(stories):

@@ -144,3 +144,10 @@ def test_resuming_clears_the_draft_of_a_save_that_was_killed(tmp_path):
         (tmp_path / name).touch()
     with locked(tmp_path / "state"):
         assert {path.name for path in tmp_path.iterdir()} == {"state", ".mine.state", ".state.lock"}
+
+
+def test_a_second_watcher_on_one_state_is_refused(tmp_path):
+    with locked(tmp_path / "state.json"):
+        status, _, told = run(tmp_path, lines(ROWS), "--state", "state.json")
+    assert (status, (tmp_path / "state.json").exists()) == (2, False)
+    assert "Another `hearsay watch` is using" in told

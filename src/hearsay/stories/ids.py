@@ -5,6 +5,8 @@ from collections.abc import Callable, Collection, Mapping, Sequence
 from itertools import chain, count
 from typing import NamedTuple
 
+NAMESAKE = 3  # an id leaves the thread that it was named for only to go with more than so many times the threads
+
 
 class Changes(NamedTuple):
     """Story ids. A story that was `split` from another is among the `created` too."""
@@ -51,14 +53,16 @@ class StoryIds:
     ) -> None:
         """Follow a new grouping of some threads, each group in order of time.
 
-        An id goes with most of its threads, and where several meet, the earliest stays. A story of which only a sample
+        An id goes with one part of its threads, and where several meet, the earliest stays. A story of which only a sample
         was grouped stays whole: it joins another only if most of that sample does.
         """
         votes = [Counter(self.story_of[thread] for thread in group if thread in self.story_of) for group in groups]
-        grouped, heirs = Counter[str](), dict[str, Counter[str]]()
-        for vote in votes:
+        grouped, heirs, best = Counter[str](), dict[str, Counter[str]](), Counter[str]()
+        for group, vote in zip(groups, votes, strict=True):
             grouped.update(vote)
-            heirs |= {story: vote for story in vote if story not in heirs or vote[story] > heirs[story][story]}
+            for story, threads in vote.items():
+                if (weight := threads * (NAMESAKE if story in group else 1)) > best[story]:
+                    heirs[story], best[story] = vote, weight
         sampled = {story for story, threads in grouped.items() if threads < len(self.threads_of[story])}
 
         moves = {}

@@ -108,7 +108,8 @@ class GrowingFile:
         same = [path for path, status in beside.items() if status.st_ino == place.inode]
         copies = sorted(path for path in beside if path.name.startswith(self._path.stem) and path != self._path)
         # Any file would pass for a copy of one from which no row was taken.
-        for path in [*same, *[self._path] * newest, *copies * (place.line > bool(place.header))]:
+        others = ([self._path, *copies] if newest else copies) if place.line > bool(place.header) else []
+        for path in [*same, *others]:
             if self._open(path, place):
                 changed = {other: beside[other].st_mtime_ns for other in copies if _series(other) == _series(path)}
                 for other in sorted(changed, key=changed.__getitem__) if newest and path in changed else []:
