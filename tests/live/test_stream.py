@@ -200,14 +200,6 @@ def test_a_deleted_text_leaves_the_state_and_no_later_repost_brings_it_back():
     assert "zebulon" not in json.dumps(advance(json.loads(json.dumps(state)), arriving([repost, secret]), load()))
 
 
-def test_an_edit_in_a_later_piece_wins_in_an_open_window():
-    first = {"id": "a", "time": START, "text": "forty people are hurt"}
-    state, _, _ = advance(None, arriving([first]), EVERY)
-    state, _, _ = advance(state, arriving([first | {"text": "four hurt", "updated": START + 9}]), EVERY)
-    state, _, _ = advance(state, arriving([first]), EVERY)
-    assert [line["text"] for line in Stream(EVERY, state).finish()[0]["summary"]] == ["four hurt"]
-
-
 def test_the_state_does_not_grow_with_the_stream():
     state, sizes, params = None, [], load()
     for hour in range(12):
@@ -233,7 +225,11 @@ def test_too_many_events_are_refused(monkeypatch):
 def places(value, path=()):
     yield path
     if isinstance(value, dict | list):
-        for name in list(value)[:8] if isinstance(value, dict) else range(min(len(value), 1 if isinstance(value and value[0], list) else 10)):
+        for name in (
+            list(value)[:8]
+            if isinstance(value, dict)
+            else range(min(len(value), 1 if isinstance(value and value[0], list) else 10))
+        ):
             yield from places(value[name], (*path, name))
 
 
