@@ -53,8 +53,8 @@ class StoryIds:
     ) -> None:
         """Follow a new grouping of some threads, each group in order of time.
 
-        An id goes with one part of its threads, and where several meet, the earliest stays. A story of which only a sample
-        was grouped stays whole: it joins another only if most of that sample does.
+        An id goes with one part of its threads, and where several meet, the earliest stays. A story of which only a
+        sample was grouped stays whole: it joins another only if most of that sample does.
         """
         votes = [Counter(self.story_of[thread] for thread in group if thread in self.story_of) for group in groups]
         grouped, heirs, best = Counter[str](), dict[str, Counter[str]](), Counter[str]()
