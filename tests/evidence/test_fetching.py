@@ -12,7 +12,7 @@ def test_a_second_request_is_conditional(site):
     site.answers = [(200, {"ETag": '"1"', "Last-Modified": "Mon, 02 Mar 2026 06:00:00 GMT"}, b"news"), (304, {}, b"")]
     first = fetch(site.address)
     assert first.content == b"news"
-    assert fetch(site.address, first.validators) == (None, first.validators)
+    assert fetch(site.address, first.validators)[:2] == (None, first.validators)
     assert site.requests[1].headers["If-None-Match"] == '"1"'
     assert site.requests[1].headers["If-Modified-Since"] == "Mon, 02 Mar 2026 06:00:00 GMT"
 

@@ -17,6 +17,7 @@ from hearsay.errors import HearsayError
 COMMANDS = {
     "analysing": ["analyse", "moments", "verify"],
     "watching": ["watch"],
+    "collecting": ["collect"],
     "reading": ["convert", "fetch"],
     "serving": ["serve"],
     "training": ["run", "train"],

@@ -2,7 +2,9 @@
 
 import asyncio
 import time
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from datetime import datetime
 from email.utils import parsedate_to_datetime
 from typing import NamedTuple
 from urllib.parse import urlsplit
@@ -22,6 +24,7 @@ class Fetched(NamedTuple):
 
     content: bytes | None
     validators: dict[str, str]
+    wait: float = 0  # seconds for which the server asked to be left alone
 
 
 class FetchError(HearsayError):
@@ -39,13 +42,14 @@ def fetch(
     secrets: Mapping[str, str] | None = None,
     megabytes: float = 20,
     seconds: float = 30,
+    pauses: Sequence[float] | None = None,
 ) -> Fetched:
     """`secrets` are headers for this server alone, so a request that has any follows no redirect.
 
     The limits hold for each try, and for the content as it is once decompressed. Call this outside any event loop.
     """
     check_address(address)
-    pauses = list(PAUSES)
+    pauses = list(PAUSES if pauses is None else pauses)
     while True:
         try:
             return asyncio.run(_get(address, dict(validators or {}), secrets or {}, megabytes, seconds))
@@ -77,10 +81,11 @@ async def _get(
             aiohttp.ClientSession(timeout=aiohttp.ClientTimeout(total=seconds), trust_env=True) as session,
             session.get(address, headers=headers, allow_redirects=not secrets) as response,
         ):
-            if (status := response.status) == 304:
-                return Fetched(None, validators)
+            status, wait = response.status, wait_asked(response.headers)
+            if status == 304:
+                return Fetched(None, validators, wait)
             if status >= 300:
-                raise FetchError(f"{shown} answered {status}.", status, _wait(response.headers.get("Retry-After", "")))
+                raise FetchError(f"{shown} answered {status}.", status, wait)
             content = bytearray()
             async for piece in response.content.iter_any():
                 content += piece
@@ -88,7 +93,9 @@ async def _get(
                     raise FetchError(f"{shown} sends more than the limit of {megabytes:g} MB.", status)
             asking = {"If-None-Match": "ETag", "If-Modified-Since": "Last-Modified"}
             given = {ask: response.headers.get(told, "") for ask, told in asking.items()}
-            return Fetched(bytes(content), {ask: value for ask, value in given.items() if value and value.isascii()})
+            return Fetched(
+                bytes(content), {ask: value for ask, value in given.items() if value and value.isascii()}, wait
+            )
     except TimeoutError:
         raise FetchError(f"{shown} did not answer in full within {seconds:g} seconds.") from None
     except (aiohttp.ClientError, ValueError) as error:
@@ -97,11 +104,12 @@ async def _get(
         raise FetchError(f"{shown} could not be fetched ({cause}).") from None
 
 
-def _wait(retry_after: str) -> float:
-    """Seconds, or a date (RFC 9110, 10.2.3)."""
-    try:
-        return (
-            int(retry_after) if retry_after.isdigit() else parsedate_to_datetime(retry_after).timestamp() - time.time()
-        )
-    except ValueError:
-        return 0
+def wait_asked(headers: Mapping[str, str]) -> float:
+    """Seconds, by `Retry-After` (RFC 9110, 10.2.3) or by a rate limit that is used up, as Mastodon tells it."""
+    told = {name.lower(): value for name, value in headers.items()}
+    with suppress(ValueError):
+        if after := told.get("retry-after"):
+            return int(after) if after.isdigit() else parsedate_to_datetime(after).timestamp() - time.time()
+        if told.get("x-ratelimit-remaining") == "0":
+            return datetime.fromisoformat(told.get("x-ratelimit-reset", "")).timestamp() - time.time()
+    return 0

@@ -1,0 +1,81 @@
+"""Files as sources: one that grows, and a finished export that is replayed."""
+
+import re
+from bisect import bisect_right
+from collections.abc import Iterator
+from contextlib import closing
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from time import monotonic
+from typing import Any
+
+import msgspec
+
+from hearsay.errors import InputError
+from hearsay.sources import Batch, read
+from hearsay.sources.collectors.source import Run, Source, Spelling
+from hearsay.sources.following.files import Cursor, GrowingFile
+from hearsay.sources.limits import MEGABYTE
+
+LOOK_SECONDS = 0.5
+REPLAY_SPEED = 60
+REPLAY_POSTS = 2_000  # in one batch
+LONGEST_SILENCE = 3  # seconds of a replay
+
+
+def growing(spelling: Spelling) -> Source:
+    if spelling.options:
+        raise InputError(f"A file that grows has no options. To replay it, write replay:{spelling.subject}.")
+    path = _existing(spelling.subject)
+    if not path.is_file():
+        raise InputError(f"{path} is not a file, so it cannot be followed. To replay it, write replay:{path}.")
+    return Source(spelling.name(str(path)), partial(_follow, path))
+
+
+def replay(spelling: Spelling) -> Source:
+    spelling.allow("speed")
+    speed = spelling.options.get("speed", str(REPLAY_SPEED)).removesuffix("x")
+    if not re.fullmatch(r"\d{1,12}(\.\d+)?", speed) or not float(speed):
+        raise InputError(f"speed={speed} is not a speed. Write speed=60 to replay an hour in a minute.")
+    path = _existing(spelling.subject)
+    return Source(spelling.name(str(path)), partial(_replay, path, float(speed)))
+
+
+def _existing(name: str) -> Path:
+    path = Path(name).expanduser().absolute()
+    if not name or not path.exists():
+        raise InputError(
+            f"There is no file {name.partition('?')[0]!r}. Name a file, a feed's address, bluesky:WORDS, "
+            "mastodon:SERVER/tags/TAG or replay:FILE."
+        )
+    return path
+
+
+def _follow(path: Path, cursor: Any, run: Run) -> Iterator[Batch]:
+    with closing(GrowingFile(path, msgspec.convert(cursor or {}, Cursor), run.options.columns, run.say)) as file:
+        while True:
+            if piece := file.read(MEGABYTE):
+                yield replace(piece.read(run.options), cursor=msgspec.json.decode(msgspec.json.encode(file.cursor)))
+            else:
+                run.wait(LOOK_SECONDS)
+
+
+def _replay(path: Path, speed: float, cursor: Any, run: Run) -> Iterator[Batch]:
+    """The posts keep their times. The cursor is the number that have been given."""
+    whole = read(path, run.options)
+    posts = whole.posts.sort("time", "id", "event")
+    times, given = posts["time"].dt.epoch("s"), cursor or 0
+    clock, looked = float("-inf"), monotonic()
+    while given < len(posts):
+        clock, looked = clock + (monotonic() - looked) * speed, monotonic()
+        if times[given] - clock > LONGEST_SILENCE * speed:
+            clock = times[given]
+        if count := min(bisect_right(times, clock, given) - given, REPLAY_POSTS):
+            piece = posts.slice(given, count)
+            given, kept = given + count, count - int(piece["context"].sum())
+            yield Batch(
+                piece, {"read": kept, "kept": kept, "duplicates": 0, "rejected": 0, "problems": []}, cursor=given
+            )
+        if count < REPLAY_POSTS and given < len(posts):
+            run.wait(LOOK_SECONDS)
