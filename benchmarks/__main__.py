@@ -10,6 +10,7 @@ from benchmarks.tables import markdown, run_job
 SECTIONS = {
     "Moments": ("moments", "watch", "textrank"),
     "Verifying and training": ("verify", "endpoint", "training"),
+    "Live stories beside those of one batch": ("live_stories",),
     "Reading": ("readers",),
     "Interfaces": ("interfaces",),
     "Whole commands": ("startup", "commands"),
