@@ -62,8 +62,11 @@ summaries:
     tolerance: 1.0e-6  # PageRank stops when a word's score moves less than this on average, as in networkx
 
 encoder:
-  # A copy of Xenova/all-MiniLM-L6-v2 (tokenizer.json and onnx/model_quantized.onnx).
-  # With null, the two files are downloaded from Hugging Face on first use.
+  # Posts that are not in English need a second model, a download of 480 MB. With auto it is used if it is on this
+  # machine, and downloaded when over a tenth of an event's posts need it. all always gets it, and english never uses it.
+  languages: auto
+  # A folder that holds the models, for a machine with no network: see docs/languages.md.
+  # With null, each is downloaded from Hugging Face on first use.
   folder: null
   # Texts embedded at once. With null, one for each core.
   threads: null

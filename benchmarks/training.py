@@ -10,7 +10,7 @@ from benchmarks.padded_branches import BATCH_SIZE, seconds_a_branch
 from benchmarks.tables import Row
 from benchmarks.timing import best_of
 from hearsay import params, sample
-from hearsay.encoders.encoder import Encoder, embed_cached
+from hearsay.encoders.cache import CachedEncoder
 from hearsay.evaluation.splits import folds
 from hearsay.folder import Folder
 from hearsay.papers.branches import CLASS_COUNTS
@@ -30,7 +30,7 @@ def measure(quick: bool) -> list[Row]:
     paper, random, heads = settings.paper, np.random.default_rng(0), tuple(CLASS_COUNTS)
     name, protocol = ("the sample", "events") if quick else ("PHEME-9", "pheme-9")
     threaded = build_threads(sample.posts() if quick else read(training_files(folder, [], protocol)).posts)
-    vectors = embed_cached(Encoder(settings.encoder), threaded["text"], folder.cache / "embeddings")
+    vectors = CachedEncoder(folder, settings.encoder).encode(threaded).embeddings
     every_branch = list(branches(threaded))
 
     start = time.perf_counter()

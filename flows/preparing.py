@@ -10,7 +10,10 @@ import numpy as np
 import polars as pl
 from prefect.artifacts import create_table_artifact
 
-from hearsay.encoders.encoder import Embeddings, Encoder, embed_cached
+from hearsay.encoders.cache import CachedEncoder
+from hearsay.encoders.encoder import Embeddings, Encoder
+from hearsay.encoders.pretrained import ENGLISH, MULTILINGUAL, Pretrained
+from hearsay.encoders.transformer import Advance
 from hearsay.errors import InputError
 from hearsay.flows.tasks import gather, is_cached, log, patient_step, step
 from hearsay.folder import Folder, write_atomically
@@ -69,23 +72,22 @@ def features(folder: Folder, validated: Validated, params: Params) -> datasets.D
     return dataset
 
 
-class FlowEncoder(Encoder):
+class FlowEncoder(CachedEncoder):
     """An encoder that keeps its vectors in the folder's cache, and has the cluster make them where there is one."""
 
     def __init__(self, folder: Folder, params: Params) -> None:
-        super().__init__(params.encoder)
-        self._cache, self._scheduler = folder.cache / "embeddings", params.experiment.scheduler
+        super().__init__(folder, params.encoder)
+        self._scheduler = params.experiment.scheduler
 
-    def embed(self, texts: Sequence[str | None] | pl.Series) -> Embeddings:
-        return embed_cached(self, texts, self._cache)
-
-    def embed_prepared(self, texts: Sequence[str]) -> Embeddings:
+    def run(self, model: Pretrained, texts: list[str], advance: Advance | None = None) -> Embeddings:
         log.info(f"Embedding new texts {self.embedded + 1:,} to {self.embedded + len(texts):,}")
         if self._scheduler is None:
-            return super().embed_prepared(texts)
+            return super().run(model, texts, advance)
         pieces = [pl.Series(texts[start : start + TEXTS_A_TASK]) for start in range(0, len(texts), TEXTS_A_TASK)]
-        vectors = gather(_embed, [{"texts": piece, "params": self._params} for piece in pieces], self._scheduler)
-        self.embedded += len(texts)
+        shared = {"multilingual": model == MULTILINGUAL, "params": self.params}
+        vectors = gather(_embed, [{"texts": piece, **shared} for piece in pieces], self._scheduler)
+        if advance:
+            advance(len(texts))
         return np.concatenate(vectors)
 
 
@@ -95,8 +97,8 @@ def _worker_encoder(params: EncoderParams) -> Encoder:
 
 
 @step(name="embed")
-def _embed(texts: pl.Series, params: EncoderParams) -> Embeddings:
-    return _worker_encoder(params).embed_prepared(texts.to_list())
+def _embed(texts: pl.Series, multilingual: bool, params: EncoderParams) -> Embeddings:
+    return _worker_encoder(params).run(MULTILINGUAL if multilingual else ENGLISH, texts.to_list())
 
 
 @step(name="validate")

@@ -68,8 +68,8 @@ def analyse_posts(
 
 
 def verify_threads(threaded: pl.DataFrame, champion: Champion, params: Params, stages: Stages = HERE) -> Result:
-    embeddings = champion.encoder.embed(threaded["text"])
-    stories, threads = describe(threaded, stages.judge(threaded, embeddings, champion.predictor, params))
+    marked, embeddings = champion.encoder.encode(threaded)
+    stories, threads = describe(threaded, stages.judge(marked, embeddings, champion.predictor, params))
     return {"model": champion.manifest.title, "stories": stories, "threads": threads}
 
 

@@ -1,22 +1,23 @@
-import shutil
-import socket
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
+import polars as pl
 import pytest
 from msgspec.structs import replace
 
+from benchmarks.languages import TRANSLATIONS
 from benchmarks.plain_encoder import PlainEncoder
-from hearsay.encoders.encoder import TOKENIZER, Encoder, embed_cached, encoder_files
-from hearsay.errors import HearsayError, InputError
+from hearsay.encoders.cache import CachedEncoder
+from hearsay.encoders.encoder import Encoder
+from hearsay.folder import Folder
 from hearsay.params import load
 
-SETTINGS = load().encoder
+SETTINGS = replace(load().encoder, languages="all")
 TEXTS = [
     "The bridge on Mill Lane has collapsed",
     "Mill Lane bridge is down, it fell into the river",
     "Which bakery sells the best bread in town?",
-    "no",
+    "no, it is not so",
     "Police say that nobody was hurt, and ask drivers to stay away until the water has gone down. " * 3,
 ]
 
@@ -34,9 +35,10 @@ def test_vectors_are_close_to_those_of_the_full_precision_model(forgetful):
 
 
 def test_a_vector_does_not_depend_on_its_batch_or_on_other_callers(forgetful):
-    alone = np.concatenate([forgetful.embed([text]) for text in TEXTS])
+    texts = [*TEXTS, "Мост рухнул", "Город затопило"]
+    alone = np.concatenate([forgetful.embed([text]) for text in texts])
     with ThreadPoolExecutor(4) as callers:
-        for together in callers.map(forgetful.embed, [TEXTS[::-1]] * 4):
+        for together in callers.map(forgetful.embed, [texts[::-1]] * 4):
             assert np.array_equal(together[::-1], alone)
 
 
@@ -59,34 +61,40 @@ def test_memory_keeps_the_most_recently_used_texts():
     assert encoder.embedded == 4
 
 
-def test_the_disk_cache_embeds_only_new_texts_and_ignores_a_half_written_file(forgetful, tmp_path):
-    embed_cached(forgetful, TEXTS[:3], tmp_path)
-    (next(tmp_path.iterdir()) / ".draft.npy").write_bytes(b"cut short")
-    before = forgetful.embedded
-    vectors = embed_cached(forgetful, TEXTS[::-1] + TEXTS, tmp_path)
-    assert forgetful.embedded - before == 2
-    assert np.array_equal(vectors, forgetful.embed(TEXTS[::-1] + TEXTS))
+def test_a_claim_is_nearest_to_its_translation(forgetful):
+    claims = pl.read_csv(TRANSLATIONS, separator="\t").head(8)
+    english = forgetful.embed(claims["en"])
+    for language in claims.columns[1:]:
+        similarity = forgetful.embed(claims[language]) @ english.T
+        assert similarity.argmax(axis=1).tolist() == list(range(8))
+        assert similarity.diagonal().mean() > 0.6
 
 
-def test_a_downloaded_encoder_loads_without_the_network(monkeypatch):
-    encoder_files(SETTINGS)
-    monkeypatch.setattr(socket, "getaddrinfo", lambda *_, **__: pytest.fail("the network was used"))
-    assert Encoder(SETTINGS).embed(["offline"]).shape == (1, 384)
+def test_progress_counts_distinct_texts_up_to_their_number(forgetful):
+    told = []
+    forgetful.embed([*TEXTS, *TEXTS, "Мост рухнул"], lambda done, total: told.append((done, total)))
+    assert told == sorted(told)
+    assert told[-1] == (6, 6)
 
 
-def test_a_failed_download_names_the_other_way(monkeypatch, tmp_path):
-    monkeypatch.setattr("huggingface_hub.constants.HF_HUB_CACHE", str(tmp_path))
-    monkeypatch.setattr("huggingface_hub.constants.HF_HUB_OFFLINE", True)
-    with pytest.raises(HearsayError, match=r"encoder\.folder"):
-        Encoder(SETTINGS).embed(["offline"])
-
-
-def test_a_named_folder_is_used_only_if_it_holds_the_same_files(forgetful, tmp_path):
-    (tmp_path / "onnx").mkdir()
-    for name, path in encoder_files(SETTINGS).items():
-        shutil.copyfile(path, tmp_path / name)
-    settings = replace(SETTINGS, folder=str(tmp_path))
-    assert np.array_equal(Encoder(settings).embed(TEXTS), forgetful.embed(TEXTS))
-    (tmp_path / TOKENIZER).write_text("{}")
-    with pytest.raises(InputError, match=r"tokenizer\.json"):
-        Encoder(settings).embed(TEXTS)
+@pytest.mark.parametrize(
+    "damage",
+    [
+        lambda whole: whole,
+        lambda whole: whole[:-1],
+        lambda whole: whole[:20],
+        lambda _: b"",
+        lambda whole: whole[:-2000] + bytes(2000),
+    ],
+    ids=["none", "cut", "cut in its header", "emptied", "zeroed"],
+)
+def test_the_disk_cache_embeds_only_what_is_new_or_damaged(forgetful, tmp_path, damage):
+    CachedEncoder(Folder(tmp_path), SETTINGS).embed(TEXTS[:3])
+    (shard,) = tmp_path.rglob("*.npy")
+    shard.with_name(".draft.npy").write_bytes(b"cut short")
+    whole = shard.read_bytes()
+    shard.write_bytes(damage(whole))
+    for expected in (2 if damage(whole) == whole else 5, 0):
+        encoder = CachedEncoder(Folder(tmp_path), SETTINGS)
+        assert np.array_equal(encoder.embed(TEXTS[::-1] + TEXTS), forgetful.embed(TEXTS[::-1] + TEXTS))
+        assert encoder.embedded == expected

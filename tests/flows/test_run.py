@@ -88,7 +88,7 @@ def test_prefect_recorded_every_task_and_link_before_the_process_ended(first_run
 
 def test_a_second_run_trains_nothing_and_embeds_nothing(first_run, hearsay, monkeypatch):
     monkeypatch.setattr("hearsay.training.models.import_module", None)
-    monkeypatch.setattr("hearsay.encoders.encoder._Network", None)
+    monkeypatch.setattr("hearsay.encoders.transformer.Transformer.load", None)
     again = hearsay(Folder(first_run.outer), "run", "--sample", "--json")
     assert "Analyse: cached" in again.progress
     assert not again.result["promotion"]["promoted"]

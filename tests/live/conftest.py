@@ -7,7 +7,8 @@ import numpy as np
 import polars as pl
 import pytest
 
-from hearsay.encoders.encoder import WIDTH
+from hearsay.encoders.encoder import WIDTH, Encoded
+from hearsay.posts.language import route
 from hearsay.scoring.scores import STANCE_SCHEMA, Scores
 
 
@@ -18,6 +19,12 @@ class Toy:
         self.same, self.embedded, self.grouped, self.scored, self.priority = {}, [], [], [], priority
         self.encoder = self.predictor = self
         self.manifest = SimpleNamespace(encoder="toy")
+
+    def mark(self, posts):
+        return posts.with_columns(route(posts))
+
+    def encode(self, posts):
+        return Encoded(posts, self.embed(posts["text"]))
 
     def embed(self, texts):
         """Texts are near if they share words."""

@@ -222,5 +222,5 @@ def test_the_page_warns_of_an_event_that_the_model_trained_on(analyse):
 
 
 def test_the_page_warns_when_the_model_could_not_read_much_of_the_input(analyse, sample_analysis):
-    assert "could not read 2 of 3 threads" in page.render(analyse(numbered(time=at(0, 1, 2), lang=["it", "it", "en"])))
+    assert "could not read 2 of 3 threads" in page.render(analyse(numbered(time=at(0, 1, 2), lang=["tl", "tl", "en"])))
     assert "have no score" not in page.render(sample_analysis)

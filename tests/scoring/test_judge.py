@@ -4,7 +4,7 @@ import numpy as np
 import polars as pl
 import pytest
 
-from hearsay.posts.language import NO_WORDS, NOT_ENGLISH
+from hearsay.posts.language import NO_WORDS, UNKNOWN_LANGUAGE
 from hearsay.posts.threads import build_threads, source_posts
 from hearsay.scoring.judge import judge
 from hearsay.scoring.results import describe
@@ -57,7 +57,11 @@ def test_evidence_shows_denials_first_and_each_wording_once(described):
 
 @pytest.mark.parametrize(
     ("post", "why"),
-    [({"text": "La dam è crollata", "lang": "it"}, NOT_ENGLISH), ({"text": "😱"}, NO_WORDS), ({}, NO_WORDS)],
+    [
+        ({"text": "Gumuho ang dam", "lang": "tl"}, UNKNOWN_LANGUAGE.format("Tagalog")),
+        ({"text": "😱"}, NO_WORDS),
+        ({}, NO_WORDS),
+    ],
 )
 def test_text_that_cannot_be_read_gets_no_scores_and_says_why(described, post, why):
     [story], [thread] = described(post, {"text": "deny: it stands", "parent_id": "0"})
@@ -70,7 +74,7 @@ def test_stories_that_cannot_be_read_are_ranked_by_reach_and_then_growth(describ
     late = posts_of("")["time"].dt.offset_by("9h")[0]
     stories, _ = described(
         *(
-            {"text": text, "lang": "it"}
+            {"text": text, "lang": "tl"}
             for text in ("scuole chiuse", "ponte crollato", "acqua inquinata", "treni fermi")
         ),
         {"text": "davvero", "parent_id": "1", "time": late},

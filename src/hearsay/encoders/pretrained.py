@@ -14,6 +14,10 @@ class Pretrained(NamedTuple):
     max_tokens: int
     subfolder: str  # of `encoder.folder`
 
+    @property
+    def name(self) -> str:
+        return f"{self.repository.partition('/')[2]}-int8-{self.revision[:7]}-{self.max_tokens}"
+
 
 ENGLISH = Pretrained(
     "Xenova/all-MiniLM-L6-v2",

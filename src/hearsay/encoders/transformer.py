@@ -26,6 +26,7 @@ _WAITING = 8
 
 Rows = NDArray[np.float32]
 Pair = tuple[str, str]
+Advance = Callable[[int], None]  # is told how many more texts are done
 
 
 class Transformer:
@@ -50,16 +51,16 @@ class Transformer:
             self._truncation = Truncation(max_length=self.model.max_tokens)
             self._session = onnxruntime.InferenceSession(files.network, options, providers=["CPUExecutionProvider"])
 
-    def vectors(self, texts: Sequence[str], advance: Callable[[int], None] | None = None) -> Rows:
-        """The mean of each text's tokens, at unit length. `advance` is told how many more texts are done."""
+    def vectors(self, texts: Sequence[str], advance: Advance | None = None) -> Rows:
+        """The mean of each text's tokens, at unit length."""
         totals = self._run(texts, advance)
         return totals / np.linalg.norm(totals, axis=1, keepdims=True)
 
-    def logits(self, pairs: Sequence[Pair], advance: Callable[[int], None] | None = None) -> Rows:
+    def logits(self, pairs: Sequence[Pair], advance: Advance | None = None) -> Rows:
         """A classifier's row for each pair of texts. There must be at least one."""
         return self._run([(first[:MAX_CHARACTERS], second[:MAX_CHARACTERS]) for first, second in pairs], advance)
 
-    def _run(self, texts: Sequence[str | Pair], advance: Callable[[int], None] | None) -> Rows:
+    def _run(self, texts: Sequence[str | Pair], advance: Advance | None) -> Rows:
         self.load()
         outputs = np.empty((0, 0), np.float32)
         batches = self._batches(texts)

@@ -13,7 +13,6 @@ from hearsay.params import Params
 from hearsay.posts.revisions import Revisions
 from hearsay.result import Story, Thread
 from hearsay.scoring.champion import Champion
-from hearsay.scoring.judge import mark
 from hearsay.sources import without_duplicates
 from hearsay.stories.held import Touched
 from hearsay.stories.ids import Changes
@@ -172,8 +171,9 @@ class LiveStories:
 
     def _encode(self, known: Mapping[Key, Embeddings], rows: pl.DataFrame) -> tuple[pl.Series, list[Embeddings]]:
         keys = rows.select("event", "id").rows()
-        embedded = iter(self.champion.encoder.embed(rows["text"].filter([key not in known for key in keys])))
-        return mark(rows)["unjudgeable"], [known[key] if key in known else next(embedded) for key in keys]
+        marked = self.champion.encoder.mark(rows)
+        embedded = iter(self.champion.encoder.encode(marked.filter([key not in known for key in keys])).embeddings)
+        return marked["unjudgeable"], [known[key] if key in known else next(embedded) for key in keys]
 
     def _scored(self, stories: Stories, changes: Changes, touched: Touched | None = None) -> Update:
         threads, placed, deleted = touched or Touched(set(), {}, [])

@@ -1,6 +1,6 @@
-"""Settings of the sentence encoder. None of them changes a vector."""
+"""Settings of the sentence encoder."""
 
-from typing import Annotated
+from typing import Annotated, Literal
 
 from msgspec import Meta
 
@@ -8,6 +8,7 @@ from hearsay.params.section import Section
 
 
 class EncoderParams(Section):
+    languages: Literal["auto", "all", "english"]
     folder: str | None
     threads: Annotated[int, Meta(ge=1)] | None
     remembered: Annotated[int, Meta(ge=0)]

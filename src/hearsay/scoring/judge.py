@@ -5,7 +5,7 @@ import polars as pl
 
 from hearsay.encoders.encoder import Embeddings
 from hearsay.params import Params
-from hearsay.posts.language import unjudgeable
+from hearsay.posts.language import route
 from hearsay.posts.table import KEY, VERACITIES
 from hearsay.scoring.scores import STANCE_SCHEMA, Predictor, Scores
 from hearsay.stories.background import Backgrounds
@@ -50,8 +50,8 @@ def score_stories(
 
 
 def mark(threaded: pl.DataFrame) -> pl.DataFrame:
-    """What a predictor is given: each post with why it is `unjudgeable`, if so."""
-    return threaded.with_columns(unjudgeable(threaded))
+    """What a predictor is given: each post with why it is `unjudgeable`, if so. An encoder's own marks are kept."""
+    return threaded if "unjudgeable" in threaded.columns else threaded.with_columns(route(threaded))
 
 
 def _completed(predicted: pl.DataFrame, grouped: pl.DataFrame) -> pl.DataFrame:

@@ -1,7 +1,7 @@
 """The BentoML service: what `hearsay serve`, `bentoml serve` and `bentoml build` load."""
 
+import hashlib
 import os
-import shutil
 from pathlib import Path
 from typing import Any
 
@@ -11,7 +11,8 @@ import msgspec
 import yaml
 from starlette.types import ASGIApp
 
-from hearsay.encoders.encoder import Encoder, encoder_files
+from hearsay.encoders.files import copy_model, model_files
+from hearsay.encoders.multilingual import sentence_models
 from hearsay.errors import HearsayError
 from hearsay.folder import Folder
 from hearsay.params import load, override
@@ -33,10 +34,8 @@ class PackedEncoder(bentoml.models.BentoModel):
     def to_info(self, alias: str | None = None) -> Any:
         if self.stored is None:
             with bentoml.models.create(self.tag) as entry:
-                for name, path in encoder_files(PARAMS.encoder).items():
-                    copy = Path(entry.path, name)
-                    copy.parent.mkdir(exist_ok=True)
-                    shutil.copyfile(path, copy)
+                for model in PACKED:
+                    copy_model(model, PARAMS.encoder.folder, Path(entry.path))
         return super().to_info(alias)
 
     def resolve(self, *_: Any) -> Any:
@@ -70,7 +69,8 @@ class GuardedService(bentoml.Service):
         return gated(super().to_asgi(is_main), GUARD)
 
 
-ENCODER = PackedEncoder(f"hearsay-encoder:{Encoder.name.lower()}")
+PACKED = sentence_models(PARAMS.encoder)
+ENCODER = PackedEncoder(f"hearsay-encoder:{hashlib.sha256(repr(PACKED).encode()).hexdigest()[:16]}")
 
 
 class Hearsay:
@@ -108,5 +108,6 @@ def _champion() -> Champion:
     """The champion, with its encoder's files found."""
     named = ENCODER.stored.path if service.bento else PARAMS.encoder.folder
     params = override(PARAMS, {"encoder.folder": named and str(FOLDER.root / Path(named).expanduser())})
-    encoder_files(params.encoder)
+    for model in sentence_models(params.encoder):
+        model_files(model, params.encoder.folder)
     return load_champion(FOLDER, params)

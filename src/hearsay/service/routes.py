@@ -13,7 +13,7 @@ from starlette.responses import Response
 from starlette.routing import Route
 from starlette.types import ASGIApp, Receive, Scope, Send
 
-from hearsay.encoders.encoder import cores
+from hearsay.encoders.transformer import cores
 from hearsay.errors import InputError
 from hearsay.params import Params
 from hearsay.scoring.champion import Champion

@@ -2,7 +2,7 @@
 
 import polars as pl
 
-from hearsay.encoders.encoder import MAX_CHARACTERS
+from hearsay.encoders.transformer import MAX_CHARACTERS
 from hearsay.posts.text import words
 
 STEM = 5  # letters that are kept of a word

@@ -62,7 +62,8 @@ def taking_part(threaded: pl.DataFrame, protocol: str) -> pl.DataFrame:
 
 
 def embed(threaded: pl.DataFrame, encoder: Encoder) -> Dataset:
-    return Dataset(threaded, encoder.embed(threaded["text"]), table_hash(threaded), encoder.name)
+    marked, embeddings = encoder.encode(threaded)
+    return Dataset(marked, embeddings, table_hash(marked), encoder.name)
 
 
 def is_synthetic(posts: pl.DataFrame) -> bool:

@@ -5,7 +5,7 @@ from typing import Any
 import polars as pl
 from mlflow.entities import Run
 
-from hearsay.encoders.encoder import embed_cached
+from hearsay.encoders.cache import CachedEncoder
 from hearsay.errors import InputError
 from hearsay.evaluation import comparison
 from hearsay.evaluation.measures import measure
@@ -60,8 +60,7 @@ def evaluate_champion(folder: Folder, posts: pl.DataFrame, params: Params) -> di
     if threaded.is_empty():
         raise InputError("The posts have no `rumour`, `veracity` or `stance` label to score against. Add some.")
     champion = load_champion(folder, params)
-    embeddings = embed_cached(champion.encoder, threaded["text"], folder.cache / "embeddings")
-    scores = judge(unlabelled(threaded), embeddings, champion.predictor, params)
+    scores = judge(*CachedEncoder(folder, params.encoder).encode(unlabelled(threaded)), champion.predictor, params)
     metrics = measure(*scores, threaded)
 
     models, manifest = find_champion(folder)

@@ -11,7 +11,7 @@ from hearsay.evaluation.measures import TOP_STORIES, measure
 from hearsay.evaluation.splits import Fold
 from hearsay.folder import Folder, write_atomically
 from hearsay.params import Params
-from hearsay.posts.language import unjudgeable
+from hearsay.posts.language import route
 from hearsay.posts.table import KEY, unlabelled
 from hearsay.posts.threads import build_threads, source_posts
 from hearsay.scoring.champion import Champion, read_manifest
@@ -74,7 +74,7 @@ def top_of_crises(crises: pl.DataFrame, pheme: pl.DataFrame, champion: Champion,
     """The noise in each English event of CrisisLex, with a salience model that did not train on that event."""
     figures = {}
     for (event,), posts in crises.sort("event").partition_by("event", as_dict=True).items():
-        if unjudgeable(build_threads(posts)).is_null().to_numpy().mean() > 0.5:
+        if route(build_threads(posts))["multilingual"].to_numpy().mean() < 0.5:
             predictor = champion.predictor
             if isinstance(predictor, StoryModel):
                 others = pl.concat([crises.filter(pl.col("event") != event), pheme])
@@ -91,7 +91,7 @@ def noise_at_the_top(posts: pl.DataFrame, champion: Champion, params: Params) ->
         "donations": pl.col("kind") == "donations",
     }
     threaded = build_threads(unlabelled(posts))
-    threads = judge(threaded, champion.encoder.embed(threaded["text"]), champion.predictor, params).threads
+    threads = judge(*champion.encoder.encode(threaded), champion.predictor, params).threads
     ranked = (
         source_posts(threaded)
         .select(KEY)
