@@ -86,9 +86,11 @@ validation:
   rejected: 0.01  # the share of rows that reading may reject
 
 promotion:
-  measure: veracity_macro_f1  # a challenger must beat the champion on this
-  margin: 0.01  # by at least this much
-  guards: [detection_macro_f1, stance_macro_f1]  # and none of these may fall by more than its paired 95% interval
+  measure: detection_macro_f1  # a challenger must beat the champion on this, beyond the paired 95% interval
+  margin: 0.01  # and by at least this much
+  # None of these may be worse beyond its own interval,
+  guards: [check_first, wrongly_cleared, detection_macro_f1, stance_macro_f1, veracity_macro_f1]
+  wrongly_cleared: 0.03  # but this one may not rise at all, once it is above this share of the false rumours
   threads: 20  # a comparison on fewer labelled threads decides nothing
 
 verifier:  # docs/verifier.md says how these were chosen

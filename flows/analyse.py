@@ -11,9 +11,10 @@ from hearsay import params as settings_file
 from hearsay import report
 from hearsay.analysis import HERE, Stages, analyse_posts
 from hearsay.encoders.encoder import Embeddings
+from hearsay.flows.parameters import located
 from hearsay.flows.preparing import FlowEncoder, Ingested, ingest
-from hearsay.flows.tasks import gather, is_cached, log, recorded_flow, step
-from hearsay.folder import Folder
+from hearsay.flows.tasks import gather, log, recorded_flow, step
+from hearsay.folder import Folder, write_atomically
 from hearsay.params import Params
 from hearsay.salience.model import load as load_salience
 from hearsay.scoring.champion import find_champion, load_champion
@@ -21,7 +22,7 @@ from hearsay.scoring.scores import Predictor, Scores
 from hearsay.timeline.batch import Detected
 from hearsay.timeline.moments import check_choices
 from hearsay.training import shares
-from hearsay.training.provenance import digest, source_hash
+from hearsay.training.provenance import digest, files_hash, source_hash
 
 
 @recorded_flow
@@ -43,17 +44,20 @@ def analyse(
     """
     params = settings_file.load(folder, settings)
     check_choices(params)
-    return analyse_and_report(Folder(folder.resolve()), ingest(files, reading), params, output)
+    ingested = ingest([located(path, folder) for path in files], reading)
+    return analyse_and_report(Folder(folder.resolve()), ingested, params, output and located(output, folder))
 
 
 def analyse_and_report(folder: Folder, ingested: Ingested, params: Params, output: Path | None = None) -> list[Path]:
     """The files, of which report.html and analysis.json come first. Each analysis has its own folder, so links last."""
     directory = output or folder.runs / "reports" / f"run-{_key(folder, ingested, params)[:8]}"
-    written = page, result = [directory / "report.html", directory / "analysis.json"]
-    if output is None and page.exists() and is_cached(result, "analyse and report"):
+    written = files = [page := directory / "report.html", directory / "analysis.json"]
+    reports = folder.cache / "reports"  # an empty file for each whole report, named by its hash
+    if output is None and (reports / files_hash(*files)).exists():
         log.info("Analyse: cached")
     else:
         written = _write(folder, ingested, params, directory)
+        write_atomically(reports / files_hash(*files), b"")
     create_link_artifact(page.resolve().as_uri(), str(page.resolve()), "report", "The report")
     return written
 

@@ -3,16 +3,18 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from prefect.artifacts import create_link_artifact
+from prefect.artifacts import create_link_artifact, create_markdown_artifact
 from prefect.runtime import flow_run
 
 from hearsay.evaluation import splits
-from hearsay.flows.tasks import fan_out, is_cached, log, patient_step, step
+from hearsay.flows.servers import engine
+from hearsay.flows.tasks import fan_out, log, retried_step, step
 from hearsay.folder import Folder
 from hearsay.params import Params
 from hearsay.training import jobs
 from hearsay.training.datasets import Dataset
 from hearsay.training.folds import FoldResult
+from hearsay.training.stored_tables import is_whole
 from hearsay.training.tracking import experiments, views
 from hearsay.training.tracking.experiments import Experiment
 
@@ -37,7 +39,7 @@ def run_folds(folder: Folder, dataset: Dataset, planned: Sequence[jobs.Job]) -> 
 
 def _finish(folder: Folder, dataset: Dataset, planned: Sequence[jobs.Job]) -> None:
     """Each result is stored as it arrives, so a run that is killed resumes from there."""
-    waiting = [job for job in planned if not is_cached(jobs.result_path(folder, job), job.name)]
+    waiting = [job for job in planned if not is_whole(jobs.result_path(folder, job))]
     log.info(f"Train: {len(waiting)} of {len(planned)} folds to train, {len(planned) - len(waiting)} cached")
     calls, scheduler = [{"job": job} for job in waiting], planned[0].params.experiment.scheduler
     for done, (number, result) in enumerate(fan_out(_fold, calls, scheduler, dataset=dataset), start=1):
@@ -50,10 +52,12 @@ def _fold(dataset: Dataset, job: jobs.Job) -> FoldResult:
     return jobs.compute(dataset, job)
 
 
-@patient_step(name="log to MLflow")
+@retried_step(name="log to MLflow")
 def _record(folder: Folder, dataset: Dataset, plan: list[jobs.Job], validation: Path | None) -> Experiment:
     folds = [(job, jobs.load(jobs.result_path(folder, job))) for job in plan]
     artifacts = {"validation.json": validation.read_bytes()} if validation else {}
     experiment = experiments.record(folder, dataset, plan[0].params, folds, artifacts, {"prefect_run": flow_run.id})
-    create_link_artifact(views.run_page(folder, experiment.run), experiment.name, "mlflow-run", "The run in MLflow")
+    page = (views.shared_server() or engine.mlflow_address()) + views.run_page(folder, experiment.run)
+    create_link_artifact(page, experiment.name, "mlflow-run", "The run in MLflow")
+    create_markdown_artifact(experiments.description(experiment.metrics), "figures", experiment.name)
     return experiment

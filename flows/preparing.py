@@ -15,7 +15,7 @@ from hearsay.encoders.encoder import Embeddings, Encoder
 from hearsay.encoders.pretrained import ENGLISH, MULTILINGUAL, Pretrained
 from hearsay.encoders.transformer import Advance
 from hearsay.errors import InputError
-from hearsay.flows.tasks import gather, is_cached, log, patient_step, step
+from hearsay.flows.tasks import gather, log, retried_step, step
 from hearsay.folder import Folder, write_atomically
 from hearsay.params import Params
 from hearsay.params.encoder import EncoderParams
@@ -56,19 +56,20 @@ def validate(folder: Folder, ingested: Ingested, params: Params) -> Validated:
     rules = [params.validation, params.experiment.protocol, source_hash("hearsay.training.expectations")]
     key = digest(ingested.hash, ingested.tally, rules)
     passed, failed = (folder.runs / "validation" / f"{key}-{outcome}.json" for outcome in ("passed", "failed"))
-    if not is_cached(passed, "validate"):
-        _expect(ingested, Validated(threaded, passed), failed, params)
-    checks = msgspec.json.decode(passed.read_bytes())
+    try:
+        checks = msgspec.json.decode(passed.read_bytes())
+    except (FileNotFoundError, msgspec.DecodeError):
+        checks = _expect(ingested, Validated(threaded, passed), failed, params)
     _publish(checks)
     log.info(f"Validate: all {len(checks)} expectations hold")
     return Validated(threaded, passed)
 
 
-@patient_step
+@retried_step
 def features(folder: Folder, validated: Validated, params: Params) -> datasets.Dataset:
     encoder = FlowEncoder(folder, params)
     dataset = datasets.embed(datasets.taking_part(validated.threaded, params.experiment.protocol), encoder)
-    log.info(f"Features: {datasets.describe(dataset.threaded)}; embedded {encoder.embedded:,} new texts")
+    log.info(f"Features: {datasets.size_in_words(dataset.threaded)}; embedded {encoder.embedded:,} new texts")
     return dataset
 
 
@@ -102,7 +103,7 @@ def _embed(texts: pl.Series, multilingual: bool, params: EncoderParams) -> Embed
 
 
 @step(name="validate")
-def _expect(ingested: Ingested, wanted: Validated, failed: Path, params: Params) -> None:
+def _expect(ingested: Ingested, wanted: Validated, failed: Path, params: Params) -> "list[Check]":
     from hearsay.training import expectations  # four seconds, which a cached run is spared
 
     checks = expectations.validate(ingested.posts, wanted.threaded, ingested.tally, params)
@@ -111,6 +112,7 @@ def _expect(ingested: Ingested, wanted: Validated, failed: Path, params: Params)
     if broken:
         _publish(checks)
         raise InputError(expectations.explain(broken, failed))
+    return checks
 
 
 def _publish(checks: "list[Check]") -> None:

@@ -3,10 +3,11 @@
 from pathlib import Path
 
 import numpy as np
+from prefect.artifacts import create_markdown_artifact
 
 from hearsay import sources
 from hearsay.evaluation.splits import Fold
-from hearsay.flows.tasks import is_cached, log, patient_step, step
+from hearsay.flows.tasks import log, retried_step, step
 from hearsay.folder import Folder, write_atomically
 from hearsay.params import Params
 from hearsay.salience.model import FILE as SALIENCE
@@ -14,27 +15,32 @@ from hearsay.training import jobs
 from hearsay.training.datasets import Dataset
 from hearsay.training.provenance import digest, files_hash, source_hash
 from hearsay.training.release import bundles, promotion
+from hearsay.training.stored_tables import is_whole
 from hearsay.training.tracking.experiments import Experiment
 
 
 def final_model(folder: Folder, dataset: Dataset, params: Params) -> Path:
-    """The folder of the checked ONNX export."""
+    """The checked ONNX export, as a zip file."""
     everything = np.ones(len(dataset.threaded), bool)
-    exported = folder.cache / "exports" / jobs.plan(dataset, Fold("nothing", everything, ~everything), params).key
-    if is_cached(exported, "final model"):
+    key = jobs.plan(dataset, Fold("nothing", everything, ~everything), params).key
+    if is_whole(export := folder.cache / "exports" / f"{key}.zip"):
         log.info("Final model: cached")
     else:
         log.info("Final model: training on every event")
-        _train_and_export(dataset, params, exported)
+        _train_and_export(dataset, params, export)
         log.info("  exported to ONNX, which agrees with Keras")
-    return exported
+    return export
 
 
-@patient_step
+@retried_step
 def promote(
-    folder: Folder, exported: Path, experiment: Experiment, dataset: Dataset, params: Params
-) -> promotion.Outcome:
-    return promotion.promote_if_better(folder, exported, experiment, dataset, params)
+    folder: Folder, export: Path, experiment: Experiment, dataset: Dataset, params: Params
+) -> promotion.PromotionResult:
+    result = promotion.promote_if_better(folder, export, experiment, dataset, params)
+    decision = f"**{'Promoted' if result['promoted'] else 'Not promoted'}**: {result['reason']}."
+    create_markdown_artifact(f"{decision}\n\nThe champion is {result['champion']}.", "promotion", experiment.name)
+    log.info(f"Promote: {'promoted' if result['promoted'] else 'not promoted'}")
+    return result
 
 
 def salience_model(folder: Folder) -> None:
@@ -43,7 +49,7 @@ def salience_model(folder: Folder) -> None:
     if all(path.is_file() for path in labelled):
         key = digest(files_hash(*labelled), source_hash("hearsay.training.salience"))
         built = folder.cache / "salience" / key / SALIENCE
-        if not is_cached(built, "salience model"):
+        if not is_whole(built):
             _train_salience(labelled, built.parent)
         write_atomically(folder.models / SALIENCE, built.read_bytes())
 

@@ -6,7 +6,7 @@ from typing import Any
 from hearsay import params as settings_file
 from hearsay.flows.experimenting import run_experiments
 from hearsay.flows.preparing import features, ingest, validate
-from hearsay.flows.tasks import patient_step, recorded_flow
+from hearsay.flows.tasks import recorded_flow, retried_step
 from hearsay.folder import Folder
 from hearsay.papers.tables import moment_tables, reproduction, summary_tables
 from hearsay.papers.tables.beside_paper import DATA
@@ -58,6 +58,6 @@ def _kochkina(folder: Folder, params: Params, wanted: dict[str, list[str]]) -> d
     return _publish(folder, params, build_threads(pheme.posts), build_threads(rumoureval.posts), results)
 
 
-_moments = patient_step(moment_tables.reproduce, name="tables of moments")
-_summaries = patient_step(summary_tables.reproduce, name="tables of summaries")
-_publish = patient_step(reproduction.publish, name="tables of Kochkina et al.")
+_moments = retried_step(moment_tables.reproduce, name="tables of moments")
+_summaries = retried_step(summary_tables.reproduce, name="tables of summaries")
+_publish = retried_step(reproduction.publish, name="tables of Kochkina et al.")

@@ -6,7 +6,7 @@ from typing import Any
 from hearsay import params as settings_file
 from hearsay.flows.analyse import analyse_and_report
 from hearsay.flows.experimenting import run_experiments
-from hearsay.flows.parameters import Model, Protocol, with_choices
+from hearsay.flows.parameters import ModelName, ProtocolName, located, with_choices
 from hearsay.flows.preparing import features, ingest, validate
 from hearsay.flows.releasing import final_model, promote, salience_model
 from hearsay.flows.tasks import recorded_flow
@@ -24,8 +24,8 @@ def run(
     labels: Path | None = None,
     reading: dict[str, Any] | None = None,
     settings: dict[str, Any] | None = None,
-    model: Model | None = None,
-    protocol: Protocol | None = None,
+    model: ModelName | None = None,
+    protocol: ProtocolName | None = None,
     seed: int | None = None,
 ) -> dict[str, Any]:
     """Train a verifier, promote it if it is better, and report on the posts.
@@ -43,9 +43,10 @@ def run(
     home, params = Folder(folder.resolve()), with_choices(settings_file.load(folder, settings), model, protocol, seed)
     check_run(params)
     tracking.check_store(home)
-    promotion.settle(home)
+    promotion.synchronise(home)
 
-    ingested = ingest(training_files(home, files or [], params.experiment.protocol), reading, labels)
+    files = training_files(home, [located(path, folder) for path in files or []], params.experiment.protocol)
+    ingested = ingest(files, reading, labels and located(labels, folder))
     validated = validate(home, ingested, params)
     dataset = features(home, validated, params)
     salience_model(home)

@@ -6,7 +6,7 @@ from typing import Any
 from hearsay import params as settings_file
 from hearsay.evaluation import splits
 from hearsay.flows.preparing import FlowEncoder, features, ingest, validate
-from hearsay.flows.tasks import fan_out, is_cached, log, patient_step, recorded_flow, step
+from hearsay.flows.tasks import fan_out, log, recorded_flow, retried_step, step
 from hearsay.folder import Folder
 from hearsay.params import Params
 from hearsay.scoring.champion import load_champion
@@ -14,7 +14,7 @@ from hearsay.scoring.scores import Scores
 from hearsay.training import tracking
 from hearsay.training.datasets import Dataset, fetched
 from hearsay.training.provenance import check_same_code
-from hearsay.training.stored_tables import write_tables
+from hearsay.training.stored_tables import is_whole, write_tables
 from hearsay.training.verifier import study as studying
 
 
@@ -46,7 +46,7 @@ def study(folder: Path = Path(), seeds: int = 5, settings: dict[str, Any] | None
 def _variants(folder: Folder, dataset: Dataset, params: Params, seeds: int, in_full: bool) -> studying.Variants:
     folds = splits.folds(dataset.threaded, params.experiment.protocol)
     paths = [studying.result_path(folder, dataset, fold, params, seeds, in_full) for fold in folds]
-    waiting = [(fold, path) for fold, path in zip(folds, paths, strict=True) if not is_cached(path, fold.name)]
+    waiting = [(fold, path) for fold, path in zip(folds, paths, strict=True) if not is_whole(path)]
     shared = {"params": params, "seeds": seeds, "in_full": in_full, "code": studying.code()}
     calls = [{"fold": fold, **shared} for fold, _ in waiting]
     for number, scores in fan_out(_fold, calls, params.experiment.scheduler, dataset=dataset):
@@ -64,5 +64,5 @@ def _fold(dataset: Dataset, fold: splits.Fold, params: Params, seeds: int, in_fu
     return study_fold(dataset.threaded, dataset.embeddings, fold, params, seeds, in_full)
 
 
-_crises = patient_step(studying.top_of_crises, name="top stories of CrisisLex")
-_publish = patient_step(studying.publish, name="tables of the study")
+_crises = retried_step(studying.top_of_crises, name="top stories of CrisisLex")
+_publish = retried_step(studying.publish, name="tables of the study")

@@ -1,11 +1,10 @@
-"""What every step of a flow shares: no pickled results, reuse by content, and fanning out."""
+"""What every step of a flow shares: no pickled results, retries, and fanning out."""
 
 import logging
 import warnings
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, nullcontext
 from functools import partial, wraps
-from pathlib import Path
 from typing import Any
 
 import httpx
@@ -14,10 +13,11 @@ from prefect.cache_policies import NO_CACHE
 from prefect.context import TaskRunContext
 from prefect.futures import as_completed
 from prefect.settings import get_current_settings
-from prefect.states import Completed, State
+from prefect.states import State
 
 from hearsay.errors import HearsayError, InputError
 from hearsay.flows.servers.engine import wait_for_answer
+from hearsay.scoring.champion import DamagedModel
 
 log = logging.getLogger("hearsay")
 log.setLevel(logging.INFO)
@@ -25,8 +25,8 @@ log.setLevel(logging.INFO)
 CONNECTION_WAIT = 10  # seconds
 WORKER_WAIT = 120
 
-# Prefect's own store pickles results, and its keys miss the modules that a task calls. So a step's result is a file
-# that is named by a hash of its data, settings and code, and `is_cached` shows Prefect when one is reused.
+# Prefect's own cache writes where a task runs, and not atomically, and its keys miss the modules that a task calls. So
+# a step's result is a file in the caller's folder, named by a hash of its data, settings and code.
 step = partial(task, cache_policy=NO_CACHE, persist_result=False)
 
 
@@ -48,18 +48,11 @@ def recorded_flow(work: Callable[..., Any]) -> Flow:
 
 def _may_pass(_task: Task, _run: object, state: State) -> bool:
     """Prefect's client, which raises httpx's errors, has already tried again."""
-    return not isinstance(state.result(raise_on_failure=False), InputError | httpx.TransportError)
+    return not isinstance(state.result(raise_on_failure=False), InputError | DamagedModel | httpx.TransportError)
 
 
 # For a step that needs the network.
-patient_step = partial(step, retries=1, retry_delay_seconds=3, retry_condition_fn=_may_pass)
-
-
-def is_cached(result: Path, name: str) -> bool:
-    """Whether the step that makes `result` can be skipped. If so, it is on the flow's page in the state Cached."""
-    if result.exists():
-        _reuse.with_options(task_run_name=name)()
-    return result.exists()
+retried_step = partial(step, retries=1, retry_delay_seconds=3, retry_condition_fn=_may_pass)
 
 
 def fan_out(
@@ -126,11 +119,6 @@ def _check_cluster(runner: Any, scheduler: str) -> None:
         client.wait_for_workers(1, timeout=WORKER_WAIT)
     except TimeoutError as error:
         raise HearsayError(f"The Dask scheduler at {scheduler} has no worker. Start one with `dask worker`.") from error
-
-
-@step(name="reuse")
-def _reuse() -> State:
-    return Completed(name="Cached")
 
 
 @step(name="send to the cluster")

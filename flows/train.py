@@ -5,7 +5,7 @@ from typing import Any
 
 from hearsay import params as settings_file
 from hearsay.flows.experimenting import run_experiments
-from hearsay.flows.parameters import Model, Protocol, with_choices
+from hearsay.flows.parameters import ModelName, ProtocolName, located, with_choices
 from hearsay.flows.preparing import features, ingest, validate
 from hearsay.flows.tasks import recorded_flow
 from hearsay.folder import Folder
@@ -21,8 +21,8 @@ def train(
     labels: Path | None = None,
     reading: dict[str, Any] | None = None,
     settings: dict[str, Any] | None = None,
-    model: Model | None = None,
-    protocol: Protocol | None = None,
+    model: ModelName | None = None,
+    protocol: ProtocolName | None = None,
     seed: int | None = None,
 ) -> dict[str, Any]:
     """Train and score one model, leaving one event out at a time.
@@ -41,7 +41,8 @@ def train(
     check_train(params)
     tracking.check_store(home)
 
-    ingested = ingest(training_files(home, files or [], params.experiment.protocol), reading, labels)
+    files = training_files(home, [located(path, folder) for path in files or []], params.experiment.protocol)
+    ingested = ingest(files, reading, labels and located(labels, folder))
     validated = validate(home, ingested, params)
     dataset = features(home, validated, params)
     [experiment] = run_experiments(home, dataset, [params], validated.result)

@@ -9,7 +9,7 @@ from hearsay import params as settings_file
 from hearsay.evaluation.splits import Fold
 from hearsay.flows.experimenting import run_experiments, run_folds
 from hearsay.flows.preparing import features, ingest, validate
-from hearsay.flows.tasks import log, patient_step, recorded_flow
+from hearsay.flows.tasks import log, recorded_flow, retried_step
 from hearsay.folder import Folder
 from hearsay.papers.kochkina import search, trials
 from hearsay.params import Params
@@ -69,4 +69,4 @@ def _score(folder: Folder, dataset: Dataset, fold: Fold, params: Params, proposa
     return objectives
 
 
-_record = patient_step(trials.record, name="log to MLflow")
+_record = retried_step(trials.record, name="log to MLflow")

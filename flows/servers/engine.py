@@ -5,16 +5,15 @@ inside `prefect_api`. The server then starts while the libraries load.
 """
 
 import os
-import socket
-import subprocess
-import sys
 import time
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
+from urllib.parse import quote
 
 import httpx
 
-from hearsay.errors import HearsayError, InputError
+from hearsay.errors import HearsayError
+from hearsay.flows.servers import local
 from hearsay.folder import Folder
 from hearsay.training.provenance import without_password
 
@@ -28,12 +27,15 @@ CLIENT_SETTINGS = {
     "PREFECT_API_REQUEST_TIMEOUT": "180",  # the first request waits for the folder's server to start
 }
 SERVER_SETTINGS = {
+    "PREFECT_LOGGING_HANDLERS_CONSOLE_LEVEL": "WARNING",
     "PREFECT_SERVER_DATABASE_MIGRATE_ON_START": "false",  # prefect_server.py does it, under a lock
     "PREFECT_SERVER_DATABASE_TIMEOUT": "60",
     "PREFECT_SERVER_REGISTER_BLOCKS_ON_START": "false",
     "PREFECT_SERVER_UI_SHOW_PROMOTIONAL_CONTENT": "false",
     "PREFECT_SERVER_UI_API_URL": "/api",
 }
+MLFLOW_PAGE = "HEARSAY_MLFLOW_PAGE"  # where `ui` or `deploy` serves it
+TO_MLFLOW = "/mlflow/"  # the folder's own server sends this path on to there
 
 
 class ServerGone(HearsayError):
@@ -47,13 +49,13 @@ def shared_url() -> str | None:
 
 
 @contextmanager
-def prefect_api(folder: Folder, *, page_port: int | None = None) -> Iterator[str]:
-    """Flows that are called in the block are recorded. With `page_port`, the folder's server shows its page there."""
+def prefect_api(folder: Folder, port: int = 0) -> Iterator[str]:
+    """Flows that are called in the block are recorded. The folder's server takes `port`, or any that is free."""
     (home := folder.runs / "prefect").mkdir(parents=True, exist_ok=True)
     for name, value in {"PREFECT_HOME": str(home), **CLIENT_SETTINGS}.items():
         os.environ.setdefault(name, value)
     with ExitStack() as stack:
-        url = shared_url() or stack.enter_context(_own_server(folder, page_port))
+        url = shared_url() or stack.enter_context(_own_server(folder, port))
         from prefect.exceptions import PrefectHTTPStatusError
         from prefect.settings import PREFECT_API_URL, temporary_settings
 
@@ -84,36 +86,23 @@ def wait_for_answer() -> None:
         raise error
 
 
-def listen(port: int, option: str) -> socket.socket:
-    try:
-        return socket.create_server(("127.0.0.1", port))
-    except OSError as error:
-        raise InputError(f"Port {port} cannot be used ({error.strerror}). Choose another with {option}.") from error
+def mlflow_address() -> str:
+    """Where a link on Prefect's page finds an MLflow that is not shared. `run` cannot know what port `ui` will take."""
+    return os.environ.get(MLFLOW_PAGE) or ("http://127.0.0.1:5000" if shared_url() else TO_MLFLOW.rstrip("/"))
 
 
 @contextmanager
-def _own_server(folder: Folder, page_port: int | None) -> Iterator[str]:
-    """The socket listens before the server is up, so an early request waits, and no other program can take the port."""
-    home = folder.runs / "prefect"
-    settings = {**SERVER_SETTINGS, "PREFECT_HOME": str(home), "PREFECT_SERVER_UI_STATIC_DIRECTORY": str(home / "page")}
-    with listen(page_port or 0, "--prefect-port") as listening, (home / "server.log").open("ab") as log:
-        url = f"http://127.0.0.1:{listening.getsockname()[1]}/api"
-        command = [sys.executable, "-P", "-m", "hearsay.flows.servers.prefect_server", str(listening.fileno())]
-        server = subprocess.Popen(
-            [*command, "--page"] if page_port else command,
-            env={**os.environ, **settings, "PREFECT_API_URL": url, "PREFECT_LOGGING_HANDLERS_CONSOLE_LEVEL": "WARNING"},
-            pass_fds=[listening.fileno()],
-            stdin=subprocess.PIPE,
-            stdout=log,
-            stderr=log,
-            start_new_session=True,  # after Ctrl-C it must still record how the run ended
-        )
-    try:
+def _own_server(folder: Folder, port: int) -> Iterator[str]:
+    home, listening = folder.runs / "prefect", local.listen(port, "--prefect-port")
+    url = f"{local.address(listening)}/api"
+    settings = SERVER_SETTINGS | {
+        "PREFECT_API_URL": url,
+        "PREFECT_HOME": str(home),
+        "PREFECT_SERVER_DATABASE_CONNECTION_URL": f"sqlite+aiosqlite:///{quote(str(home))}/prefect.db",
+        "PREFECT_SERVER_UI_STATIC_DIRECTORY": str(home / "page"),
+    }
+    with local.running("prefect_server", listening, settings, home / "server.log"):
         yield url
-    finally:
-        with suppress(subprocess.TimeoutExpired):
-            server.communicate(timeout=10)
-        server.kill()
 
 
 def _wait_for_records(_kind: object, error: BaseException | None, _traceback: object) -> None:

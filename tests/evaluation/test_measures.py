@@ -4,12 +4,13 @@ import pytest
 from sklearn.metrics import accuracy_score, f1_score
 
 from hearsay.errors import InputError
-from hearsay.evaluation.comparison import compare
+from hearsay.evaluation.comparison import answers as comparison_answers
+from hearsay.evaluation.comparison import better, compare
 from hearsay.evaluation.measures import measure
-from hearsay.evaluation.outcomes import outcomes, scored_hash
+from hearsay.evaluation.outcomes import scored_hash
 from hearsay.evaluation.splits import folds
 from hearsay.posts.table import VERACITIES, conform
-from hearsay.scoring.scores import STANCE_SCHEMA
+from hearsay.scoring.scores import STANCE_SCHEMA, Scores
 
 NO_STANCES = pl.DataFrame(schema=STANCE_SCHEMA)
 
@@ -25,6 +26,10 @@ def judged(threaded, answers, **columns):
     chances = {name: [0.8 if answer == name else 0.1 for answer in answers] for name in VERACITIES}
     usual = {"story": threaded["id"], "rumour": 0.9, "priority": 0.5, "verdict": "undecided"}
     return pl.DataFrame({"event": threaded["event"], "thread": threaded["id"], **chances, **usual, **columns})
+
+
+def answered(threaded, veracities, **columns):
+    return comparison_answers(Scores(judged(threaded, veracities, **columns), NO_STANCES), threaded)
 
 
 def draw(seed, size=300):
@@ -78,16 +83,41 @@ def test_check_first_stories_verdicts_and_calibration_on_a_worked_example():
 
 def test_a_comparison_is_paired_and_tells_a_real_gain_from_chance():
     threaded = labelled(draw(0))
-    guess, other, perfect = (outcomes(judged(threaded, draw(seed)), NO_STANCES, threaded) for seed in (1, 2, 0))
+    guess, other, perfect = (answered(threaded, draw(seed)) for seed in (1, 2, 0))
     same, chance, gain = (compare(guess, second).measures["veracity_macro_f1"] for second in (guess, other, perfect))
     assert (same.low, same.high) == (0, 0)
     assert chance.low < 0 < chance.high
     assert 0.5 < gain.low < gain.difference < gain.high
 
 
+def test_ranks_and_wrong_all_clears_are_compared_in_pairs():
+    truth = ["false"] * 15 + ["unverified"] * 5 + ["true"] * 20
+    threaded = labelled(truth)
+    wrong_way = answered(threaded, truth, priority=range(40), verdict=["not_rumour"] * 9 + ["undecided"] * 31)
+    right_way = answered(threaded, truth, priority=range(40, 0, -1))
+    measures = compare(wrong_way, right_way).measures
+    assert measures["check_first"][:2] == (0, 1)
+    assert measures["wrongly_cleared"][:2] == (9 / 15, 0)
+    for name in ("check_first", "wrongly_cleared"):
+        assert better(name, measures[name].low, measures[name].high) == "second"
+        assert compare(wrong_way, wrong_way).measures[name][2:5] == (0, 0, 0)
+
+
+def test_simple_rules_are_scored_beside_a_model():
+    truth = ["true", "true", "false", "false", "false", "unverified"]
+    threaded = labelled(truth, event=["flood"] * 3 + ["fire"] * 3)
+    expected = f1_score(truth, ["true"] * 3 + ["false"] * 3, average="macro")
+    figures = measure(judged(threaded, truth), NO_STANCES, threaded)
+    assert figures["veracity_macro_f1_majority"] == pytest.approx(expected)
+    threaded = labelled(truth, story=truth)
+    figures = measure(judged(threaded, truth), NO_STANCES, threaded)
+    assert figures["stories_b_cubed_alone"] == pytest.approx(2 / 3)
+    assert figures["check_first_chance"] == figures["check_first_by_replies"] == pytest.approx(2 / 6)
+
+
 def test_a_comparison_says_when_threads_or_labels_differ():
     first, second = labelled(["true", "false", "true"]), labelled(["true", "true"])
-    comparison = compare(*(outcomes(judged(t, ["true"] * len(t)), NO_STANCES, t) for t in (first, second)))
+    comparison = compare(*(answered(t, ["true"] * len(t)) for t in (first, second)))
     assert comparison.measures["veracity_macro_f1"].scored == 1
     assert "The threads scored for veracity differ: 3 and 2, with 2 in common." in comparison.notes
     assert "The veracity labels differ on 1 threads, which are left out." in comparison.notes

@@ -48,7 +48,7 @@ def start():
 @pytest.fixture(scope="session")
 def first_run(start, tmp_path_factory):
     """What `make run` does, in a process of its own and with the default settings."""
-    outer = tmp_path_factory.mktemp("first")
+    (outer := tmp_path_factory.mktemp("first") / "50%25 sure? #1").mkdir()  # signs that mean something in an address
     process = start("hearsay", "run", "--sample", "--json", cwd=outer)
     printed, progress = process.communicate()
     assert process.returncode == 0, progress

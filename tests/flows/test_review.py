@@ -36,6 +36,12 @@ def test_compare_gives_the_paired_difference_and_what_changed(lab, runs, hearsay
     assert "No difference in data." in hearsay(lab, "compare", first["run"], second["run"]).printed
 
 
+def test_runs_share_a_recipe_if_they_differ_only_in_their_seed(lab, runs, hearsay):
+    again = hearsay(lab, "train", lab.root / "posts.jsonl", "--model", "majority", "--seed", 1, "--json").result
+    recipes = [tracking.find_run(lab, each["run"]).data.tags["recipe"] for each in (again, *runs.values())]
+    assert recipes[0] == recipes[1] != recipes[2]
+
+
 def test_runs_on_other_labels_are_shelved_apart_and_compare_says_so(lab, runs, hearsay, posts):
     story = posts.filter(veracity="true")["story"][0]
     edited = posts.with_columns(veracity=pl.when(story=story).then(pl.lit("false")).otherwise("veracity"))
@@ -81,8 +87,19 @@ def test_evaluate_logs_the_champion_and_says_what_it_trained_on(first_run, hears
     assert seen["trained_on"]["threads"] >= event["rumour"].count()
     logged = tracking.find_run(first_run.folder, seen["run"])
     assert logged.data.metrics == seen["metrics"]
+    with tracking.connect(first_run.folder) as client:
+        assert client.get_experiment(logged.info.experiment_id).name.startswith("seen in training")
     assert "trained on none" in hearsay(first_run.folder, "evaluate", tmp_path / "new.jsonl").printed
     assert "that it was scored on" in hearsay(first_run.folder, "compare", first_run.result["run"], seen["run"]).printed
+
+
+def test_a_deleted_experiment_does_not_stop_training(folder, hearsay):
+    command = ["train", folder.root / "posts.jsonl", "--model", "majority", "--json"]
+    first = tracking.find_run(folder, hearsay(folder, *command).result["run"])
+    with tracking.connect(folder) as client:
+        client.delete_experiment(first.info.experiment_id)
+    second = tracking.find_run(folder, hearsay(folder, *command).result["run"])
+    assert second.data.metrics == first.data.metrics and second.info.experiment_id != first.info.experiment_id
 
 
 def test_evaluate_needs_labels(lab, hearsay, posts):

@@ -1,7 +1,11 @@
 import csv
 import json
+import os
+import re
+import shutil
 import sqlite3
 from pathlib import Path
+from urllib.parse import unquote
 
 import mlflow.onnx
 import polars as pl
@@ -16,6 +20,7 @@ from hearsay.scoring.champion import find_champion
 from hearsay.sources import write_posts
 from hearsay.training import tracking
 
+NOTE = "mlflow.note.content"
 EVENTS = sorted(sample.posts()["event"].unique())
 
 
@@ -25,8 +30,9 @@ def test_the_sample_ends_in_a_report_and_stays_in_its_own_folder(first_run):
     assert analysis["model"] == first_run.result["promotion"]["champion"]
     assert "<svg" in Path(first_run.result["report"]).read_text()
     assert [path.relative_to(first_run.outer) for path in first_run.outer.glob("*/*")] == [Path("runs/sample")]
+    assert list(first_run.outer.parent.iterdir()) == [first_run.outer]
     assert "hearsay ui -C runs/sample" in first_run.progress
-    assert "Traceback" not in first_run.progress
+    assert not re.search("Traceback|absl|cuda", first_run.progress)
 
 
 def test_mlflow_has_the_experiment_and_a_child_for_each_event(first_run):
@@ -35,6 +41,9 @@ def test_mlflow_has_the_experiment_and_a_child_for_each_event(first_run):
         first_run.folder, _experiment_name(first_run.folder, run), "mlflow.parentRunId", run.info.run_id
     )
     assert sorted(child.data.params["fold"] for child in children) == EVENTS
+    assert not any(name in child.data.metrics for child in children for name in ("veracity_macro_f1", "check_first"))
+    assert all(run.info.run_name in child.info.run_name for child in children)
+    assert f"| `{EVENTS[0]}` | {run.data.metrics[f'veracity_macro_f1/{EVENTS[0]}']:.3f} |" in run.data.tags[NOTE]
     assert all("synthetic" in each.info.run_name for each in [run, *children])
     assert {"data", "scored", "code", "prefect_run", "promotion"} <= run.data.tags.keys()
     for name in (
@@ -48,6 +57,7 @@ def test_mlflow_has_the_experiment_and_a_child_for_each_event(first_run):
     with tracking.connect(first_run.folder) as client:
         stored = {artifact.path for artifact in client.list_artifacts(run.info.run_id)}
     assert {"confusion.png", "learning-curves.png", "predictions", "validation.json", "model"} <= stored
+    assert "outcomes.json" in run.data.tags["mlflow.loggedArtifacts"]
 
 
 def test_the_logged_figure_is_that_of_the_logged_predictions(first_run):
@@ -63,10 +73,11 @@ def test_the_logged_figure_is_that_of_the_logged_predictions(first_run):
     )
 
 
-def test_the_registry_gives_the_champion_as_an_onnx_model(first_run):
+def test_the_registry_gives_the_champion_as_an_onnx_model(first_run, tmp_path):
     models, manifest = find_champion(first_run.folder)
     with tracking.connect(first_run.folder) as client:
         source = client.get_model_version_by_alias("hearsay-verifier", "champion").source
+    source = shutil.copytree(unquote(source.removeprefix("file://")), tmp_path / "model")  # `load_model` misreads %25
     assert (
         mlflow.onnx.load_model(source).SerializeToString() == (models / manifest.folder / "verifier.onnx").read_bytes()
     )
@@ -83,6 +94,8 @@ def test_prefect_recorded_every_task_and_link_before_the_process_ended(first_run
     assert any(name.startswith("analyse and report") for name, _ in tasks)
     assert first_run.result["run"] in links["mlflow-run"]
     assert first_run.result["report"] in links["report"]
+    assert f"{first_run.result['metrics']['detection_macro_f1']:.3f}" in links["figures"]
+    assert first_run.result["promotion"]["reason"] in links["promotion"]
     assert "expect_compound_columns_to_be_unique" in links["validation"]
 
 
@@ -95,6 +108,19 @@ def test_a_second_run_trains_nothing_and_embeds_nothing(first_run, hearsay, monk
     assert again.result["metrics"] == pytest.approx(first_run.result["metrics"], abs=1e-12)
     for key in ("run", "report"):
         assert again.result[key] == first_run.result[key]
+
+
+def test_cut_files_in_the_cache_are_made_again(first_run, hearsay):
+    runs, (models, champion) = first_run.folder.runs, find_champion(first_run.folder)
+    cut = [min(runs.glob(name)) for name in ("cache/folds/*", "cache/exports/*", "validation/*passed.json")]
+    cut += [Path(first_run.result["analysis"]), models / champion.folder / "verifier.onnx"]
+    sizes = [path.stat().st_size for path in cut]
+    for path, size in zip(cut, sizes, strict=True):
+        os.truncate(path, size // 2)
+    again = hearsay(first_run.folder, "run", "--json")
+    assert "1 of 4 folds to train" in again.progress
+    assert again.result["run"] == first_run.result["run"]
+    assert [path.stat().st_size for path in cut] == pytest.approx(sizes, rel=0.01)
 
 
 def test_a_setting_of_the_summaries_redoes_only_the_analysis(first_run, hearsay, monkeypatch):

@@ -8,9 +8,10 @@ from pathlib import Path
 from typing import Any
 
 from hearsay.cli.output import CONTROL_CHARACTERS, print_json, say
+from hearsay.evaluation.comparison import better
 from hearsay.evaluation.outcomes import CLASSES
 from hearsay.folder import Folder, write_atomically
-from hearsay.training.markdown import figure
+from hearsay.training.markdown import baseline, figure
 
 Part = Callable[[Any], Iterator[str]]
 
@@ -27,9 +28,10 @@ def experiment(result: dict[str, Any]) -> Iterator[str]:
     yield f"\n{result['name']}: MLflow run {result['run']}"
     if result["synthetic"]:
         yield "These figures are synthetic: they come from fictional posts, and say nothing about real ones."
-    rows = [["", "macro-F1 (95% interval)", "accuracy (95% interval)"]]
+    rows = [["", "macro-F1 (95% interval)", "accuracy (95% interval)", "strongest simple baseline's macro-F1"]]
     for task in tasks:
-        rows.append([task, *(figure(metrics, f"{task}_{name}") for name in ("macro_f1", "accuracy"))])
+        figures = (figure(metrics, f"{task}_{name}") for name in ("macro_f1", "accuracy"))
+        rows.append([task, *figures, baseline(metrics, f"{task}_macro_f1")])
     yield from _table(rows)
     events = sorted({name.partition("/")[2] for name in metrics if "/" in name})
     by_event = [[event, *(_figure(metrics.get(f"{task}_macro_f1/{event}")) for task in tasks)] for event in events]
@@ -65,9 +67,8 @@ def comparison(result: dict[str, Any]) -> Iterator[str]:
     yield from (f"Note: {note}" for note in result["notes"])
     rows = [["", "scored", "first", "second", "difference", "paired 95% interval", ""]]
     for name, found in result["measures"].items():
-        reading = (
-            "second is better" if found["low"] > 0 else "first is better" if found["high"] < 0 else "could be chance"
-        )
+        winner = better(name, found["low"], found["high"])
+        reading = f"{winner} is better" if winner else "could be chance"
         figures = [_figure(found["first"]), _figure(found["second"]), f"{found['difference']:+.3f}"]
         rows.append([name, f"{found['scored']:,}", *figures, f"{found['low']:+.3f} to {found['high']:+.3f}", reading])
     yield from _table(rows) if result["measures"] else ["The runs have no scored post in common."]

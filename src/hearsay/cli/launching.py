@@ -16,7 +16,6 @@ if TYPE_CHECKING:
 def flows_recorded(folder: "Folder") -> Iterator[None]:
     """Import and call a flow in this block. Its progress goes to standard error, and its record to Prefect."""
     import logging
-    import os
 
     from hearsay.cli.output import say
     from hearsay.flows.servers.engine import prefect_api
@@ -25,7 +24,6 @@ def flows_recorded(folder: "Folder") -> Iterator[None]:
         def emit(self, record: logging.LogRecord) -> None:
             say(record.getMessage())
 
-    os.environ.setdefault("TF_CPP_MIN_LOG_LEVEL", "3")  # or TensorFlow reports the lack of a GPU as an error
     logging.raiseExceptions = False  # or Prefect reports each line of log that a server which is down did not take
     with prefect_api(folder):
         from hearsay.flows.tasks import log
@@ -63,7 +61,7 @@ def flow_inputs(
     from hearsay import params, sources
     from hearsay.folder import Folder
     from hearsay.sample import posts
-    from hearsay.training.datasets import training_files
+    from hearsay.training.datasets import SAMPLE, training_files
 
     if sample:
         if files:
@@ -71,8 +69,8 @@ def flow_inputs(
         outer, folder = params.load(folder.root), Folder(folder.runs / "sample")
         if not (folder.root / "params.yaml").exists():
             settings = msgspec.to_builtins(outer) | settings
-        sources.write_posts(posts(), folder.root / "sample.jsonl")
-        files = [folder.root / "sample.jsonl"]
+        sources.write_posts(posts(), folder.root / SAMPLE)
+        files = [folder.root / SAMPLE]
     loaded = params.load(folder.root, settings)
     check(loaded)
     training_files(folder, files or [], loaded.experiment.protocol)

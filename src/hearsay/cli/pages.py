@@ -44,11 +44,26 @@ def deploy(
     folder = options.working_folder(context, directory)
     with _pages(folder, mlflow_port, prefect_port):
         from hearsay.flows.servers.deployments import serve_deployments
-        from hearsay.flows.servers.engine import shared_url
 
-        server = "" if shared_url() else f"PREFECT_API_URL=http://127.0.0.1:{prefect_port}/api "
-        say(f"Start a run from Prefect's page, or with: {server}prefect deployment run train/{name}")
+        say(f"Start a run from Prefect's page, or with: {_first_command(folder, name, prefect_port)}")
         serve_deployments(folder, name, cron)
+
+
+def _first_command(folder: "Folder", name: str, prefect_port: int) -> str:
+    """One that works as it is printed, where the folder has posts to train on."""
+    import shlex
+    import sysconfig
+
+    from hearsay import InputError, params
+    from hearsay.flows.servers.engine import shared_url
+    from hearsay.training.datasets import training_files
+
+    words = [f"{sysconfig.get_path('scripts')}/prefect", "deployment", "run", f"train/{name}"]
+    try:
+        training_files(folder, [], params.load(folder.root).experiment.protocol)
+    except InputError:
+        words += ["-p", 'files=["YOUR-POSTS.csv"]']
+    return ("" if shared_url() else f"PREFECT_API_URL=http://127.0.0.1:{prefect_port}/api ") + shlex.join(words)
 
 
 @contextmanager

@@ -35,7 +35,7 @@ def measure(
     scored = scoring.beside_labels(threads, threaded)
     figures |= _calibration(scored) | _verdicts(scored)
     if not (whole := scored.filter(_has_every_class)).is_empty():
-        figures |= {"check_first": check_first(whole, "priority")} | _stories(whole)
+        figures |= {"check_first": check_first(whole, "priority")} | _stories(whole) | _plain_ranks(whole, threaded)
         if whole["rumour"].count():
             figures["check_first_by_rumour"] = check_first(whole, "rumour")
     return {name: float(value) for name, value in figures.items() if value is not None and np.isfinite(value)}
@@ -57,6 +57,9 @@ def _classification(rows: pl.DataFrame, task: str, intervals: bool) -> dict[str,
     # The counts to expect if each event's predictions were dealt out at random: what guessing the event alone earns.
     shuffled = by_event.sum(2, keepdims=True) * by_event.sum(1, keepdims=True) / by_event.sum((1, 2), keepdims=True)
     figures[f"{task}_macro_f1_shuffled"] = float(scoring.macro_f1(shuffled.sum(0)))
+    labels = by_event.sum(2)
+    commonest = np.eye(*pooled.shape)[labels.argmax(1)]
+    figures[f"{task}_macro_f1_majority"] = float(scoring.macro_f1(labels.T @ commonest))
     return figures
 
 
@@ -112,11 +115,28 @@ def _verdicts(scored: pl.DataFrame) -> dict[str, float]:
     return figures
 
 
+def top_stories(scored: pl.DataFrame, by: str, places: int = TOP_STORIES) -> pl.DataFrame:
+    """The highest thread of each event's top stories, from the top down."""
+    ranked = scored.sort(by, "thread", descending=[True, False], nulls_last=True)
+    return ranked.unique(["event", "story"], keep="first", maintain_order=True).filter(
+        pl.int_range(pl.len()).over("event") < places
+    )
+
+
 def check_first(scored: pl.DataFrame, by: str, places: int = TOP_STORIES) -> float:
     """The share of each event's top stories whose highest thread is of a false or unverified story not met above."""
-    ranked = scored.sort(by, "thread", descending=[True, False], nulls_last=True)
-    top = ranked.unique(["event", "story"], keep="first", maintain_order=True).group_by("event").head(places)
+    top = top_stories(scored, by, places)
     return top.filter(pl.col("veracity").is_in(["false", "unverified"]))["unit"].n_unique() / len(top)
+
+
+def _plain_ranks(scored: pl.DataFrame, threaded: pl.DataFrame) -> dict[str, float]:
+    """`check_first` with the largest threads first, and with the stories in a random order."""
+    sized = scored.join(threaded.group_by("event", "thread").len("posts"), on=["event", "thread"], nulls_equal=True)
+    orders = (scored.with_columns(order=pl.col("story").hash(seed)) for seed in range(20))
+    return {
+        "check_first_by_replies": check_first(sized, "posts"),
+        "check_first_chance": fmean(check_first(order, "order") for order in orders),
+    }
 
 
 def b_cubed(predicted: Indices, labelled: Indices) -> float:
@@ -128,5 +148,11 @@ def b_cubed(predicted: Indices, labelled: Indices) -> float:
 
 def _stories(scored: pl.DataFrame) -> dict[str, float]:
     events = scored.drop_nulls("labelled_story").partition_by("event")
-    figures = [b_cubed(numbered(event["story"]), numbered(event["labelled_story"])) for event in events]
-    return {"stories_b_cubed": fmean(figures)} if figures else {}
+    groupings = {"": pl.col("story"), "_alone": pl.col("thread"), "_together": pl.col("thread").is_null()}
+    return {
+        f"stories_b_cubed{name}": fmean(
+            b_cubed(numbered(event.select(grouping).to_series()), numbered(event["labelled_story"])) for event in events
+        )
+        for name, grouping in groupings.items()
+        if events
+    }

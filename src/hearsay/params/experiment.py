@@ -24,4 +24,5 @@ class Promotion(Section):
     measure: str
     margin: Share
     guards: tuple[str, ...]
+    wrongly_cleared: Share
     threads: Count

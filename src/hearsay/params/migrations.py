@@ -14,6 +14,8 @@ REMOVED: list[str] = [
 
 # Defaults of format 1 that have been replaced. A copy of that file still holds them, though nobody chose them.
 OLD_DEFAULTS: dict[str, Any] = {
+    "promotion.measure": "veracity_macro_f1",
+    "promotion.guards": ["detection_macro_f1", "stance_macro_f1"],
     "analysis.threads": 5000,
     "analysis.posts": 50000,
     "verifier.grouping.wording": 0.7,

@@ -18,6 +18,8 @@ from hearsay.result import InputTally
 from hearsay.sources.labels import apply_labels
 from hearsay.training.provenance import table_hash
 
+SAMPLE = "sample.jsonl"  # where `--sample` leaves its posts, in a working folder of its own
+
 
 class Dataset(msgspec.Struct, frozen=True):
     """A threaded table with a vector for each row. `hash` identifies the posts and their labels."""
@@ -37,10 +39,15 @@ def fetched(folder: Folder, *names: str) -> list[Path]:
 
 
 def training_files(folder: Folder, files: Sequence[Path], protocol: str) -> list[Path]:
-    """The fetched data set that the protocol is about, where the folder has it, and the files given."""
+    """The fetched data set that the protocol is about, where the folder has it, and the files given.
+
+    With neither, the sample's folder trains on the sample.
+    """
     public = folder.data / ("rumoureval.jsonl" if protocol == "rumoureval" else "pheme.jsonl")
     found = [public] if public.is_file() and public.resolve() not in [path.resolve() for path in files] else []
     if not found and not files:
+        if (fictional := folder.root / SAMPLE).is_file():
+            return [fictional]
         raise InputError(
             f"There is no {public} to train on. Run `hearsay fetch`, name files of labelled posts, "
             "or try `hearsay run --sample`."
@@ -52,8 +59,8 @@ def read_labelled(
     files: Sequence[Path], how: Mapping[str, Any], labels: Path | None
 ) -> tuple[pl.DataFrame, InputTally]:
     """The posts of the files, with the labels of a report's filled-in stories.csv on top."""
-    reading = sources.read(list(files), sources.ReadOptions(**how))
-    return apply_labels(reading.posts, labels) if labels else reading.posts, reading.tally
+    read = sources.read(list(files), sources.ReadOptions(**how))
+    return apply_labels(read.posts, labels) if labels else read.posts, read.tally
 
 
 def taking_part(threaded: pl.DataFrame, protocol: str) -> pl.DataFrame:
@@ -75,7 +82,7 @@ def event_names(threaded: pl.DataFrame) -> list[str]:
     return threaded.select(splits.event_name.unique().sort()).to_series().to_list()
 
 
-def describe(threaded: pl.DataFrame) -> str:
+def size_in_words(threaded: pl.DataFrame) -> str:
     events = len(event_names(threaded))
     size = f"{events} event{'s' * (events != 1)}, {len(source_posts(threaded)):,} threads"
     return f"synthetic sample, {size}" if is_synthetic(threaded) else size

@@ -1,8 +1,10 @@
 """The models that `--model` names."""
 
+import os
 from collections.abc import Callable
-from functools import partial
+from functools import cache, partial
 from importlib import import_module
+from pathlib import Path
 from typing import Any
 
 import polars as pl
@@ -25,6 +27,7 @@ MODELS: dict[str, tuple[str, str, dict[str, Any]]] = {
     "mtl2-detection": ("papers.kochkina.networks", "fit", {"heads": ("veracity", "detection")}),
     "mtl3": ("papers.kochkina.networks", "fit", {"heads": ("veracity", "stance", "detection")}),
 }
+WITHOUT_TENSORFLOW = ("papers.kochkina.baselines",)
 
 
 def check_model(name: str) -> None:
@@ -35,4 +38,21 @@ def check_model(name: str) -> None:
 def fitter(name: str) -> Fit:
     check_model(name)
     module, function, settings = MODELS[name]
+    if module not in WITHOUT_TENSORFLOW:
+        _start_tensorflow()
     return partial(getattr(import_module(f"hearsay.{module}"), function), **settings)
+
+
+@cache
+def _start_tensorflow() -> None:
+    """As it loads and looks for a GPU it writes to standard error, whatever its log level. Level 0 shows that."""
+    if os.environ.setdefault("TF_CPP_MIN_LOG_LEVEL", "3") == "0":
+        return
+    errors = os.dup(2)
+    with Path(os.devnull).open("wb") as nowhere:
+        os.dup2(nowhere.fileno(), 2)
+    try:
+        import_module("tensorflow").config.list_physical_devices()
+    finally:
+        os.dup2(errors, 2)
+        os.close(errors)

@@ -1,13 +1,11 @@
 """Mistakes in the settings that are refused at once, before a server starts or a post is read."""
 
 from hearsay.errors import InputError
-from hearsay.evaluation.outcomes import CLASSES
+from hearsay.evaluation.comparison import HIGHER_IS_BETTER, MEASURES
 from hearsay.evaluation.splits import check_protocol
 from hearsay.params import Params
 from hearsay.timeline.moments import check_choices
 from hearsay.training.models import MODELS, check_model
-
-MEASURES = [f"{task}_{name}" for task in CLASSES for name in ("macro_f1", "accuracy")]
 
 
 def check_train(params: Params) -> None:
@@ -23,6 +21,7 @@ def check_run(params: Params) -> None:
         raise InputError(f"{model} is a baseline and cannot be served. Use `hearsay train --model {model}`.")
     if MODELS[model][0] == "papers.kochkina.networks" and params.paper.word2vec:
         raise InputError("A model on word2vec features cannot be served. Use `hearsay train`, or unset paper.word2vec.")
-    for name in (params.promotion.measure, *params.promotion.guards):
-        if name not in MEASURES:
-            raise InputError(f"The setting promotion names the measure {name!r}. Choose from: {', '.join(MEASURES)}.")
+    rule = params.promotion
+    for name, known in [(rule.measure, HIGHER_IS_BETTER), *((guard, MEASURES) for guard in rule.guards)]:
+        if name not in known:
+            raise InputError(f"The setting promotion names the measure {name!r}. Choose from: {', '.join(known)}.")

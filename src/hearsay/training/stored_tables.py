@@ -9,7 +9,6 @@ from typing import Any
 import msgspec
 import polars as pl
 
-from hearsay.errors import HearsayError
 from hearsay.folder import replacing
 
 
@@ -29,11 +28,17 @@ def write_tables(path: Path, parts: Mapping[str, object]) -> None:
 
 
 def read_tables(path: Path) -> dict[str, Any]:
+    with zipfile.ZipFile(path) as archive:
+        return {
+            part.stem: (msgspec.json.decode if part.suffix == ".json" else pl.read_parquet)(part.read_bytes())
+            for part in zipfile.Path(archive).iterdir()
+        }
+
+
+def is_whole(path: Path) -> bool:
+    """Whether a zip file is there and passes its checksums. A cached one that does not is made again."""
     try:
         with zipfile.ZipFile(path) as archive:
-            return {
-                part.stem: (msgspec.json.decode if part.suffix == ".json" else pl.read_parquet)(part.read_bytes())
-                for part in zipfile.Path(archive).iterdir()
-            }
-    except zipfile.BadZipFile as error:
-        raise HearsayError(f"The cached result {path} is damaged. Delete it, and run again.") from error
+            return archive.testzip() is None
+    except (OSError, zipfile.BadZipFile):
+        return False

@@ -42,12 +42,13 @@ def record(folder: Folder, dataset: Dataset, number: int, job: jobs.Job, result:
     scored, model = dataset.threaded.filter(job.fold.test), job.params.experiment.model
     by_task = macro_f1_by_task(result.scores, scored)
     # Models with other heads have other objectives, so each has an MLflow experiment to itself.
-    shelf, key = f"search for {model} on {job.fold.name}: {experiments.shelf(scored)}", digest(job.key, number)
-    if not tracking.finished_runs(folder, shelf, "key", key):
+    place = f"search for {model} on {job.fold.name}: {experiments.experiment_name(scored)}"
+    key = digest(job.key, number)
+    if not tracking.finished_runs(folder, place, "key", key):
         figures = {f"{task}_macro_f1": figure for task, figure in by_task.items()}
         tracking.log_run(
             folder,
-            shelf,
+            place,
             f"trial {number}: {spell(job.params.paper.sizes)}",
             params=jobs.settings_used(job.params) | {"trial": number, "fold": job.fold.name},
             metrics={"objective": objective(by_task), **figures, "seconds": result.seconds},

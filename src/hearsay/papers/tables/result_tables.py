@@ -7,7 +7,7 @@ import numpy as np
 import polars as pl
 from matplotlib.figure import Figure
 
-from hearsay.evaluation.comparison import compare
+from hearsay.evaluation.comparison import Answers, compare
 from hearsay.evaluation.outcomes import accuracy, confusion, macro_f1
 from hearsay.papers.kochkina.search import DEVELOPMENT_EVENT
 from hearsay.papers.kochkina.trials import NETWORKS
@@ -98,5 +98,6 @@ def _mean(seeds: Sequence[Seed], metric: str, printed: float | None = None) -> C
     return Cell.over_seeds(figures, printed) if figures else Cell(None, printed)
 
 
-def _pooled(seeds: Sequence[Seed]) -> pl.DataFrame:
-    return pl.concat(seed.outcomes.with_columns(id=pl.col("id") + f" {number}") for number, seed in enumerate(seeds))
+def _pooled(seeds: Sequence[Seed]) -> Answers:
+    apart = (seed.outcomes.with_columns(id=pl.col("id") + f" {number}") for number, seed in enumerate(seeds))
+    return Answers(pl.concat(apart))

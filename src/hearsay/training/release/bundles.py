@@ -6,8 +6,8 @@ keeps in MLflow and what a promotion installs.
 
 import hashlib
 import os
-import shutil
 import tempfile
+import zipfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -17,7 +17,7 @@ import numpy as np
 import polars as pl
 
 from hearsay.errors import HearsayError
-from hearsay.folder import write_atomically
+from hearsay.folder import replacing, write_atomically
 from hearsay.params import Params
 from hearsay.posts.table import VERACITIES, unlabelled
 from hearsay.posts.threads import source_posts
@@ -35,7 +35,6 @@ CARD = "card.md"
 HELD_OUT = "held-out.csv"
 HELD_OUT_STANCES = "held-out-stances.csv"
 TRAINED_ON = "trained-on.txt"
-FOLDER_PREFIX = "verifier-"
 
 CHANCES = ["rumour", *VERACITIES]
 HELD_OUT_COLUMNS = ["thread", "event", "story", *CHANCES, "priority", "verdict"]
@@ -43,13 +42,19 @@ CHECKED_THREADS = 300
 TOLERANCE = 1e-3
 
 
-def train_and_export(dataset: datasets.Dataset, params: Params, exported: Path) -> None:
-    """Train on every row, and keep the ONNX export only if it answers as the Keras network does."""
+def train_and_export(dataset: datasets.Dataset, params: Params, export: Path) -> None:
+    """Train on every row, and keep the ONNX export only if it answers as the Keras network does.
+
+    `export` is a zip file, whose checksums show any later damage.
+    """
     trained = fitter(params.experiment.model)(dataset.threaded, dataset.embeddings, params, params.experiment.seed)
     assert trained.export is not None, "check_run refuses the models that cannot be served"
-    with building(exported) as draft:
-        trained.export(draft)
-        check_export(trained.predictor, load_predictor(draft), dataset, params)
+    with tempfile.TemporaryDirectory() as scratch:
+        trained.export(exported := Path(scratch))
+        check_export(trained.predictor, load_predictor(exported), dataset, params)
+        with replacing(export) as draft, zipfile.ZipFile(draft, "w") as archive:
+            for path in sorted(exported.iterdir()):
+                archive.write(path, path.name)
 
 
 def check_export(keras: Predictor, onnx: Predictor, dataset: datasets.Dataset, params: Params) -> None:
@@ -72,25 +77,22 @@ def check_export(keras: Predictor, onnx: Predictor, dataset: datasets.Dataset, p
         )
 
 
-def assemble(
-    exported: Path, experiment: Experiment, dataset: datasets.Dataset, params: Params, bundle: Path
-) -> Manifest:
-    """Write the bundle into the empty folder `bundle`. Its version is a hash of the model and its predictions."""
+def assemble(bundle: Path, experiment: Experiment, dataset: datasets.Dataset, params: Params) -> Manifest:
+    """Complete a folder that holds the exported model. Its version is a hash of the model and its predictions."""
     threaded = dataset.threaded
     stances = experiment.scores.stances.join(
         threaded.drop_nulls("stance"), on=["event", "id"], how="semi", nulls_equal=True
     )
-    shutil.copytree(exported, bundle, dirs_exist_ok=True)
     experiment.scores.threads.select(HELD_OUT_COLUMNS).sort("event", "thread").write_csv(
         bundle / HELD_OUT, float_precision=6
     )
     stances.sort("event", "id").write_csv(bundle / HELD_OUT_STANCES)
     (bundle / TRAINED_ON).write_text("\n".join(sorted(fingerprints(threaded))) + "\n")
-    version = files_hash(bundle)[:8]
+    version = _version(bundle)
     manifest = Manifest(
         name=params.experiment.model,
         version=version,
-        folder=FOLDER_PREFIX + version,
+        folder=f"verifier-{version}",
         run=experiment.run,
         encoder=dataset.encoder,
         synthetic=experiment.synthetic,
@@ -100,6 +102,7 @@ def assemble(
             "posts": len(threaded),
             "data": dataset.hash,
             "protocol": params.experiment.protocol,
+            "recipe": experiment.recipe,
         },
         metrics={name: round(value, 4) for name, value in sorted(experiment.metrics.items())},
     )
@@ -108,9 +111,24 @@ def assemble(
     return manifest
 
 
+def model_files(bundle: Path) -> list[Path]:
+    """Those that the version is a hash of."""
+    return sorted(path for path in bundle.iterdir() if path.name not in (CARD, MANIFEST))
+
+
+def is_whole(bundle: Path, manifest: Manifest) -> bool:
+    return _version(bundle) == manifest.version
+
+
+def _version(bundle: Path) -> str:
+    return files_hash(*model_files(bundle))[:8]
+
+
 def held_out_scores(bundle: Path) -> Scores:
-    threads = pl.read_csv(bundle / HELD_OUT, infer_schema=False).cast(dict.fromkeys([*CHANCES, "priority"], pl.Float64))
-    return Scores(threads, pl.read_csv(bundle / HELD_OUT_STANCES, infer_schema=False))
+    threads, stances = (
+        pl.read_csv((bundle / name).read_bytes(), infer_schema=False) for name in (HELD_OUT, HELD_OUT_STANCES)
+    )
+    return Scores(threads.cast(dict.fromkeys([*CHANCES, "priority"], pl.Float64)), stances)
 
 
 def threads_trained_on(bundle: Path, threaded: pl.DataFrame) -> pl.DataFrame:

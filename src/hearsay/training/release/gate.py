@@ -5,8 +5,7 @@ from typing import NamedTuple
 
 import polars as pl
 
-from hearsay.evaluation.comparison import Comparison, compare
-from hearsay.evaluation.outcomes import outcomes
+from hearsay.evaluation.comparison import Answers, Comparison, Difference, answers, better, compare
 from hearsay.evaluation.splits import event_name
 from hearsay.params import Params
 from hearsay.params.experiment import Promotion
@@ -16,39 +15,49 @@ from hearsay.scoring.judge import judge
 from hearsay.scoring.scores import Scores
 from hearsay.training.datasets import Dataset
 from hearsay.training.release import bundles
+from hearsay.training.tracking.experiments import Experiment
 
 
 class Decision(NamedTuple):
     promote: bool
     reason: str
 
-
-def challenge(bundle: Path, champion: Manifest, challenger: Scores, dataset: Dataset, params: Params) -> Decision:
-    """`bundle` is the champion's, and `challenger` holds held-out predictions on `dataset`."""
-    theirs = outcomes(*challenger, dataset.threaded)
-    ours = champion_outcomes(bundle, champion, dataset, params)
-    return decide(compare(ours, theirs), set(ours["task"]) - set(theirs["task"]), params.promotion)
+    def __str__(self) -> str:
+        return f"{'promoted' if self.promote else 'not promoted'}: {self.reason}"
 
 
-def champion_outcomes(bundle: Path, champion: Manifest, dataset: Dataset, params: Params) -> pl.DataFrame:
+def challenge(bundle: Path, champion: Manifest, challenger: Experiment, dataset: Dataset, params: Params) -> Decision:
+    """`bundle` is the champion's, and `challenger` has held-out predictions on `dataset`."""
+    if challenger.recipe == champion.trained_on.get("recipe"):
+        # Resampling stories does not show how far seeds differ, and of enough seeds one would win.
+        return Decision(False, "it has the champion's data, settings and code, so any gain is the luck of its seed")
+    ours, theirs = champion_answers(bundle, champion, dataset, params), answers(challenger.scores, dataset.threaded)
+    return decide(compare(ours, theirs), set(ours.outcomes["task"]) - set(theirs.outcomes["task"]), params.promotion)
+
+
+def champion_answers(bundle: Path, champion: Manifest, dataset: Dataset, params: Params) -> Answers:
     """Held-out predictions on the champion's own events, and its answers on new ones. Other threads are left out."""
     threaded = dataset.threaded
     seen = bundles.threads_trained_on(bundle, threaded)
     threads, stances = bundles.held_out_scores(bundle)
-    own = outcomes(threads.join(seen, on=["event", "thread"], how="semi", nulls_equal=True), stances, threaded)
+    own = answers(Scores(threads.join(seen, on=["event", "thread"], how="semi", nulls_equal=True), stances), threaded)
     # A post that was labelled since has no held-out stance, which is no fault of the champion's.
-    own = own.filter((pl.col("task") != "stance") | pl.col("predicted").is_not_null())
+    own = own._replace(outcomes=own.outcomes.filter((pl.col("task") != "stance") | pl.col("predicted").is_not_null()))
 
     known = [*champion.trained_on["events"], *seen.select(event_name).to_series().unique()]
     new = threaded.select(~event_name.is_in(known)).to_series().to_numpy()
     if not new.any() or champion.encoder != dataset.encoder:
         return own
     scores = judge(unlabelled(threaded.filter(new)), dataset.embeddings[new], load_predictor(bundle), params)
-    return pl.concat([own, outcomes(*scores, threaded)])
+    both = zip(own, answers(scores, threaded), strict=True)
+    return Answers(*(pl.concat(tables, how="diagonal_relaxed") for tables in both))
 
 
 def decide(comparison: Comparison, dropped_tasks: set[str], rule: Promotion) -> Decision:
     """`comparison` has the champion first. `dropped_tasks` are those that only the champion answers."""
+    for name in (rule.measure, *rule.guards):
+        if (task := name.partition("_")[0]) in dropped_tasks:
+            return Decision(False, f"unlike the champion it does not predict {task}")
     deciding = comparison.measures.get(rule.measure)
     if deciding is None or deciding.scored < rule.threads:
         return Decision(
@@ -57,16 +66,26 @@ def decide(comparison: Comparison, dropped_tasks: set[str], rule: Promotion) -> 
             f"{deciding.scored if deciding else 0} labels that neither trained on, "
             f"and promotion.threads asks for {rule.threads}",
         )
-    figures = (
-        f"{rule.measure} is {deciding.second:.3f} against the champion's {deciding.first:.3f} on {deciding.scored:,} "
-        f"labels (difference {deciding.difference:+.3f}, 95% interval {deciding.low:+.3f} to {deciding.high:+.3f})"
-    )
+    figures = f"{_in_words(rule.measure, deciding)} on {deciding.scored:,} labels"
     if deciding.difference <= 0 or deciding.difference < rule.margin:
         return Decision(False, f"{figures}, and it must gain {rule.margin:g}")
+    if deciding.low <= 0:
+        return Decision(False, f"{figures}, which could be chance")
     for name in rule.guards:
-        if (task := name.partition("_")[0]) in dropped_tasks:
-            return Decision(False, f"{figures}, but unlike the champion it does not predict {task}")
-        if (guard := comparison.measures.get(name)) and guard.high < 0:
-            fall = f"{guard.first:.3f} to {guard.second:.3f} (95% interval {guard.low:+.3f} to {guard.high:+.3f})"
-            return Decision(False, f"{figures}, but {name} falls from {fall}")
+        if (guard := comparison.measures.get(name)) and _is_worse(name, guard, rule):
+            return Decision(False, f"{figures}, but {_in_words(name, guard)}")
     return Decision(True, figures)
+
+
+def _is_worse(name: str, guard: Difference, rule: Promotion) -> bool:
+    """A wrong all-clear costs most, so it gets no benefit of the doubt. Under the limit a model may start to clear."""
+    if name == "wrongly_cleared":
+        return guard.second > max(guard.first, rule.wrongly_cleared)
+    return better(name, guard.low, guard.high) == "first"
+
+
+def _in_words(name: str, found: Difference) -> str:
+    return (
+        f"{name} is {found.second:.3f} against the champion's {found.first:.3f} "
+        f"(difference {found.difference:+.3f}, 95% interval {found.low:+.3f} to {found.high:+.3f})"
+    )

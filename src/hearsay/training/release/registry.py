@@ -1,10 +1,11 @@
 """Bundles in MLflow's model registry."""
 
 import tempfile
+from contextlib import suppress
 from importlib.metadata import version
 from pathlib import Path
 
-from mlflow import MlflowClient
+from mlflow import MlflowClient, MlflowException
 from mlflow.entities import Run
 from mlflow.entities.model_registry import ModelVersion
 from mlflow.models import Model
@@ -12,7 +13,7 @@ from mlflow.models import Model
 from hearsay.errors import InputError
 from hearsay.folder import Folder
 from hearsay.scoring.champion import Manifest
-from hearsay.training import tracking
+from hearsay.training import markdown, tracking
 
 ALIAS = "champion"
 ARTIFACT = "model"
@@ -35,16 +36,30 @@ def register(folder: Folder, bundle: Path, manifest: Manifest, run_id: str) -> M
     """Keep the bundle with the run, as an ONNX model that `mlflow.onnx.load_model` reads, and give it a version."""
     name = registered_name(manifest)
     with tracking.connect(folder) as client:
-        if client.get_run(run_id).data.tags.get("bundle") != manifest.version:
-            _upload(client, bundle, run_id)
-            client.set_tag(run_id, "bundle", manifest.version)
+        _upload(client, bundle, run_id)  # each time, which also mends a damaged copy
+        client.set_tag(run_id, "bundle", manifest.version)
         if found := find_version(folder, manifest):
             return found
         with tracking.unless_it_exists():
             client.create_registered_model(name, description="The alias `champion` follows models/manifest.json.")
         source = f"{client.get_run(run_id).info.artifact_uri}/{ARTIFACT}"
         tags = {"version": manifest.version, "model": manifest.name, "encoder": manifest.encoder}
+        tags |= {key: f"{manifest.metrics[key]:.3f}" for key in markdown.MAIN_FIGURES if key in manifest.metrics}
         return client.create_model_version(name, source, run_id, tags, description=manifest.title)
+
+
+def record_decision(folder: Folder, registered: ModelVersion, decision: str, run_id: str | None = None) -> None:
+    """Say on a version, beside its figures, and on its run, why it is or is not the champion."""
+    with tracking.connect(folder) as client:
+        figures = {}
+        for run in {registered.run_id, run_id or registered.run_id}:
+            with suppress(MlflowException):  # a reviewer may have deleted the run
+                figures = client.get_run(run).data.metrics
+                client.set_tag(run, "promotion", decision)
+        title = registered.description.partition("\n")[0]
+        parts = [title, f"Decision: {markdown.plain(decision)}", markdown.beside_baselines(figures)]
+        client.update_model_version(registered.name, registered.version, "\n\n".join(parts))
+        client.set_model_version_tag(registered.name, registered.version, "promotion", decision)
 
 
 def alias_of(folder: Folder, manifest: Manifest) -> ModelVersion | None:
@@ -68,7 +83,7 @@ def download(folder: Folder, run: Run, directory: Path) -> Path:
         )
     with tracking.connect(folder) as client:
         bundle = Path(client.download_artifacts(run.info.run_id, ARTIFACT, str(directory)))
-    (bundle / FLAVOUR).unlink()
+    (bundle / FLAVOUR).unlink(missing_ok=True)
     return bundle
 
 

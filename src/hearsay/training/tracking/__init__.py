@@ -1,5 +1,6 @@
 """Runs in MLflow: in the working folder's SQLite store, or wherever MLFLOW_TRACKING_URI points."""
 
+import itertools
 import logging
 import math
 import os
@@ -11,6 +12,7 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
+from urllib.parse import quote
 
 import requests
 import sqlalchemy.exc
@@ -20,6 +22,7 @@ from mlflow.entities import Metric, Param, Run, RunTag
 
 from hearsay.errors import HearsayError, InputError
 from hearsay.folder import Folder
+from hearsay.params import dotted
 from hearsay.training.provenance import code_tags, without_password
 
 # MLflow would wait four minutes before it reports a server that is down, print links on standard output, and log
@@ -35,7 +38,7 @@ def shared_uri() -> str | None:
 
 
 def tracking_uri(folder: Folder) -> str:
-    return shared_uri() or f"sqlite:///{folder.runs.resolve() / 'mlflow.db'}"
+    return shared_uri() or f"sqlite:///{quote(str(folder.runs.resolve()))}/mlflow.db"
 
 
 @contextmanager
@@ -90,7 +93,7 @@ class OpenRun:
                 for name, value in figures.items()
                 if value is not None and math.isfinite(value)
             ],
-            params=[Param(name, str(value)) for name, value in flatten(params or {}).items()],
+            params=[Param(name, str(value)) for name, value in dotted(params or {}).items()],
             tags=[RunTag(name, str(value)) for name, value in (tags or {}).items()],
         )
         if artifacts:
@@ -138,11 +141,14 @@ def log_run(
     return run.id
 
 
-def finished_runs(folder: Folder, experiment: str, tag: str, value: str) -> list[Run]:
-    """The experiment's finished runs with this tag, newest first."""
+def runs_tagged(folder: Folder, experiment: str, tag: str, value: str) -> list[Run]:
+    """The experiment's runs with this tag, newest first."""
     with connect(folder) as client:
-        wanted = f"tags.`{tag}` = '{value}' and attributes.status = 'FINISHED'"
-        return list(client.search_runs([_experiment_id(client, folder, experiment)], wanted))
+        return list(client.search_runs([_experiment_id(client, folder, experiment)], f"tags.`{tag}` = '{value}'"))
+
+
+def finished_runs(folder: Folder, experiment: str, tag: str, value: str) -> list[Run]:
+    return [run for run in runs_tagged(folder, experiment, tag, value) if run.info.status == "FINISHED"]
 
 
 def find_run(folder: Folder, wanted: str) -> Run:
@@ -155,11 +161,12 @@ def find_run(folder: Folder, wanted: str) -> Run:
         if not found and wanted and '"' not in wanted:
             alike = client.search_runs(experiments, f'attributes.run_name LIKE "%{wanted}%"')
             alike = [run for run in alike if wanted in run.info.run_name]  # to LIKE, % and _ are wild
+            alike = [run for run in alike if run.data.tags.get("kind") != "fold"] or alike  # named after their run
             found = [run for run in alike if run.info.run_name == wanted] or alike
     if not found:
         raise InputError(
-            f"There is no run {wanted} in {without_password(tracking_uri(folder))}. `hearsay ui` lists the runs; "
-            "those of the sample need `-C runs/sample`."
+            f"There is no run {wanted} in {without_password(shared_uri() or str(folder.runs))}. "
+            "`hearsay ui` lists the runs; those of the sample need `-C runs/sample`."
         )
     if len(found) > 1:
         ids = "".join(f"\n  {run.info.run_id}  {run.info.run_name}" for run in found[:10])
@@ -169,7 +176,8 @@ def find_run(folder: Folder, wanted: str) -> Run:
 
 def read_artifact(folder: Folder, run: Run, name: str) -> bytes | None:
     with connect(folder) as client, tempfile.TemporaryDirectory() as staging:
-        if name not in [stored.path for stored in client.list_artifacts(run.info.run_id)]:
+        beside = client.list_artifacts(run.info.run_id, name.rpartition("/")[0] or None)
+        if name not in [stored.path for stored in beside]:
             return None
         return Path(client.download_artifacts(run.info.run_id, name, staging)).read_bytes()
 
@@ -184,21 +192,16 @@ def unless_it_exists() -> Iterator[None]:
             raise
 
 
-def flatten(nested: Mapping[str, Any], prefix: str = "") -> dict[str, Any]:
-    flat: dict[str, Any] = {}
-    for name, value in nested.items():
-        flat |= flatten(value, f"{prefix}{name}.") if isinstance(value, Mapping) else {f"{prefix}{name}": value}
-    return flat
-
-
 def _experiment_id(client: MlflowClient, folder: Folder, name: str) -> str:
-    if client.get_experiment_by_name(name) is None:
-        location = None if shared_uri() else (folder.runs.resolve() / "artifacts").as_uri()
-        with unless_it_exists():
-            client.create_experiment(name, location, {"mlflow.experimentKind": "custom_model_development"})
-    experiment = client.get_experiment_by_name(name)
-    if experiment.lifecycle_stage != "active":
-        raise HearsayError(f"The MLflow experiment {name} is deleted. Restore it, or empty the bin with `mlflow gc`.")
+    """A deleted experiment keeps its name until the bin is emptied, so its successor is numbered."""
+    for number in itertools.count(1):
+        numbered = name if number == 1 else f"{name} [{number}]"
+        if client.get_experiment_by_name(numbered) is None:
+            location = None if shared_uri() else (folder.runs.resolve() / "artifacts").as_uri()
+            with unless_it_exists():
+                client.create_experiment(numbered, location, {"mlflow.experimentKind": "custom_model_development"})
+        if (experiment := client.get_experiment_by_name(numbered)).lifecycle_stage == "active":
+            break
     return str(experiment.experiment_id)
 
 

@@ -8,30 +8,36 @@ import polars as pl
 from mlflow.entities import Run
 
 from hearsay.errors import InputError
+from hearsay.evaluation.comparison import Answers
 from hearsay.evaluation.measures import measure
 from hearsay.evaluation.outcomes import CLASSES, confusion, outcomes, scored_hash
 from hearsay.folder import Folder
 from hearsay.params import Params
 from hearsay.scoring.scores import Scores
-from hearsay.training import datasets, jobs, tracking
+from hearsay.training import datasets, jobs, markdown, tracking
 from hearsay.training.folds import FoldResult
-from hearsay.training.markdown import figure
 from hearsay.training.provenance import digest, source_hash, table_hash
 from hearsay.training.stored_tables import parquet
 from hearsay.training.tracking import views
 
 OUTCOMES = "outcomes.parquet"
+SHOWN_AS_TABLE = '[{"path": "outcomes.json", "type": "table"}]'  # MLflow's page shows no Parquet
+LONGEST_TAG = 8000  # MLflow's limit
 LEGEND = "`FIGURE/EVENT` is a figure on one event. `lone_FIGURE` is on first posts with no replies or author data."
 
 
 class Experiment(msgspec.Struct, frozen=True):
-    """`scores` pools the folds, so each thread in it was judged by a model that never saw its event."""
+    """`scores` pools the folds, so each thread in it was judged by a model that never saw its event.
+
+    `recipe` is a hash of the data, the code and the settings, but for the seed.
+    """
 
     run: str
     name: str
     metrics: dict[str, float]
     scores: Scores
     synthetic: bool
+    recipe: str
 
     def summary(self) -> dict[str, Any]:
         """What the commands print."""
@@ -59,38 +65,43 @@ def record(
     # Another kind of machine may round differently, and then has a run of its own on a shared server.
     key = digest([job.key for job, _ in folds], table_hash(scores.threads), protocol, source_hash(__name__))
     name = f"{model} seed {seed} ({'synthetic, ' * synthetic}{key[:4]})"
-
-    if earlier := tracking.finished_runs(folder, shelf(scored), "key", key):
-        return Experiment(earlier[0].info.run_id, name, metrics, scores, synthetic)
-
     settings = jobs.settings_used(params) | {"experiment.protocol": protocol, "encoder": dataset.encoder}
+    recipe = digest(dataset.hash, folds[0][0].code, settings | {"experiment": model})
+
+    place = experiment_name(scored)
+    if earlier := tracking.finished_runs(folder, place, "key", key):
+        return Experiment(earlier[0].info.run_id, name, metrics, scores, synthetic, recipe)
+
     tags = {"model": model, "data": dataset.hash, "code": folds[0][0].code, "synthetic": str(synthetic).lower()}
-    with tracking.open_run(folder, shelf(scored), name, tags={**tags, "kind": "experiment", "key": key}) as run:
+    with tracking.open_run(folder, place, name, tags={**tags, "kind": "experiment", "key": key}) as run:
         log_scores(run, name, scores, scored, metrics)
-        run.log(params=settings, metrics={"seconds": seconds}, tags=links, artifacts=artifacts)
+        run.log(params=settings, metrics={"seconds": seconds}, tags={**links, "recipe": recipe}, artifacts=artifacts)
         if histories := {job.fold.name: result.history for job, result in folds if result.history}:
             from hearsay.training.tracking.charts import learning_curves
 
             run.log(artifacts={"learning-curves.png": learning_curves(histories, name)})
         for job, result in folds:
             held_out = dataset.threaded.filter(job.fold.test)
+            # Under the pooled names, an easy event would top any table that is sorted by score.
+            own = _pooled(measure(*result.scores, held_out))
+            figures = {f"{figure}/{job.fold.name}": value for figure, value in own.items()}
             tracking.log_run(
                 folder,
-                shelf(scored),
-                f"held out: {job.fold.name}" + " (synthetic)" * synthetic,
+                place,
+                f"held out {job.fold.name}: {name}",
                 parent=run.id,
                 params=settings | {"fold": job.fold.name},
-                metrics=_pooled(measure(*result.scores, held_out)) | {"seconds": result.seconds},
+                metrics=figures | {"seconds": result.seconds},
                 tags={**tags, "kind": "fold", "scored": scored_hash(held_out)},
                 artifacts=_predictions(result.scores),
                 history=result.history,
             )
-    return Experiment(run.id, name, metrics, scores, synthetic)
+    return Experiment(run.id, name, metrics, scores, synthetic, recipe)
 
 
-def shelf(scored: pl.DataFrame) -> str:
+def experiment_name(scored: pl.DataFrame) -> str:
     """The MLflow experiment for runs scored on exactly these posts and labels, so that only like is beside like."""
-    return f"{datasets.describe(scored)} ({scored_hash(scored)})"
+    return f"{datasets.size_in_words(scored)} ({scored_hash(scored)})"
 
 
 def log_scores(
@@ -108,34 +119,34 @@ def log_scores(
         for task, classes in CLASSES.items()
         if len(rows := table.filter(task=task))
     }
+    note = f"Scored on: {datasets.size_in_words(scored)}. {LEGEND}\n\n{description(metrics)}"[:LONGEST_TAG]
     run.log(
         metrics=metrics,
-        tags={"scored": scored_hash(scored), "mlflow.note.content": _note(metrics, scored)},
+        tags={"scored": scored_hash(scored), "mlflow.note.content": note, "mlflow.loggedArtifacts": SHOWN_AS_TABLE},
         artifacts={
             **_predictions(scores),
             OUTCOMES: parquet(table),
+            "outcomes.json": msgspec.json.encode({"columns": table.columns, "data": table.rows()}),
             "confusion.json": msgspec.json.encode(matrices),
             **({"confusion.png": confusion_matrices(table, name)} if matrices else {}),
         },
     )
 
 
-def read_outcomes(folder: Folder, run: Run) -> pl.DataFrame:
-    content = tracking.read_artifact(folder, run, OUTCOMES)
-    if content is None:
+def read_answers(folder: Folder, run: Run) -> Answers:
+    files = [tracking.read_artifact(folder, run, name) for name in (OUTCOMES, "predictions/threads.parquet")]
+    try:
+        return Answers(*(pl.read_parquet(content or b"") for content in files))
+    except pl.exceptions.PolarsError as error:
         raise InputError(
-            f"The run {run.info.run_name} holds no scored predictions. Name one from `run`, `train` or `evaluate`."
-        )
-    return pl.read_parquet(content)
+            f"The run {run.info.run_name} holds no scored predictions, or they are damaged. "
+            "Name another from `run`, `train` or `evaluate`."
+        ) from error
 
 
-def _note(metrics: Mapping[str, float], scored: pl.DataFrame) -> str:
-    """The run's description in MLflow."""
-    lines = [f"Scored on: {datasets.describe(scored)}. The 95% intervals come from resampling stories.", ""]
-    for task in CLASSES:
-        if (name := f"{task}_macro_f1") in metrics:
-            lines.append(f"- {task}: macro-F1 {figure(metrics, name)}")
-    return "\n".join([*lines, "", LEGEND])
+def description(metrics: Mapping[str, float]) -> str:
+    """The figures in Markdown, as MLflow's and Prefect's pages show them."""
+    return f"{markdown.beside_baselines(metrics)}\n\n{markdown.by_event(metrics)}"
 
 
 def _pooled(metrics: Mapping[str, float]) -> dict[str, float]:

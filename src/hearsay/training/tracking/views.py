@@ -1,35 +1,62 @@
-"""Links into MLflow's page. Left to itself it opens on traces, which hearsay has none of, and shows no figures."""
+"""Ways into MLflow's page. Left to itself it opens on traces, which hearsay has none of, and shows no figures."""
 
 import json
 import os
 
+from starlette.types import ASGIApp
+
 from hearsay.folder import Folder
 from hearsay.training import tracking
+from hearsay.training.markdown import MAIN_FIGURES
 from hearsay.training.provenance import without_password
 
-LOCAL_SERVER = "http://127.0.0.1:5000"
-SERVED_AT = "HEARSAY_MLFLOW_PAGE"  # how `deploy` tells its runs of another port
 RUNS_MODE = "workflowType=machine_learning"
 VIEW = "figures"
-FIGURES = (
-    "veracity_macro_f1",
-    "veracity_macro_f1_low",
-    "veracity_macro_f1_high",
-    "detection_macro_f1",
-    "stance_macro_f1",
-    "check_first",
-    "seconds",
-)
+_COLUMNS = [*(f"metrics.`{name}`" for name in (*MAIN_FIGURES, "seconds")), "tags.`promotion`"]
+_WIDTHS = {"attributes.`Run Name`": 320} | dict.fromkeys(_COLUMNS, 165)
+TABLE = {"selectedColumns": _COLUMNS, "columnOrder": list(_WIDTHS), "columnWidths": _WIDTHS}
+
+# MLflow drops a saved view on reload. What lasts is the table that a browser keeps for each experiment.
+FIGURES_PAGE = """<!doctype html><title>MLflow</title><script>
+const [experiments, table, next] = %s;
+for (const id of experiments) {
+  const key = `MLflowLocalStorage-1.1-ExperimentPage-["${id}"]-ReactComponentState`;
+  const kept = JSON.parse(localStorage.getItem(key) ?? "{}");
+  if (!kept.selectedColumns?.some((column) => column.startsWith("metrics")))
+    localStorage.setItem(key, JSON.stringify({ ...kept, ...table }));
+}
+location.replace(next);
+</script>"""
 
 
 def save_view(run: tracking.OpenRun) -> None:
     """Give the run's experiment a table of the main figures, which MLflow lists under Views."""
-    columns = [*(f"metrics.`{name}`" for name in FIGURES), "tags.`promotion`"]
-    widths = {"attributes.`Run Name`": 320} | dict.fromkeys(columns, 175)
-    state = json.dumps({"selectedColumns": columns, "columnOrder": list(widths), "columnWidths": widths})
     experiment = run.client.get_run(run.id).info.experiment_id
-    view = json.dumps({"name": "Figures", "createdAt": 0, "state": state})
+    view = json.dumps({"name": "Figures", "createdAt": 0, "state": json.dumps(TABLE)})
     run.client.set_experiment_tag(experiment, f"mlflow.sharedViewState.{VIEW}", view)
+
+
+def figures_page(folder: Folder) -> str:
+    """A page that makes the main figures the browser's columns in each scored experiment, and opens the newest."""
+    with tracking.connect(folder) as client:
+        scored = [
+            int(experiment.experiment_id)
+            for experiment in client.search_experiments()
+            if f"mlflow.sharedViewState.{VIEW}" in experiment.tags
+        ]
+    return FIGURES_PAGE % json.dumps([scored, TABLE, latest_table(folder)])
+
+
+def mlflow_app(folder: Folder) -> ASGIApp:
+    """What `mlflow server` runs. It reads its settings from the environment as it is imported."""
+    os.environ.update(MLFLOW_ENABLE_AI_GATEWAY="false", MLFLOW_SERVER_ENABLE_JOB_EXECUTION="false")
+    from mlflow.server.constants import ARTIFACT_ROOT_ENV_VAR, BACKEND_STORE_URI_ENV_VAR
+
+    os.environ[BACKEND_STORE_URI_ENV_VAR] = tracking.tracking_uri(folder)
+    os.environ[ARTIFACT_ROOT_ENV_VAR] = (folder.runs / "artifacts").as_uri()
+    from mlflow.server.fastapi_app import app
+
+    return app
 
 
 def shared_server() -> str | None:
@@ -38,18 +65,18 @@ def shared_server() -> str | None:
 
 
 def run_page(folder: Folder, run_id: str) -> str:
-    """On the shared server, or else where `hearsay ui` serves this folder's store by default."""
+    """Its address after that of the server."""
     with tracking.connect(folder) as client:
         experiment = client.get_run(run_id).info.experiment_id
-    server = shared_server() or os.environ.get(SERVED_AT, LOCAL_SERVER)
-    return f"{server}/#/experiments/{experiment}/runs/{run_id}?{RUNS_MODE}"
+    return f"/#/experiments/{experiment}/runs/{run_id}?{RUNS_MODE}"
 
 
-def latest_table(folder: Folder, server: str) -> str:
-    """The table of figures that holds the newest scored run, or else the list of experiments."""
+def latest_table(folder: Folder, saved_view: bool = False) -> str:
+    """The table that holds the newest experiment, or else the list of tables, after the address of the server."""
     with tracking.connect(folder) as client:
         experiments = [experiment.experiment_id for experiment in client.search_experiments()]
-        newest = client.search_runs(experiments, "tags.kind LIKE 'e%'", max_results=1)  # experiment or evaluation
+        newest = client.search_runs(experiments, "tags.kind = 'experiment'", max_results=1)
     if not newest:
-        return f"{server}/#/experiments?{RUNS_MODE}"
-    return f"{server}/#/experiments/{newest[0].info.experiment_id}/runs?{RUNS_MODE}&viewStateShareKey={VIEW}"
+        return f"/#/experiments?{RUNS_MODE}"
+    view = f"&viewStateShareKey={VIEW}" * saved_view
+    return f"/#/experiments/{newest[0].info.experiment_id}/runs?{RUNS_MODE}{view}"

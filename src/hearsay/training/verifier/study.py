@@ -140,7 +140,7 @@ def _sections(results: dict[str, Variants], crises: Variants) -> Iterable[str]:
     ]
     yield f"{HEADING}\n\nWritten by `hearsay study`."
     yield f"### The mean of {len(seeds['pheme-9'])} seeds, and their range"
-    rows = ([title, *(_over_seeds(runs, name) for runs in seeds.values())] for name, title in card.MEASURES.items())
+    rows = ([title, *(_over_seeds(runs, name) for runs in seeds.values())] for name, title in card.TITLES.items())
     yield table(("Measure", *seeds), rows)
 
     ablated = {"nothing": full["seed 0"]} | {
