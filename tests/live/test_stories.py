@@ -139,6 +139,7 @@ def test_the_longest_silent_threads_are_forgotten_and_a_long_one_keeps_its_lates
     assert sorted(stories.posts()["id"]) == ["a", "c", "r7", "r8", "s"]
     assert stories.events[None].background.threads == 2
     assert shown(add(stories, post("t", 500, "no", parent_id="r7")))["a"] == (["a"], 4)
+    assert LiveStories(stories.champion, load()).restore(stories.posts(), stories.story_ids()) == []
 
 
 @pytest.mark.parametrize("links", [{}, {"parent_id": "0"}, {"repost_of": "0"}])
@@ -148,7 +149,7 @@ def test_a_huge_story_is_read_in_part_and_counted_whole(toy, links):
     toy.grouped, toy.scored = [0], []
     (story,) = add(stories, post("new", 2000, "dam burst again", **links)).stories
     assert (story["id"], story["reach"], len(story["threads"])) == ("0", 1501, 1 if links else 1501)
-    assert max(toy.grouped) < 100
+    assert max(toy.grouped) < 150
     assert max(toy.scored) < 500
 
 

@@ -158,7 +158,15 @@ class LiveStories:
         return node.vector if node else None
 
     def posts(self) -> pl.DataFrame:
-        return pl.concat([HELD.to_frame(), *(each.held.table(each.held.posts) for each in self.events.values())])
+        """All that are held. A reply to a post that has been forgotten names its thread, so that it finds it again."""
+        tables = [HELD.to_frame()]
+        for held in (stories.held for stories in self.events.values()):
+            cut_off = {
+                name: node.thread for name, node in held.nodes.items() if node.depth and node.parent not in held.nodes
+            }
+            thread = pl.col("id").replace_strict(cut_off, default=pl.col("thread"), return_dtype=pl.String)
+            tables.append(held.table(held.posts).with_columns(thread=thread))
+        return pl.concat(tables)
 
     def story_ids(self) -> dict[Key, str]:
         """Of every held thread."""

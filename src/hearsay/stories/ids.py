@@ -48,14 +48,16 @@ class StoryIds:
                     self._existed.setdefault(name, name in self.threads_of)
             self.put(thread, story)
 
-    def adopt(
-        self, groups: Sequence[Sequence[str]], edited: Collection[str], nearest: Callable[[str, list[str]], str]
-    ) -> None:
-        """Follow a new grouping of some threads, each group in order of time.
+    def adopt(self, groups: Collection[list[str]], new: set[str], nearest: Callable[[str, list[str]], str]) -> None:
+        """Follow a new grouping of some threads, each group in order of time. `new` are those whose claims are new.
 
         An id goes with one part of its threads, and where several meet, the earliest stays. A story of which only a
         sample was grouped stays whole: it joins another only if most of that sample does.
         """
+        # A story that no new claim is grouped with was only at the edge of what was compared, and is left as it is.
+        reached = {self.story_of.get(thread) for group in groups if not new.isdisjoint(group) for thread in group}
+        groups = [[thread for thread in group if self.story_of.get(thread) in reached] for group in groups]
+        groups = [group for group in groups if group]
         votes = [Counter(self.story_of[thread] for thread in group if thread in self.story_of) for group in groups]
         grouped, heirs, best = Counter[str](), dict[str, Counter[str]](), Counter[str]()
         for group, vote in zip(groups, votes, strict=True):
@@ -68,7 +70,7 @@ class StoryIds:
         moves = {}
         for group, vote in zip(groups, votes, strict=True):
             pinned = [story for story in vote if story in self.pinned]
-            settled = {self.story_of.get(thread) for thread in group if thread not in edited}
+            settled = {self.story_of.get(thread) for thread in group if thread not in new}
             staying = [story for story, _ in vote.most_common() if story in sampled and story in settled]
             meeting = [
                 story
@@ -77,7 +79,7 @@ class StoryIds:
             ]
             name = next(chain(pinned, meeting, staying), None) or self.new_id(group)
             joining = [self.threads_of[story] for story in meeting if story != name and story in sampled]
-            free = [thread for thread in group if thread in edited or self.story_of.get(thread) not in sampled]
+            free = [thread for thread in group if thread in new or self.story_of.get(thread) not in sampled]
             for thread in chain(free, *joining):
                 if self.story_of.get(thread) not in self.pinned:
                     moves[thread] = nearest(thread, pinned) if len(pinned) > 1 else name

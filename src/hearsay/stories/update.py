@@ -18,8 +18,8 @@ from hearsay.stories.grouping import with_stories
 from hearsay.stories.held import Encode, HeldThreads, Node, Touched, as_threaded, in_order
 from hearsay.stories.ids import Changes, StoryIds
 
-NEAREST = 5  # stories that a new claim is grouped with
-SAMPLE = 30  # threads that stand for a larger story
+NEAREST = 3  # stories that a new claim is grouped with
+SAMPLE = 100  # threads that stand for a larger story
 
 Item = TypeVar("Item")
 
@@ -102,7 +102,7 @@ class Stories:
         in_time = grouped.sort("time", pl.col("thread") != pl.col("story"), "thread")
         for thread, group in in_time.select("thread", "story").iter_rows():
             groups.setdefault(group, []).append(thread)
-        self.ids.adopt(list(groups.values()), self.ids.story_of.keys() & threads, self._nearest_of)
+        self.ids.adopt(groups.values(), set(threads), self._nearest_of)
 
     def _nearest_of(self, thread: str, stories: list[str]) -> str:
         centres = self._centres.of(stories)
