@@ -6,7 +6,7 @@ import shutil
 from pathlib import Path
 from typing import NamedTuple
 
-from hearsay.encoders.pretrained import CONFIG, PUBLISHED_NETWORK, TOKENIZER, WEIGHTS, Pretrained
+from hearsay.encoders.pretrained import CONFIG, PUBLISHED_NETWORK, WEIGHTS, Pretrained
 from hearsay.errors import HearsayError, InputError
 from hearsay.folder import replacing, write_atomically
 
@@ -23,21 +23,21 @@ class ModelFiles(NamedTuple):
 
 def model_files(model: Pretrained, folder: str | None) -> ModelFiles:
     """Files that are known to be whole. Nothing is downloaded if they are on this machine, or if `folder` is named."""
-    network = _checked(model, PUBLISHED_NETWORK, folder) if PUBLISHED_NETWORK in model.sha256 else None
-    return ModelFiles(network or _converted(model, folder), _checked(model, TOKENIZER, folder))
+    network = _checked(model, PUBLISHED_NETWORK, folder) if model.is_published_in_int8 else None
+    return ModelFiles(network or _converted(model, folder), _checked(model, model.tokenizer, folder))
 
 
 def is_on_this_machine(model: Pretrained, folder: str | None) -> bool:
     """Whether the model's files are here already. They are not checked."""
-    wanted = [TOKENIZER] if _conversions(model, folder) else list(model.sha256)
+    wanted = [model.tokenizer] if _conversions(model, folder) else list(model.sha256)
     return all(_local(model, name, folder).is_file() for name in wanted)
 
 
 def copy_model(model: Pretrained, folder: str | None, into: Path) -> None:
     """Add the model to `into`, ready to run. That can then be named as `encoder.folder` on any machine."""
     network, tokenizer = model_files(model, folder)
-    name = PUBLISHED_NETWORK if PUBLISHED_NETWORK in model.sha256 else network.name
-    for source, copy in ((network, name), (tokenizer, TOKENIZER)):
+    name = PUBLISHED_NETWORK if model.is_published_in_int8 else network.name
+    for source, copy in ((network, name), (tokenizer, model.tokenizer)):
         with replacing(into / model.subfolder / copy) as draft:
             shutil.copyfile(source, draft)
 
@@ -49,7 +49,9 @@ def download(model: Pretrained, name: str, again: bool = False) -> Path:
     try:
         return Path(hf_hub_download(model.repository, name, revision=model.revision, force_download=again))
     except Exception as error:  # the hub's client lets through the errors of whichever HTTP library it uses
-        cause = error.strerror if isinstance(error, OSError) and error.strerror else "the connection failed"
+        cause = (
+            error.strerror if isinstance(error, OSError) and error.strerror else "the connection failed or was refused"
+        )
         raise HearsayError(f"{model.repository} could not be downloaded: {cause}. {_remedy(model)}") from error
 
 

@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 TOKENIZER, CONFIG, WEIGHTS = "tokenizer.json", "config.json", "model.safetensors"
+SENTENCEPIECE = "sentencepiece.bpe.model"
 PUBLISHED_NETWORK = "onnx/model_quantized.onnx"
 
 
@@ -17,6 +18,15 @@ class Pretrained(NamedTuple):
     @property
     def name(self) -> str:
         return f"{self.repository.partition('/')[2]}-int8-{self.revision[:7]}-{self.max_tokens}"
+
+    @property
+    def tokenizer(self) -> str:
+        return SENTENCEPIECE if SENTENCEPIECE in self.sha256 else TOKENIZER
+
+    @property
+    def is_published_in_int8(self) -> bool:
+        """If not, hearsay converts it."""
+        return PUBLISHED_NETWORK in self.sha256
 
 
 ENGLISH = Pretrained(
@@ -35,7 +45,7 @@ MULTILINGUAL = Pretrained(
     "e8f8c211226b894fcb81acc59f3b34ba3efd5f42",
     {
         CONFIG: "6300193cb75e01cf80c96decef7187dfb33094d97cc1490b7ead6ff134476e4e",
-        TOKENIZER: "2c3387be76557bd40970cec13153b3bbf80407865484b209e655e5e4729076b8",
+        SENTENCEPIECE: "cfc8146abe2a0488e9e2a0c56de7952f7c11ab059eca145a0a727afce0db2865",
         WEIGHTS: "eaa086f0ffee582aeb45b36e34cdd1fe2d6de2bef61f8a559a1bbc9bd955917b",
     },
     megabytes=480,

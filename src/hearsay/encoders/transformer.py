@@ -12,7 +12,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from hearsay.encoders.files import model_files
-from hearsay.encoders.pretrained import PUBLISHED_NETWORK, Pretrained
+from hearsay.encoders.pretrained import Pretrained
+from hearsay.encoders.tokens import Tokens, load_tokenizer
 from hearsay.lookahead import map_ahead
 from hearsay.params.encoder import EncoderParams
 
@@ -42,13 +43,11 @@ class Transformer:
             if self._session is not None:
                 return
             import onnxruntime
-            from tokenizers import Tokenizer, Truncation
 
             files = model_files(self.model, self._folder)
             options = onnxruntime.SessionOptions()
             options.intra_op_num_threads = 1
-            self._tokenizer = Tokenizer.from_file(files.tokenizer).compile()
-            self._truncation = Truncation(max_length=self.model.max_tokens)
+            self._tokenise = load_tokenizer(self.model, files.tokenizer)
             self._session = onnxruntime.InferenceSession(files.network, options, providers=["CPUExecutionProvider"])
 
     def vectors(self, texts: Sequence[str], advance: Advance | None = None) -> Rows:
@@ -72,24 +71,21 @@ class Transformer:
                 advance(len(rows))
         return outputs
 
-    def _batches(self, texts: Sequence[str | Pair]) -> Iterator[dict[int, Any]]:
-        """Encodings by row. The longest come first, so that the cores finish together."""
+    def _batches(self, texts: Sequence[str | Pair]) -> Iterator[dict[int, Tokens]]:
+        """Tokens by row. The longest come first, so that the cores finish together."""
         for start in range(0, len(texts), _SLICE):
-            encoded = [
-                (row, self._tokenizer.encode(text, truncation=self._truncation, padding=None))
-                for row, text in enumerate(texts[start : start + _SLICE], start)
-            ]
-            encoded.sort(key=lambda item: -len(item[1]))
-            for length, group in groupby(encoded, key=lambda item: len(item[1])):
+            numbered = enumerate(map(self._tokenise, texts[start : start + _SLICE]), start)
+            longest_first = sorted(numbered, key=lambda item: -len(item[1].ids))
+            for length, group in groupby(longest_first, key=lambda item: len(item[1].ids)):
                 # The published int8 network takes its scales from the whole batch, so there each text runs alone.
-                size = 1 if PUBLISHED_NETWORK in self.model.sha256 else max(1, _BATCH_TOKENS // length)
+                size = 1 if self.model.is_published_in_int8 else max(1, _BATCH_TOKENS // length)
                 alike = list(group)
                 yield from (dict(alike[first : first + size]) for first in range(0, len(alike), size))
 
-    def _run_batch(self, batch: dict[int, Any]) -> tuple[list[int], Rows]:
-        ids = np.array([encoding.ids for encoding in batch.values()], np.int64)
-        inputs = {"input_ids": ids, "token_type_ids": np.array([text.type_ids for text in batch.values()], np.int64)}
-        if PUBLISHED_NETWORK in self.model.sha256:
+    def _run_batch(self, batch: dict[int, Tokens]) -> tuple[list[int], Rows]:
+        ids, type_ids = (np.array(rows, np.int64) for rows in zip(*batch.values(), strict=True))
+        inputs = {"input_ids": ids, "token_type_ids": type_ids}
+        if self.model.is_published_in_int8:
             inputs["attention_mask"] = np.ones_like(ids)
         # A classifier gives one row for each text, so the sum leaves its logits as they are.
         return list(batch), self._session.run(None, inputs)[0].sum(axis=1)
