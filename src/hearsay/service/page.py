@@ -14,7 +14,7 @@ _PAGE = f"""<!doctype html>
 <link rel="stylesheet" href=".{ASSETS[0]}">
 <div id="api"></div>
 <script src=".{ASSETS[1]}"></script>
-<script>SwaggerUIBundle({{url: "./docs.json", dom_id: "#api", validatorUrl: null}})</script>
+<script>SwaggerUIBundle({{url: "./docs.json", dom_id: "#api", validatorUrl: null, defaultModelExpandDepth: 2}})</script>
 </html>
 """
 _POLICY = "default-src 'self' 'unsafe-inline'; img-src data:; frame-ancestors 'none'"
