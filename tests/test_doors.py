@@ -4,6 +4,7 @@ import json
 import os
 import subprocess
 import sys
+from contextlib import suppress
 
 import polars as pl
 import pytest
@@ -41,6 +42,22 @@ def test_the_command_and_the_function_agree_in_any_time_zone(file, analysed, tmp
     done = command("analyse", file, "--json", "-o", tmp_path, env=os.environ | {"TZ": "Asia/Kolkata"})
     assert json.loads(done.stdout) == json.loads((tmp_path / "analysis.json").read_bytes()) == analysed
     assert analysed["moments"] and analysed["stories"]
+
+
+def test_a_terminal_sees_progress_and_the_result_stays_clean(posts, tmp_path):
+    write_posts(posts.head(20), path := tmp_path / "few.jsonl")
+    screen, terminal = os.openpty()
+    words = [sys.executable, "-m", "hearsay", "verify", path, "--json"]
+    with subprocess.Popen(
+        words, stdout=subprocess.PIPE, stderr=terminal, env=os.environ | {"TERM": "xterm"}
+    ) as running:
+        os.close(terminal)
+        shown = b""
+        with suppress(OSError):  # which is how a terminal ends
+            while more := os.read(screen, 4096):
+                shown += more
+        assert json.loads(running.stdout.read())["stories"]
+    assert b"Finding stories" in shown and b"100%" in shown
 
 
 def test_neither_the_order_of_rows_nor_labels_change_the_result(posts, analysed):

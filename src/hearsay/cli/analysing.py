@@ -37,7 +37,7 @@ def analyse(
     directory: options.Directory = None,
 ) -> None:
     """Write a report of what happened and what to check first."""
-    from hearsay.cli.output import say
+    from hearsay.cli.output import progress_bar, say
 
     folder = options.working_folder(context, directory)
     how = options.how_to_read(columns, encoding, timezone, day_first, since=since, until=until, match=match)
@@ -46,7 +46,8 @@ def analyse(
     if scheduler is None:
         from hearsay import api, report
 
-        found = api.analysis_of(files, folder.root, how, **chosen)
+        with progress_bar():
+            found = api.analysis_of(files, folder.root, how, **chosen)
         signal.signal(signal.SIGTERM, signal.default_int_handler)  # as Ctrl-C, which clears the drafts away
         result, written = found.result, report.write(found, output)
     else:
@@ -104,10 +105,13 @@ def verify(
 ) -> None:
     """Score every thread, and rank the stories to check first."""
     from hearsay import api
+    from hearsay.cli.output import progress_bar
 
     root = options.working_folder(context, directory).root
     how = options.how_to_read(columns, encoding, timezone, day_first, since=since, until=until, match=match)
-    _show(api.verify(files, folder=root, **how), as_json, root, timezone)
+    with progress_bar():
+        result = api.verify(files, folder=root, **how)
+    _show(result, as_json, root, timezone)
 
 
 def _show(result: "Result", as_json: bool, root: Path, timezone: str | None) -> None:

@@ -7,6 +7,7 @@ import hashlib
 import threading
 from collections import OrderedDict
 from collections.abc import Callable, Sequence
+from contextvars import ContextVar
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple
@@ -30,6 +31,7 @@ _SLICE = 8192
 
 Embeddings = NDArray[np.float32]  # a row for each text
 Progress = Callable[[int, int], None]  # is told how many distinct texts are done, and of how many
+PROGRESS: ContextVar[Progress | None] = ContextVar("progress", default=None)  # for every call that names none
 
 
 class Encoded(NamedTuple):
@@ -64,7 +66,7 @@ class Encoder:
         keys = list(zip(posts["multilingual"].to_list(), prepare(posts["text"]), strict=True))
         first_rows: dict[tuple[bool, str], int] = {}
         firsts = np.array([first_rows.setdefault(key, row) for row, key in enumerate(keys)], np.int64)
-        vectors, done = np.empty((len(posts), WIDTH), np.float32), 0
+        vectors, done, progress = np.empty((len(posts), WIDTH), np.float32), 0, progress or PROGRESS.get()
 
         def advance(count: int) -> None:
             nonlocal done
