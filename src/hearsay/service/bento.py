@@ -106,7 +106,8 @@ service = bentoml.service(
 
 def _champion() -> Champion:
     """The champion, with its encoder's files found."""
-    named = ENCODER.stored.path if service.bento else PARAMS.encoder.folder
+    # What a Bento holds was settled by the machine that built it.
+    named = bentoml.models.get(service.bento.info.all_models[0].tag).path if service.bento else PARAMS.encoder.folder
     params = override(PARAMS, {"encoder.folder": named and str(FOLDER.root / Path(named).expanduser())})
     for model in sentence_models(params.encoder):
         model_files(model, params.encoder.folder)
