@@ -73,6 +73,16 @@ encoder:
   # Vectors kept in memory for texts that come again, at 1.8 kB each.
   remembered: 10000
 
+evidence:  # fact-checks and statements; see docs/evidence.md
+  trusted: []  # accounts whose posts count as statements, by handle or id, as with --trust
+  accept: 0.5  # the `match` from which a check is shown
+  settle: 0.6  # and from which it may give a verdict
+  statement_hours: 48  # a statement of how things stand settles no story that begins more than this long after it
+  # Limits on each answer of a feed or a search, and on a search's pages of 100 claims.
+  megabytes: 300
+  seconds: 120
+  pages: 100
+
 experiment:
   model: stories  # stories, mtl3, mtl2-stance, mtl2-detection, branchlstm, niletmrg, majority or random
   protocol: events  # events (leave each labelled event out in turn), pheme-5, pheme-9 or rumoureval

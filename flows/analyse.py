@@ -10,7 +10,8 @@ from prefect.artifacts import create_link_artifact
 from hearsay import params as settings_file
 from hearsay import report
 from hearsay.analysis import HERE, Stages, analyse_posts
-from hearsay.encoders.encoder import Embeddings
+from hearsay.encoders.encoder import Embeddings, Encoder
+from hearsay.evidence.checker import Checker
 from hearsay.flows.parameters import located
 from hearsay.flows.preparing import FlowEncoder, Ingested, ingest
 from hearsay.flows.tasks import gather, log, recorded_flow, step
@@ -19,6 +20,7 @@ from hearsay.params import Params
 from hearsay.salience.model import load as load_salience
 from hearsay.scoring.champion import find_champion, load_champion
 from hearsay.scoring.scores import Predictor, Scores
+from hearsay.sources import ReadOptions
 from hearsay.timeline.batch import Detected
 from hearsay.timeline.moments import check_choices
 from hearsay.training import shares
@@ -32,6 +34,8 @@ def analyse(
     output: Path | None = None,
     reading: dict[str, Any] | None = None,
     settings: dict[str, Any] | None = None,
+    evidence: list[Path] | None = None,
+    trust: list[str] | None = None,
 ) -> list[Path]:
     """Find the moments and the rumours in posts, and write the report.
 
@@ -41,43 +45,54 @@ def analyse(
         output: Where the report goes. By default a folder under runs/reports.
         reading: How to read the files: columns, encoding, timezone, day_first.
         settings: Changes to params.yaml, as in {"moments.window": "5m"}.
+        evidence: Files of fact-checks or statements, beside those in the folder's evidence/.
+        trust: Accounts whose posts count as statements.
     """
     params = settings_file.load(folder, settings)
     check_choices(params)
     ingested = ingest([located(path, folder) for path in files], reading)
-    return analyse_and_report(Folder(folder.resolve()), ingested, params, output and located(output, folder))
+    working, given = Folder(folder.resolve()), [located(path, folder) for path in evidence or []]
+    checker = Checker.open(working, params, Encoder(params.encoder), given, ReadOptions(**reading or {}))
+    return analyse_and_report(
+        working, ingested, params, output and located(output, folder), checker.trusting(trust or [])
+    )
 
 
-def analyse_and_report(folder: Folder, ingested: Ingested, params: Params, output: Path | None = None) -> list[Path]:
+def analyse_and_report(
+    folder: Folder, ingested: Ingested, params: Params, output: Path | None = None, checker: Checker | None = None
+) -> list[Path]:
     """The files, of which report.html and analysis.json come first. Each analysis has its own folder, so links last."""
-    directory = output or folder.runs / "reports" / f"run-{_key(folder, ingested, params)[:8]}"
+    checker = checker or Checker.open(folder, params, Encoder(params.encoder))
+    directory = output or folder.runs / "reports" / f"run-{_key(folder, ingested, params, checker)[:8]}"
     written = files = [page := directory / "report.html", directory / "analysis.json"]
     reports = folder.cache / "reports"  # an empty file for each whole report, named by its hash
     if output is None and (reports / files_hash(*files)).exists():
         log.info("Analyse: cached")
     else:
-        written = _write(folder, ingested, params, directory)
+        written = _write(folder, ingested, params, directory, checker)
         write_atomically(reports / files_hash(*files), b"")
     create_link_artifact(page.resolve().as_uri(), str(page.resolve()), "report", "The report")
     return written
 
 
-def _key(folder: Folder, ingested: Ingested, params: Params) -> str:
+def _key(folder: Folder, ingested: Ingested, params: Params, checker: Checker) -> str:
     used = [params.moments, params.display, params.analysis, params.detectors, params.summaries, params.verifier]
-    code = source_hash(*shares.CODE, "hearsay.report")
+    code = source_hash(*shares.CODE, "hearsay.report", "hearsay.evidence")
+    evidence = [params.evidence, checker.trusted, [shelf.content for shelf in checker.library.shelves()]]
     salience = load_salience(params.summaries.salient.model).to_bytes()
-    return digest(ingested.hash, ingested.tally, find_champion(folder)[1], salience, used, code)
+    return digest(ingested.hash, ingested.tally, find_champion(folder)[1], salience, used, evidence, code)
 
 
 @step(name="analyse and report")
-def _write(folder: Folder, ingested: Ingested, params: Params, directory: Path) -> list[Path]:
+def _write(folder: Folder, ingested: Ingested, params: Params, directory: Path, checker: Checker) -> list[Path]:
     champion = load_champion(folder, params)._replace(encoder=FlowEncoder(folder, params))
     log.info(f"Analyse: moments, summaries and stories, with {champion.manifest.title}")
     stages = HERE
     if params.experiment.scheduler:
         models = shares.pack(find_champion(folder)[0] / champion.manifest.folder, params)
         stages = Stages(partial(_detect_on_cluster, models), partial(_judge_on_cluster, models))
-    return report.write(analyse_posts(ingested.posts, ingested.tally, champion, params, stages), directory)
+    found = analyse_posts(ingested.posts, ingested.tally, champion, params, stages)
+    return report.write(found._replace(result=checker.check(found.result, ingested.posts)), directory)
 
 
 def _detect_on_cluster(models: shares.Models, posts: pl.DataFrame, params: Params) -> Detected:

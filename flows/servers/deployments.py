@@ -6,6 +6,7 @@ from pydantic import ValidationError
 
 from hearsay.errors import InputError
 from hearsay.flows.analyse import analyse
+from hearsay.flows.evidence import update_evidence
 from hearsay.flows.run import run
 from hearsay.flows.train import train
 from hearsay.folder import Folder
@@ -14,17 +15,17 @@ from hearsay.folder import Folder
 RUNS_AT_ONCE = 2
 
 
-def serve_deployments(folder: Folder, name: str, cron: str | None) -> None:
-    """Register run/NAME, train/NAME and analyse/NAME, and carry out their runs until stopped."""
+def serve_deployments(folder: Folder, name: str, cron: str | None, evidence_cron: str | None = None) -> None:
+    """Register NAME as a deployment of each flow, and carry out their runs until stopped."""
     try:
         deployments = [
             flow.to_deployment(
                 name,
-                cron=cron if flow is run else None,
+                cron=schedule,
                 parameters={"folder": str(folder.root)},
                 entrypoint_type=EntrypointType.MODULE_PATH,
             )
-            for flow in (run, train, analyse)
+            for flow, schedule in ((run, cron), (train, None), (analyse, None), (update_evidence, evidence_cron))
         ]
     except ValidationError as error:
         raise InputError(f"Prefect refuses --name or --cron. {error.errors()[0]['msg']}") from error

@@ -19,10 +19,10 @@ for _name, _value in {
     os.environ.setdefault(_name, _value)
 
 if TYPE_CHECKING:
-    from hearsay.api import analyse, moments, read, verify
+    from hearsay.api import analyse, lookup, moments, read, verify
     from hearsay.errors import HearsayError, InputError
 
-__all__ = ["HearsayError", "InputError", "analyse", "moments", "read", "verify"]
+__all__ = ["HearsayError", "InputError", "analyse", "lookup", "moments", "read", "verify"]
 
 
 def __getattr__(name: str) -> Any:

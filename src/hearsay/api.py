@@ -12,7 +12,7 @@ import polars as pl
 from hearsay import params as settings
 from hearsay import sources
 from hearsay.folder import Folder
-from hearsay.result import Result
+from hearsay.result import Lookup, Result
 from hearsay.timeline.batch import detect
 from hearsay.timeline.moments import check_choices
 from hearsay.zones import zone_named
@@ -21,8 +21,11 @@ if TYPE_CHECKING:
     import pandas as pd
 
     from hearsay.analysis import Analysis
+    from hearsay.encoders.encoder import Encoder
+    from hearsay.evidence.checker import Checker
 
 Place: TypeAlias = str | os.PathLike[str]
+Accounts: TypeAlias = str | Sequence[str]
 Source: TypeAlias = "Place | Sequence[Place] | Sequence[Mapping[str, Any]] | pl.DataFrame | pd.DataFrame"
 
 
@@ -61,20 +64,49 @@ def moments(
         return {"input": ordered.tally, **detect(ordered.pieces, ordered.times, params).result()}
 
 
-def verify(source: Source, *, folder: Place = ".", **how: Unpack[HowToRead]) -> Result:
-    """Every thread and story, scored by `folder`'s champion or else the shipped one."""
+def verify(
+    source: Source,
+    *,
+    evidence: "Source | None" = None,
+    trust: Accounts | None = None,
+    folder: Place = ".",
+    **how: Unpack[HowToRead],
+) -> Result:
+    """Every thread and story, scored by `folder`'s champion or else the shipped one.
+
+    `evidence` is files or rows, beside the folder's own. The posts of the accounts in `trust` count as statements.
+    """
     from hearsay.analysis import verify_posts
     from hearsay.scoring.champion import load_champion
 
     params = _params(folder, how)
     posts, tally = sources.read(source, sources.ReadOptions(**how))
-    return {"input": tally, **verify_posts(posts, load_champion(Folder(_path(folder)), params), params)}
+    champion = load_champion(Folder(_path(folder)), params)
+    checker = _checker(folder, params, champion.encoder, evidence, trust, how)
+    return checker.check({"input": tally, **verify_posts(posts, champion, params)}, posts)
+
+
+def lookup(
+    text: str,
+    *,
+    event: str | None = None,
+    evidence: "Source | None" = None,
+    folder: Place = ".",
+    **how: Unpack[HowToRead],
+) -> Lookup:
+    """Has this claim been checked? It is looked for in `folder`'s evidence, and in the files or rows of `evidence`."""
+    from hearsay.encoders.encoder import Encoder
+
+    params = _params(folder, how)
+    return _checker(folder, params, Encoder(params.encoder), evidence, None, how).lookup(text, event)
 
 
 def analyse(
     source: Source,
     *,
     output: Place | None = None,
+    evidence: "Source | None" = None,
+    trust: Accounts | None = None,
     window: str | None = None,
     detector: str | None = None,
     ranker: str | None = None,
@@ -85,19 +117,44 @@ def analyse(
     """The moments and the stories together. With `output`, the report is written into that folder too."""
     from hearsay import report
 
-    found = analysis_of(source, folder, how, window=window, detector=detector, ranker=ranker, top=top)
+    found = analysis_of(source, folder, how, evidence, trust, window=window, detector=detector, ranker=ranker, top=top)
     if output is not None:
         report.write(found, _path(output))
     return found.result
 
 
-def analysis_of(source: Source, folder: Place, how: HowToRead, **options: str | int | None) -> "Analysis":
+def analysis_of(
+    source: Source,
+    folder: Place,
+    how: HowToRead,
+    evidence: "Source | None" = None,
+    trust: Accounts | None = None,
+    **options: str | int | None,
+) -> "Analysis":
     from hearsay.analysis import analyse_posts
     from hearsay.scoring.champion import load_champion
 
     params = _params(folder, how, **options)
     posts, tally = sources.read(source, sources.ReadOptions(**how))
-    return analyse_posts(posts, tally, load_champion(Folder(_path(folder)), params), params)
+    champion = load_champion(Folder(_path(folder)), params)
+    checker = _checker(folder, params, champion.encoder, evidence, trust, how)
+    found = analyse_posts(posts, tally, champion, params)
+    return found._replace(result=checker.check(found.result, posts))
+
+
+def _checker(
+    folder: Place, params: settings.Params, encoder: "Encoder", evidence: Any, trust: Accounts | None, how: HowToRead
+) -> "Checker":
+    from hearsay.evidence.checker import Checker
+
+    if hasattr(evidence, "columns"):
+        evidence = evidence.to_dicts() if isinstance(evidence, pl.DataFrame) else evidence.to_dict("records")
+    given = [evidence] if isinstance(evidence, str | os.PathLike | Mapping) else list(evidence or [])
+    files = [_path(item) for item in given if isinstance(item, str | os.PathLike)]
+    rows = [item for item in given if not isinstance(item, str | os.PathLike)]
+    options = sources.ReadOptions(**how)
+    checker = Checker.open(Folder(_path(folder)), params, encoder, files, options).including_rows(rows, options)
+    return checker.trusting([trust] if isinstance(trust, str) else trust or [])
 
 
 def _params(folder: Place, how: HowToRead, **options: str | int | None) -> settings.Params:

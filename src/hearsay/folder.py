@@ -21,6 +21,10 @@ class Folder:
         return self.root / "data"
 
     @property
+    def evidence(self) -> Path:
+        return self.root / "evidence"
+
+    @property
     def models(self) -> Path:
         return self.root / "models"
 

@@ -7,6 +7,9 @@ from typing_extensions import TypedDict  # Pydantic needs this one before Python
 
 Stance = Literal["support", "deny", "query", "comment"]
 Verdict = Literal["not_rumour", "likely_true", "likely_false", "unverified", "undecided"]
+Basis = Literal["fact_check", "statement", "desk", "model"]
+CheckKind = Literal["fact_check", "statement"]
+Relation = Literal["refutes", "confirms", "related"]
 
 
 def doc(description: str) -> Meta:
@@ -20,6 +23,7 @@ Event = Annotated[str | None, doc("The event, or null where the posts name none.
 Priority = Annotated[float, doc("From 0 to 1. Check the highest first.")]
 GivenVerdict = Annotated[Verdict, doc("undecided is no all-clear: it says only that nothing settles the claim.")]
 Reason = Annotated[str, doc("Why there is a verdict, or none.")]
+GivenBasis = Annotated[Basis | None, doc("What the verdict rests on. It is null with undecided.")]
 
 
 class Problem(TypedDict):
@@ -80,6 +84,35 @@ class Variant(TypedDict):
     threads: Annotated[list[str], doc("The ids of the threads that say so.")]
 
 
+class Check(TypedDict):
+    """A fact-check or a statement that is about a claim."""
+
+    id: Annotated[str, doc("Its id in the evidence, or else one made from its words and its source.")]
+    kind: Annotated[CheckKind, doc("A fact_check rates a claim, and a statement is what a trusted source said.")]
+    publisher: Annotated[str | None, doc("Who published it.")]
+    url: Annotated[str | None, doc("Where it can be read. Only an http or https address is kept.")]
+    time: Annotated[str | None, doc("When it was published, in UTC.")]
+    text: Annotated[str, doc("The claim that was checked, or what was said.")]
+    title: Annotated[str | None, doc("The title of its article.")]
+    rating: Annotated[str | None, doc("The publisher's own words for its finding.")]
+    relation: Annotated[Relation, doc("What it does to the claim that it was matched with.")]
+    match: Annotated[float, doc("The chance that it is about that claim.")]
+
+
+Checks = Annotated[list[Check], doc("The fact-checks and statements that match it, best first.")]
+
+
+class Lookup(TypedDict):
+    """Whether a claim has been checked."""
+
+    text: Annotated[str, doc("What was looked up.")]
+    verdict: GivenVerdict
+    basis: GivenBasis
+    reason: Reason
+    checks: Checks
+    notes: Annotated[list[str], doc("Any rows or files of evidence that could not be used.")]
+
+
 class Story(TypedDict):
     """One claim, with every thread that makes it."""
 
@@ -91,7 +124,9 @@ class Story(TypedDict):
     threads: Annotated[list[str], doc("Its threads' ids, earliest first.")]
     priority: Priority
     verdict: GivenVerdict
+    basis: NotRequired[GivenBasis]
     reason: Reason
+    checks: NotRequired[Checks]
     evidence: Annotated[list[Evidence], doc("Posts that deny, question or support it.")]
     variants: NotRequired[Annotated[list[Variant], doc("Wordings with another number or name.")]]
     signals: NotRequired[Annotated[list[str], doc("Plain reasons for its priority.")]]
@@ -116,6 +151,7 @@ class Thread(TypedDict):
     rumour: Annotated[float | None, doc("The chance that it is a claim that was unconfirmed when posted.")]
     priority: Priority
     verdict: GivenVerdict
+    basis: NotRequired[GivenBasis]
     reason: Reason
     veracity: Annotated[Veracity | None, doc("How it would turn out, if it is a rumour.")]
     stance: Annotated[dict[str, Stance | None], doc("How each of its posts takes the claim, by the post's id.")]

@@ -11,11 +11,13 @@ from typing import Annotated
 import typer
 
 from hearsay.cli import options
+from hearsay.cli.evidence import evidence
 from hearsay.errors import HearsayError
 
 # Each module's commands, in the order of `--help`.
 COMMANDS = {
     "analysing": ["analyse", "moments", "verify"],
+    "evidence": ["lookup"],
     "watching": ["watch"],
     "collecting": ["collect"],
     "reading": ["convert", "fetch"],
@@ -59,6 +61,7 @@ def hearsay(
 for _module, _names in COMMANDS.items():
     for _name in _names:
         app.command()(getattr(import_module(f"hearsay.cli.{_module}"), _name))
+app.add_typer(evidence, name="evidence")
 
 
 def main() -> None:

@@ -25,6 +25,8 @@ def analyse(
     detector: options.Detector = None,
     ranker: options.Ranker = None,
     top: options.Top = None,
+    evidence: options.Evidence = None,
+    trust: options.Trust = None,
     scheduler: options.Scheduler = None,
     columns: options.Columns = None,
     encoding: options.Encoding = None,
@@ -47,7 +49,7 @@ def analyse(
         from hearsay import api, report
 
         with progress_bar():
-            found = api.analysis_of(files, folder.root, how, **chosen)
+            found = api.analysis_of(files, folder.root, how, evidence, trust, **chosen)
         signal.signal(signal.SIGTERM, signal.default_int_handler)  # as Ctrl-C, which clears the drafts away
         result, written = found.result, report.write(found, output)
     else:
@@ -58,7 +60,9 @@ def analyse(
         with launching.flows_recorded(folder):
             from hearsay.flows.analyse import analyse as flow
 
-            written = flow(files, folder.root, output, dict(how), settings)
+            written = flow(
+                files, folder.root, output, dict(how), settings, [path.resolve() for path in evidence or []], trust
+            )
         result = msgspec.json.decode(written[1].read_bytes())
     _show(result, as_json, folder.root, timezone)
     say("\n".join(["", *(f"Wrote {path}" for path in written)]))
@@ -93,6 +97,8 @@ def moments(
 def verify(
     context: typer.Context,
     files: options.Files,
+    evidence: options.Evidence = None,
+    trust: options.Trust = None,
     columns: options.Columns = None,
     encoding: options.Encoding = None,
     timezone: options.Timezone = None,
@@ -110,7 +116,7 @@ def verify(
     root = options.working_folder(context, directory).root
     how = options.how_to_read(columns, encoding, timezone, day_first, since=since, until=until, match=match)
     with progress_bar():
-        result = api.verify(files, folder=root, **how)
+        result = api.verify(files, evidence=evidence, trust=trust, folder=root, **how)
     _show(result, as_json, root, timezone)
 
 

@@ -36,6 +36,14 @@ Match = Annotated[
     typer.Option(metavar="WORDS", help="Keep the posts with all these words, and reactions to them. A comma is 'or'."),
 ]
 
+Evidence = Annotated[
+    list[Path] | None,
+    typer.Option("--evidence", metavar="FILE", help="Fact-checks or statements, beside those in evidence/."),
+]
+Trust = Annotated[
+    list[str] | None, typer.Option(metavar="ACCOUNT", help="A handle or an id whose posts count as statements.")
+]
+
 Window = Annotated[str | None, typer.Option(help="The length of a window, such as 30s, 5m or 6h.")]
 Detector = Annotated[str | None, typer.Option(help="adaptive (the default), han, hsieh, zubiaga or every.")]
 Ranker = Annotated[str | None, typer.Option(help="salient (the default) or textrank.")]

@@ -15,6 +15,7 @@ from hearsay.params import migrations
 from hearsay.params.analysis import Budget, Display, Moments
 from hearsay.params.detectors import Detectors, Live
 from hearsay.params.encoder import EncoderParams
+from hearsay.params.evidence import EvidenceParams
 from hearsay.params.experiment import Experiment, Promotion, Validation
 from hearsay.params.paper import Paper, Reproduction
 from hearsay.params.section import Section
@@ -32,6 +33,7 @@ class Params(Section):
     live: Live
     summaries: Summaries
     encoder: EncoderParams
+    evidence: EvidenceParams
     experiment: Experiment
     validation: Validation
     promotion: Promotion

@@ -9,7 +9,7 @@ from datetime import UTC, tzinfo
 from urllib.parse import quote
 
 from hearsay.posts.text import CELL_START, FORMULA
-from hearsay.report.wording import clipped, local
+from hearsay.report.wording import clipped, first_checks, local, source_of
 from hearsay.result import Story
 from hearsay.sources.labels import LABELS, Finding
 
@@ -31,7 +31,7 @@ def render(stories: list[Story], findings: Sequence[Finding] = (), zone: tzinfo 
     for story in stories:
         first_seen = local(story["first_seen"], zone).isoformat().replace("+00:00", "Z")
         about = [_text(story["event"]), _text(story["headline"]), first_seen, story["reach"]]
-        judged = [f"{story['priority']:.3f}", story["verdict"], _text(story["reason"])]
+        judged = [f"{story['priority']:.3f}", story["verdict"], _text(_reason(story))]
         groups = defaultdict(list)
         for thread in story["threads"]:
             cells = _latest(by_thread.get(thread, []), story["event"])
@@ -41,6 +41,15 @@ def render(stories: list[Story], findings: Sequence[Finding] = (), zone: tzinfo 
             key = "" if place else _id(story["id"])
             writer.writerows([key, *about, *judged, threads, *found] for threads in _cells(groups[found]))
     return sheet.getvalue().encode("utf-8-sig")  # without the mark, Excel assumes a legacy encoding
+
+
+def _reason(story: Story) -> str:
+    """With the words and the address of each check, since a cell is often copied out alone."""
+    said = [story["reason"]]
+    for check in first_checks(story.get("checks", [])):
+        rating = f", rated “{clipped(check['rating'], 60)}”" if check["rating"] else ""
+        said.append(f"{source_of(check)}: “{clipped(check['text'], 200)}”{rating} {check['url'] or ''}")
+    return " ".join(said)
 
 
 def _latest(findings: list[Finding], event: str | None) -> dict[str, str]:

@@ -25,11 +25,17 @@ def environment(zone: tzinfo, link: Link, *more_templates: Path) -> jinja2.Envir
         lstrip_blocks=True,
     )
     made.filters.update(
-        {name: getattr(wording, name) for name in ("clipped", "counted", "lasting", "web_link", "without_links")},
+        {
+            name: getattr(wording, name)
+            for name in ("clipped", "counted", "first_checks", "lasting", "web_link", "without_links")
+        },
         when=partial(wording.when, zone=zone),
+        published=partial(wording.published, zone=zone),
         period=partial(wording.period, zone=zone),
         number="{:,}".format,
         file_name=lambda path: Path(path).name,  # a forwarded page does not give away its folders
     )
-    made.globals.update(VERDICTS=wording.VERDICTS, STANCES=wording.STANCES, zone=zone, link=link)
+    made.globals.update(
+        VERDICTS=wording.VERDICTS, STANCES=wording.STANCES, RELATIONS=wording.RELATIONS, zone=zone, link=link
+    )
     return made

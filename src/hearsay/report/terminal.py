@@ -8,13 +8,14 @@ import re
 import shutil
 import sys
 import textwrap
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from datetime import UTC, tzinfo
+from typing import Any
 
 from hearsay.durations import seconds
 from hearsay.report.episodes import group_episodes
-from hearsay.report.wording import VERDICTS, clipped, counted, period, when, without_links
-from hearsay.result import InputTally, Moment, Result, Story
+from hearsay.report.wording import VERDICTS, clipped, counted, first_checks, period, source_of, when, without_links
+from hearsay.result import Check, InputTally, Lookup, Moment, Result, Story
 
 STORIES = 20
 EPISODES = 10
@@ -29,13 +30,31 @@ BLANK = ("", "")
 
 def show(result: Result, zone: tzinfo = UTC) -> None:
     """Print whichever parts the result has. Lines are wrapped for a terminal, and left whole for a pipe."""
+    _print(_rows(result, zone))
+
+
+def show_lookup(found: Lookup) -> None:
+    verdict = f"{VERDICTS[found['verdict']]}. " if found["basis"] else ""
+    _print([("", verdict + found["reason"]), *_checks(found["checks"], "  ", UTC), *(("", n) for n in found["notes"])])
+
+
+def show_evidence(kept: dict[str, list[dict[str, Any]]]) -> None:
+    rows = [(f"{'Fact-checks':>11}  {'Statements':>10}  ", "File")]
+    for file in kept["files"]:
+        origin = f", from {file['origin']} ({when(file['updated'], UTC)} UTC)" if file["origin"] else ""
+        rows.append((f"{file['fact_checks']:>11,}  {file['statements']:>10,}  ", file["name"] + origin))
+        rows += [(" " * len(rows[0][0]), note) for note in file["notes"]]
+    _print(rows if kept["files"] else [("", "There is no evidence yet. Add some with `hearsay evidence add`.")])
+
+
+def _print(rows: Iterable[Row]) -> None:
     width = shutil.get_terminal_size().columns if sys.stdout.isatty() else None
-    print("\n".join(_line(row, width) for row in _rows(result, zone)))
+    print("\n".join(_line(row, width) for row in rows))
 
 
 def _line(row: Row, width: int | None) -> str:
     columns, text = row[0], UNPRINTABLE.sub("\ufffd", clipped(row[1], LONGEST_TEXT))
-    if width is None or len(columns) + len(text) <= width:
+    if width is None or len(columns) + len(text) <= width or text.startswith("http"):  # an address must stay whole
         return (columns + text).rstrip()
     return columns + f"\n{' ' * len(columns)}".join(textwrap.wrap(text, max(width - len(columns), 30)))
 
@@ -72,6 +91,7 @@ def _stories(stories: list[Story], zone: tzinfo) -> Iterator[Row]:
         yield columns, without_links(story["headline"])
         if story["verdict"] != "undecided":
             yield " " * len(columns), f"{VERDICTS[story['verdict']]}. {story['reason']}"
+        yield from _checks(first_checks(story.get("checks", [])), " " * len(columns), zone)
         facts = [
             f"{_named(story['event']) if several_events else ''}First seen {when(story['first_seen'], zone)}",
             *(["Known only from its denials"] if story.get("only_denied") else []),
@@ -79,6 +99,14 @@ def _stories(stories: list[Story], zone: tzinfo) -> Iterator[Row]:
         ]
         yield " " * len(columns), f"({' '.join(fact.rstrip('.') + '.' for fact in facts)})"
     yield BLANK
+
+
+def _checks(checks: list[Check], indent: str, zone: tzinfo) -> Iterator[Row]:
+    for check in checks:
+        rating = f", rated “{clipped(check['rating'], 120)}”" if check["rating"] else ""
+        yield indent, f"{source_of(check, zone)}: “{clipped(without_links(check['text']), 200)}”{rating}"
+        if check["url"]:
+            yield indent + "  ", check["url"]
 
 
 def _largest_episodes(moments: list[Moment], zone: tzinfo) -> Iterator[Row]:

@@ -4,6 +4,7 @@ import re
 from datetime import MAXYEAR, MINYEAR, UTC, datetime, timedelta, tzinfo
 
 from hearsay.durations import DAY, HOUR, MINUTE
+from hearsay.result import Check
 
 VERDICTS = {
     "likely_false": "Likely false",
@@ -13,6 +14,7 @@ VERDICTS = {
     "not_rumour": "Not a rumour",
 }
 STANCES = {"support": "Supports", "deny": "Denies", "query": "Questions", "comment": "Comments"}
+RELATIONS = {"refutes": "Refutes", "confirms": "Confirms", "related": "Related"}
 UNITS = {"day": DAY, "hour": HOUR, "minute": MINUTE, "second": 1}
 LONGEST_LINK = 500
 _LINK = re.compile(r"https?://\S+|\bht(?:tps?:?/*|t)? ?(?:…|\.\.\.)$")  # or what a retweet's cut leaves of one
@@ -38,6 +40,27 @@ def when(time: str | datetime, zone: tzinfo = UTC) -> str:
     """A time as 2 Mar 2026, 06:05. Seconds are left out."""
     instant = local(time, zone)
     return f"{instant.day} {instant:%b %Y, %H:%M}"
+
+
+def published(time: str, zone: tzinfo = UTC) -> str:
+    """Many fact-checks give a date alone, which no zone should move to another day."""
+    return when(time).partition(",")[0] if time.endswith("T00:00:00Z") else when(time, zone)
+
+
+def source_of(check: Check, zone: tzinfo = UTC) -> str:
+    """Refutes (statement, City police, 2 Mar 2026, 06:05)."""
+    facts = [
+        check["kind"].replace("_", "-"),
+        clipped(check["publisher"], 60),
+        check["time"] and published(check["time"], zone),
+    ]
+    return f"{RELATIONS[check['relation']]} ({', '.join(filter(None, facts))})"
+
+
+def first_checks(checks: list[Check]) -> list[Check]:
+    """The best on each side, or else the best that is only related."""
+    sides = {check["relation"]: check for check in reversed(checks)}
+    return [sides[side] for side in ("refutes", "confirms") if side in sides] or checks[:1]
 
 
 def period(start: str, end: str, zone: tzinfo = UTC) -> str:

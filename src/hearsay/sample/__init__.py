@@ -1,5 +1,5 @@
-"""A fictional, model-written stream of labelled posts, for trying hearsay and for tests."""
+"""A fictional, model-written stream of labelled posts, with evidence on it, for trying hearsay and for tests."""
 
-from hearsay.sample.generator import SITE, posts
+from hearsay.sample.generator import SITE, evidence, posts
 
-__all__ = ["SITE", "posts"]
+__all__ = ["SITE", "evidence", "posts"]

@@ -38,6 +38,11 @@ def posts(seed: int = 0) -> pl.DataFrame:
     return conform(pl.DataFrame(rows, infer_schema_length=None)).sort("event", "time", "id")
 
 
+def evidence() -> list[dict[str, str]]:
+    """Fact-checks and statements on the sample, as rows of the plain table."""
+    return [{**row, "url": f"{SITE}checks/{number}"} for number, row in enumerate(script.evidence(), start=1)]
+
+
 class _Stream:
     """The posts of one event, as they are made."""
 

@@ -4,6 +4,7 @@ from datetime import datetime
 from pathlib import Path
 
 import msgspec
+import yaml
 
 HERE = Path(__file__).parent
 
@@ -44,3 +45,7 @@ def events() -> list[Event]:
 
 def phrases() -> dict[str, list[str]]:
     return msgspec.yaml.decode((HERE / "phrases.yaml").read_bytes(), type=dict[str, list[str]])
+
+
+def evidence() -> list[dict[str, str]]:
+    return yaml.load((HERE / "evidence.yaml").read_bytes(), yaml.CBaseLoader)  # every value stays text

@@ -1,0 +1,70 @@
+# Patterns for whole words, by language. Spaces separate them, and "_" stands for a space within a phrase.
+
+# They deny the claim of their whole sentence, wherever they stand in it.
+debunking:
+  any: fake[ds]? hoax(es|ed)?
+  en: false(ly|hoods?)? untrue bogus baseless unfounded groundless unsubstantiated incorrect(ly)?
+    inaccurate erroneous(ly)? debunk\w* refut\w+ rebut\w* disprove[dn]? den(y|ies|ied|ying|ials?) retract\w* fabricat\w+
+    made.up myths? scams? fraudulent doctored photoshop\w* mis(information|captioned|identified|reported) disinformation
+    satire satirical prank phone?y fictional fictitious nonsense (is|are|was|were)_wrong wrongly mistakenly rule[ds]_out
+    (dismiss|reject|quash|dispel|scotch|shoot|shot|shut|slam|dispute|disregard|ignore)\w*(_\w+){0,2}_(rumou?rs?|reports?|claims?|allegations?|speculation)
+    (no|without)_(truth|basis|foundation) contrary_to
+  es, pt, gl, ca: fals[oa]s? bulos? boatos? mentiras? desm[ie]+nt\w+ nieg[ao]n? neg(a|am|ou|ó) infundad[oa]s? montajes? farsa estafa descart(a|an|am|ou|ó)
+  fr: faux fausses? infox intox canular dément\w* infondée?s? arnaque
+  it: fals[ie] bufal[ae] sment\w+ infondat[aeio] truffa
+  de, nl: falsch(e[mnrs]?|meldung\w*)? unwahr\w* gefälscht\w* erfunden dementier\w+ onwaar onjuist\w* valse? nep(nieuws)? ontken\w+
+  pl, tr, id, ms, tl: fałsz\w* nieprawd\w+ dementuj\w+ yalan\w* asılsız\w* sahte hoaks palsu bohong (mem|di)?bantah peke
+  ru, uk: фейк\w* ложн\w+ ложь неправд\w+ опроверг\w+ спростув\w+ недостоверн\w+
+  ar, fa: و?[تين]نفي و?نفت و?نفى (ال)?كاذبة? (ال)?زائفة? مفبركة? لا_صحة تکذیب
+  hi: फर्जी फ़र्ज़ी झूठी? गलत खंडन
+  zh: 谣言 謠言 辟谣 闢謠 不实 不實 虚假 虛假 假消息 否认 否認
+  ja: デマ 誤り 誤情報 事実無根 偽情報
+  ko, th: 가짜 허위 거짓 사실무근 ข่าวปลอม ไม่จริง
+# They deny what follows them in their clause.
+negating:
+  en: not no never none nobody nothing neither nor cannot \w+n't (is|was|are|were|did|does|do|has|have|wo)nt unrelated unconnected
+  es, ca: no nunca jamás ning[uú]n[oa]? nadie tampoco
+  pt, gl: não non nunca nenhuma? ninguém
+  it: non nessun[oa]?
+  fr: n'\w+ ne pas aucune? jamais
+  de, nl: nicht kein(e[mnrs]?)? nie(mals)? niemand niet geen nooit
+  pl, id, ms, tl: nie tidak bukan belum hindi walang
+  ru, uk, el: не нет ні немає δεν
+  ar, fa, iw: و?لا و?لم و?لن و?ليست? غير نیست לא אין
+  hi: नहीं
+  zh: 没有 沒有 并未 並未 不是 并非 並非 尚未 未发生 未發生 不会 不會
+  ja: ません ていない ではない なかった
+  ko: 않 없 아니 아닙
+  th: ไม่
+  tr: \bdeğil\w* \byok(tur)?\b \Bm[ae](?=d[ıi]|m[ıi]ş|y[ae]c[ae]k)
+# The speaker does not vouch for what is said.
+hedging:
+  en: alleged(ly)? apparently reported(ly)? reports rumou?r(s|ed)? claim(s|ed|ing)? purported(ly)? supposed(ly)? unconfirmed
+    unverified may might could possibl[ey] perhaps whether if unclear speculation investigat(es?|ing) looking_into checking
+    aware_of circulating (are|people)_saying said_to believed_to feared
+  es, pt, it: supuest\w+ supost\w+ presunt\w+ rumor(es)? voci posibl\w+ possível possibil\w+ podría poderia potrebbe
+    investiga(ndo|mos|n)? circula\w*
+  fr: rumeurs? présumée?s? aurai(t|ent) serai(t|ent) pourrai(t|ent) circule\w*
+  de, nl: angeblich\w* gerücht\w* unbestätigt\w* möglicherweise gerucht\w* mogelijk onbevestigd\w*
+# The speaker says that they do not know, in words that would otherwise read as a denial.
+withholding:
+  en: (not|cannot|\w+n't|unable_to|yet_to|neither|never)(_(yet|been|be|able|to|\w+ly))*_(confirm(ed)?|verif(y|ied)|known?|say|comment|clear|ruled?_out|den(y|ied))
+    no_(\w+_)?(comment|confirmation|word)
+  es, pt, it: (no|não|non|sin|sem)(_\w+){0,2}_(confirm|conferm|descart|esclu)\w+
+  fr: pas(_\w+){0,2}_(confirm|exclu)\w*
+  de, nl: (nicht|niet)_(bestätig|bevestig|ausschließ|ausgeschlossen)\w*
+# What a negation must deny for "It is not ..." to be about the claim before it.
+affirming:
+  en: true real correct accurate genuine authentic happen\w* occur\w* took_place take_place evidence proof signs? such the_case exists?
+    thing ours
+  es, pt, fr, it, de, nl, id, ru, ar: cierto verdad verdade\w* vrai vero wahr stimmt waar klopt benar правда صحيح
+# What a rumour is called by those who answer it.
+reporting:
+  en: reports? rumou?rs? claims? stor(y|ies) accounts? allegations? suggestions? speculation messages? posts? confirms?
+# Small words that show a short text to be in the language that was guessed for it.
+common:
+  es, ca: el los las del que una se ha está hay en
+  pt, gl: os que uma não foi da na em há
+  fr: le la les des du est une pas au
+  it: il la di che è non della del ha
+  de, nl: der das den ist nicht ein eine wurde het een niet geen

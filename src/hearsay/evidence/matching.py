@@ -1,0 +1,234 @@
+"""Which passages are about each claim. Most claims have none, so each costlier reading sees only what the last left."""
+
+import math
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from datetime import datetime, timedelta
+from typing import NamedTuple
+
+from hearsay.encoders.encoder import Embeddings, Encoder
+from hearsay.evidence.differences import differ
+from hearsay.evidence.index import Index, Passage
+from hearsay.evidence.pairs import CONTRADICTS, ENTAILS, NEUTRAL, pair_reader
+from hearsay.evidence.relations import denied_parts, relate
+from hearsay.evidence.searching import Rarity, nearest, shares_in_english
+from hearsay.evidence.vectors import embed
+from hearsay.evidence.verdicts import Match
+from hearsay.evidence.wording import affirmed, debunks, language, spelt_out, stems
+from hearsay.params import Params
+
+# A logistic regression for each amount that has been read of a pair. benchmarks/evidence_weights.py fits them.
+WEIGHTS: dict[str, dict[str, float]] = {
+    "fact_check": {"cosine": 13.65, "words": 0.56, "bias": -14.5},
+    "fact_check, reranked": {"cosine": 7.8, "words": 0.34, "relevance": 0.3, "bias": -8.7},
+    "fact_check, read": {
+        "cosine": 5.6,
+        "words": 0.245,
+        "relevance": 0.22,
+        "entailed": 0.26,
+        "contradicted": -0.37,
+        "bias": -6.6,
+    },
+    "statement": {"cosine": 10.3, "words": 0.32, "point": 1.96, "bias": -7.9},
+    "statement, read": {"cosine": 8.2, "words": 0.33, "point": 1.75, "entailed": 0.3, "bias": -5.65},
+    "foreign": {"cosine": 16, "words": 0.2, "bias": -11.5},
+    "copy": {"cosine": 20, "point": 10, "bias": -25},
+}
+WORTH_RERANKING, WORTH_READING = -4.0, -3.0  # log odds
+WITHIN = 4.0  # log odds of a claim's best passage, beyond which another is not read further
+MOST_READ = 8
+# A fact-check that stands out from the others is likelier to be right than one of many on its subject.
+RIVAL_WEIGHT, RIVAL_RANGE = 0.5, (-4.0, -1.0)
+SAME_CLAIM = 0.7  # the cosine from which two fact-checks are no rivals
+
+
+class Claim(NamedTuple):
+    """A story, as matching sees it. `threads` are those whose first post tells the claim."""
+
+    headline: str
+    event: str | None = None
+    only_denied: bool = False
+    first_seen: str | None = None
+    threads: tuple[str, ...] = ()
+
+
+@dataclass
+class Candidate:
+    """A passage that may be about a claim. `told` is the claim in the story's words, without any denial."""
+
+    told: str
+    passage: Passage
+    vector: Embeddings
+    model: str
+    features: dict[str, float] = field(default_factory=dict)
+
+    @property
+    def log_odds(self) -> float:
+        weights = WEIGHTS[self.model]
+        return sum(weight * self.features[name] for name, weight in weights.items() if name != "bias") + weights["bias"]
+
+
+class Matcher:
+    def __init__(self, encoder: Encoder, params: Params) -> None:
+        self.encoder, self.reader, self._params = encoder, pair_reader(params.encoder), params
+
+    def match(
+        self, claims: Sequence[Claim], indexes: Sequence[Index], others: Sequence[Claim] | None = None
+    ) -> list[list[Match]]:
+        """The accepted matches of each claim. `others` stand for all of the events' stories, if `claims` are not."""
+        found = []
+        for claim, candidates in zip(claims, self.candidates(claims, indexes, others), strict=True):
+            accepted = [(candidate, chance(candidate, candidates)) for candidate in candidates]
+            matches = [self._matched(claim, *pair) for pair in accepted if pair[1] >= self._params.evidence.accept]
+            found.append(_one_each([*self._linked(claim, indexes), *matches]))
+        return found
+
+    def candidates(
+        self, claims: Sequence[Claim], indexes: Sequence[Index], others: Sequence[Claim] | None = None
+    ) -> list[list[Candidate]]:
+        """For each claim, likeliest first."""
+        found = self.first_pass(claims, indexes, others)
+        self.rerank(list(_promising(found, WORTH_RERANKING, "fact_check")))
+        self.read(list(_promising(found, WORTH_READING, "fact_check, reranked", "statement")))
+        return [sorted(own, key=lambda candidate: -candidate.log_odds) for own in found]
+
+    def first_pass(
+        self, claims: Sequence[Claim], indexes: Sequence[Index], others: Sequence[Claim] | None = None
+    ) -> list[list[Candidate]]:
+        found: list[list[Candidate]] = [[] for _ in claims]
+        places = defaultdict(list)
+        for place, claim in enumerate(claims if indexes else []):
+            places[claim.event].append(place)
+        for event, own in places.items():
+            texts = spelt_out([claims[place].headline for place in own])
+            told = [
+                affirmed(text) if claims[place].only_denied else text for place, text in zip(own, texts, strict=True)
+            ]
+            (vectors, understood), words = embed(told, self.encoder), list(map(set, stems(told).to_list()))
+            around = stems(spelt_out([other.headline for other in others if other.event == event])) if others else words
+            counts = Counter(stem for used in around for stem in used)
+            rarity = Rarity(shares_in_english(self._params.encoder.folder), len(around), counts)
+            for index in indexes:
+                near = list(nearest(index, vectors, words, event, rarity))
+                passages = _Passages(index, sorted(set().union(*near)), rarity)
+                for at, rows in enumerate(near):
+                    story = _Story(told[at], vectors[at], words[at], understood[at])
+                    found[own[at]] += [passages.beside(row, story) for row in rows if story.words]
+        return found
+
+    def rerank(self, candidates: Sequence[Candidate]) -> None:
+        scores = self.reader.relevance([(candidate.passage.claim, candidate.told) for candidate in candidates])
+        for candidate, relevance in zip(candidates, scores.tolist(), strict=True):
+            candidate.features["relevance"], candidate.model = relevance, "fact_check, reranked"
+
+    def read(self, candidates: Sequence[Candidate]) -> None:
+        """Does the story tell what the passage is about?"""
+        readings = self.reader.inference([(candidate.told, candidate.passage.claim) for candidate in candidates])
+        for candidate, reading in zip(candidates, readings.tolist(), strict=True):
+            candidate.features |= {
+                "entailed": reading[ENTAILS] - reading[NEUTRAL],
+                "contradicted": reading[CONTRADICTS],
+            }
+            candidate.model = candidate.model.partition(",")[0] + ", read"
+
+    def _matched(self, claim: Claim, candidate: Candidate, chance: float) -> Match:
+        passage, headline = candidate.passage, spelt_out([claim.headline])[0]
+        if differ(headline, passage.said):
+            return Match(passage.entry, chance, "related", differs=True)
+        if chance < self._params.evidence.settle or self._has_lapsed(passage, claim):
+            return Match(passage.entry, chance, "related")
+        return Match(
+            passage.entry,
+            chance,
+            relate(headline, claim.only_denied, passage, candidate.features["cosine"], self.reader),
+        )
+
+    def _has_lapsed(self, passage: Passage, claim: Claim) -> bool:
+        """ "No arrest has been made" tells how things stood at the time. "The photo is fake" stays true."""
+        time = passage.entry.time
+        if passage.entry.claim or not (time and claim.first_seen) or debunks(passage.said):
+            return False
+        age = datetime.fromisoformat(claim.first_seen) - datetime.fromisoformat(time)
+        return age > timedelta(hours=self._params.evidence.statement_hours)
+
+    def _linked(self, claim: Claim, indexes: Sequence[Index]) -> Iterator[Match]:
+        """A reply of "This is false" has no words to match, but it is known what it answers."""
+        for index in indexes:
+            for row in {row for thread in claim.threads for row in index.by_thread.get(thread, [])}:
+                passage = index.passage(row)
+                if passage.entry.event in (None, claim.event):
+                    headline = spelt_out([claim.headline])[0]
+                    yield Match(passage.entry, 1, relate(headline, claim.only_denied, passage, 0, self.reader))
+
+
+class _Story(NamedTuple):
+    told: str
+    vector: Embeddings
+    words: set[str]
+    is_understood: bool
+
+
+class _Passages:
+    """Some rows of an index, with the weight of each of their stems."""
+
+    def __init__(self, index: Index, rows: list[int], rarity: Rarity) -> None:
+        self._index, self._passages = index, {row: index.passage(row) for row in rows}
+        said = [
+            "" if passage.entry.claim else " ".join(denied_parts(passage.said)) for passage in self._passages.values()
+        ]
+        used = stems(index.table["text"].gather(rows).to_list()).to_list()
+        squares = {stem: rarity.of(stem, index) ** 2 for stem in set().union(*used)}
+        self._squares = {row: {stem: squares[stem] for stem in own} for row, own in zip(rows, used, strict=True)}
+        self._denied = dict(zip(rows, map(set, stems(said).to_list()), strict=True))
+
+    def beside(self, row: int, story: _Story) -> Candidate:
+        """A statement's `point` is what it denies, or else all that it says."""
+        passage, squares, (told, vector, words, is_understood) = self._passages[row], self._squares[row], story
+        point = self._denied[row] & squares.keys() or squares.keys()
+        features = {
+            "cosine": float(vector @ self._index.vectors[row]),
+            "words": math.sqrt(sum(squares[stem] for stem in words & squares.keys())),
+            "point": sum(squares[stem] for stem in words & point) / (sum(squares[stem] for stem in point) or 1),
+        }
+        if not (is_understood and self._index.table["understood"][row]):
+            model = "copy"
+        elif not language(told) == language(passage.said) == "en":
+            model = "foreign"
+        else:
+            model = "fact_check" if passage.entry.claim and not passage.entry.by_desk else "statement"
+        return Candidate(told, passage, self._index.vectors[row], model, features)
+
+
+def chance(candidate: Candidate, candidates: Sequence[Candidate]) -> float:
+    """That the passage is about the claim. `candidates` are all of the claim's, likeliest first."""
+    log_odds = candidate.log_odds
+    if candidate.model == "fact_check, read":
+        rivals = (
+            other for other in candidates if other.passage.entry.claim and other.vector @ candidate.vector < SAME_CLAIM
+        )
+        rival = next((other.log_odds for other in rivals), -math.inf)
+        log_odds -= RIVAL_WEIGHT * (min(max(rival, RIVAL_RANGE[0]), RIVAL_RANGE[1]) - sum(RIVAL_RANGE) / 2)
+    return 1 / (1 + math.exp(-log_odds))
+
+
+def _promising(found: Sequence[list[Candidate]], least: float, *models: str) -> Iterator[Candidate]:
+    """Fact-checks and statements do not crowd each other out."""
+    for candidates in found:
+        for model in models:
+            ranked = sorted(
+                ((one.log_odds, one) for one in candidates if one.model == model), key=lambda pair: -pair[0]
+            )
+            for place, (log_odds, candidate) in enumerate(ranked):
+                if log_odds >= 0 or (place < MOST_READ and log_odds >= max(least, ranked[0][0] - WITHIN)):
+                    yield candidate
+
+
+def _one_each(matches: Sequence[Match]) -> list[Match]:
+    """A statement's passages may take different sides. It refutes if any does."""
+    rank = {"refutes": 0, "confirms": 1, "related": 2}
+    best: dict[tuple[object, ...], Match] = {}
+    for match in sorted(matches, key=lambda match: (rank[match.relation], -match.chance)):
+        entry = match.entry
+        best.setdefault((entry.id, entry.wording, entry.rating, entry.publisher, entry.time), match)
+    return list(best.values())

@@ -1,0 +1,74 @@
+"""The first pass: for each claim, the few passages that are nearest in meaning and in words."""
+
+import json
+import math
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cache
+
+import numpy as np
+from scipy import sparse
+
+from hearsay.encoders.encoder import Embeddings
+from hearsay.encoders.files import model_files
+from hearsay.encoders.pretrained import ENGLISH
+from hearsay.evidence.index import TERMS, Index, term
+from hearsay.evidence.wording import stems
+
+NEAREST = 20
+WORD_WEIGHT = 0.01  # of a nat of shared words, beside the cosine
+FLOOR = 0.4  # of their sum; nothing under it has been seen to match
+RAREST = 1 / 5000  # the share of texts below which a word counts as no rarer
+# These many texts without the word are added to a count, so that a handful of texts makes no word common.
+_STORIES_ADDED, _PASSAGES_ADDED = 100, 1000
+_SCORES_AT_ONCE = 20_000_000
+
+
+@dataclass
+class Rarity:
+    """How much a stem tells, in nats. It tells little if it is common in the language, the event or the evidence."""
+
+    in_language: Mapping[str, float]
+    stories: int = 0
+    in_stories: Counter[str] = field(default_factory=Counter)
+
+    def of(self, stem: str, index: Index) -> float:
+        ends, column = index.holders.indptr, term(stem)
+        in_evidence = int(ends[column + 1] - ends[column]) / (len(index) + _PASSAGES_ADDED)
+        in_event = (self.in_stories[stem] - 1) / (self.stories + _STORIES_ADDED)
+        return -math.log(max(self.in_language.get(stem, 0), in_evidence, in_event, RAREST))
+
+
+@cache
+def shares_in_english(folder: str | None) -> dict[str, float]:
+    """About what share of short texts has each stem, by Zipf's law: the encoder's words are listed commonest first."""
+    vocabulary = json.loads(model_files(ENGLISH, folder).tokenizer.read_bytes())["model"]["vocab"]
+    words = [word for word, number in vocabulary.items() if number >= vocabulary["the"] and word.isalnum()]
+    shares: dict[str, float] = {}
+    for word, found in zip(words, stems(words).to_list(), strict=True):
+        for stem in found[:1]:
+            shares[stem] = shares.get(stem, 0) + 1.5 / (vocabulary[word] - vocabulary["the"] + 100)
+    return shares
+
+
+def nearest(
+    index: Index, vectors: Embeddings, words: Sequence[set[str]], event: str | None, rarity: Rarity
+) -> Iterator[list[int]]:
+    """For each claim, rows of the index, best first. Every pair is scored, so none is missed."""
+    weights = {stem: WORD_WEIGHT * rarity.of(stem, index) for stem in set().union(*words)}
+    listed = [stem for own in words for stem in own]
+    columns, ends = np.array([*map(term, listed)], np.int32), np.cumsum([0, *map(len, words)], dtype=np.int32)
+    queries = sparse.csr_array(
+        (np.array([weights[stem] for stem in listed], np.float32), columns, ends), (len(words), TERMS)
+    )
+    elsewhere = index.of_other_events(event)
+    step = max(1, _SCORES_AT_ONCE // len(index))
+    for start in range(0, len(words), step):
+        shared = queries[start : start + step] @ index.holders
+        for place, scores in enumerate(vectors[start : start + step] @ index.vectors.T):
+            span = slice(shared.indptr[place], shared.indptr[place + 1])
+            scores[shared.indices[span]] += shared.data[span]
+            rows = np.flatnonzero(scores >= FLOOR)
+            rows = rows[~elsewhere[rows]]
+            yield rows[np.argsort(-scores[rows], kind="stable")[:NEAREST]].tolist()
