@@ -59,8 +59,8 @@ def flow_inputs(
     import msgspec
 
     from hearsay import params, sources
-    from hearsay.folder import Folder
-    from hearsay.sample import posts
+    from hearsay.folder import Folder, write_atomically
+    from hearsay.sample import evidence, posts
     from hearsay.training.datasets import SAMPLE, training_files
 
     if sample:
@@ -70,6 +70,7 @@ def flow_inputs(
         if not (folder.root / "params.yaml").exists():
             settings = msgspec.to_builtins(outer) | settings
         sources.write_posts(posts(), folder.root / SAMPLE)
+        write_atomically(folder.evidence / "sample.jsonl", msgspec.json.Encoder().encode_lines(evidence()))
         files = [folder.root / SAMPLE]
     loaded = params.load(folder.root, settings)
     check(loaded)

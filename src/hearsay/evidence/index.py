@@ -4,6 +4,7 @@ import logging
 import zlib
 from collections.abc import Sequence
 from contextlib import suppress
+from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain
 from pathlib import Path
@@ -70,7 +71,8 @@ class Index:
         return Passage(_DECODER.decode(self._entries[row]), self.table["said"][row], self.table["claim"][row])
 
 
-class Saved(NamedTuple):
+@dataclass(frozen=True)
+class Saved:
     """`source` stands for the content that was indexed, and `notes` say what could not be used of it."""
 
     index: Index

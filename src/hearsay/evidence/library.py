@@ -3,8 +3,8 @@
 import hashlib
 import threading
 from collections.abc import Sequence
+from dataclasses import dataclass
 from pathlib import Path
-from typing import NamedTuple
 
 from hearsay.encoders.encoder import Encoder
 from hearsay.encoders.multilingual import sentence_models
@@ -19,7 +19,8 @@ from hearsay.sources.ledger import ReadOptions
 WORTH_SAVING = 200  # rows; the index of a smaller file named on the command line is made in less than a second
 
 
-class Shelf(NamedTuple):
+@dataclass(frozen=True)
+class Shelf:
     """One file's index, and what could not be used of it."""
 
     content: str  # a digest

@@ -104,7 +104,8 @@ def affirmed(text: str) -> str:
     """The claim that a text denies, roughly as those who spread it would put it."""
     if not is_denial(text):
         return text
-    debunking, negating, claims = cue("debunking", text), cue("negating", text), []
+    debunking, negating = cue("debunking", text), cue("negating", text)
+    claims: list[str] = []
     for sentence in sentences(text):
         claim = re.sub(_FINDING.format(debunking.pattern), "", sentence, flags=re.I)
         frame = _FRAME.match(claim)
