@@ -25,11 +25,9 @@ def collect(
     day_first: options.DayFirst = None,
 ) -> None:
     """Collect posts into a file until stopped. Run again, it goes on where it was."""
-    from filelock import FileLock, Timeout
-
     from hearsay.cli.output import say
     from hearsay.sources.collectors import Collection
-    from hearsay.sources.collectors.appending import Appender
+    from hearsay.sources.collectors.appending import appending
 
     if output.suffix.lower() not in (".jsonl", ".ndjson"):
         raise InputError(f"{output} cannot be added to as posts come. End its name in .jsonl.")
@@ -37,15 +35,9 @@ def collect(
     for kind, _, path in (health.name.partition(":") for health in collection.health()):
         if kind in ("file", "replay") and output.exists() and output.samefile(path):
             raise InputError(f"{output} is also a source, so it would grow for ever. Choose a new name.")
-    output.parent.mkdir(parents=True, exist_ok=True)
-    try:
-        lock = FileLock(output.with_name(f".{output.name}.lock")).acquire(blocking=False)
-    except Timeout:
-        raise InputError(f"Another `hearsay collect` is writing {output}. Stop it, or choose a new name.") from None
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     written, told = 0, time.monotonic()
-    with lock:
-        file = Appender(output)
+    with appending(output) as file:
         say(f"{'Going on with' if file.cursors else 'Collecting into'} {output}. Press Ctrl-C to stop.")
         try:
             collection.start(file.cursors, file.held())
@@ -57,7 +49,7 @@ def collect(
                     told = time.monotonic()
                     say("\n".join(f"{one.name}: {one.state}, posts: {one.posts:,}" for one in collection.health()))
         except KeyboardInterrupt:
-            Appender(output)  # finishes a batch that was being written
+            file.finish()
         finally:
             collection.stop()
     say(f"Posts added to {output}: {written:,}.")

@@ -28,6 +28,8 @@ KINDS: dict[str, Callable[[Spelling], Source]] = {
     "replay": files.replay,
 }
 FIRST_PAUSE, LONGEST_PAUSE = 1.0, 300.0  # seconds. The pause doubles with each failure in a row
+_BEFORE_OPTION = r";\s*(?=\w+\s*=)"
+_BEFORE_SURE_OPTION = r";(?:\s+(?=\w+\s*=)|(?=(?:match|every|speed)=))"  # an address or a path may hold ;a=b itself
 _REFUSALS = (400, 401, 403, 404, 410, 422)
 
 
@@ -46,7 +48,7 @@ def source_named(name: str) -> Source:
     kind, colon, rest = name.strip().partition(":")
     if not colon or (kind := kind.lower()) not in KINDS:
         kind, rest = "feed" if kind in ("http", "https") else "file", name
-    subject, *pairs = re.split(r";\s*(?=\w+\s*=)" if kind in ("bluesky", "mastodon") else r";\s+(?=\w+\s*=)", rest)
+    subject, *pairs = re.split(_BEFORE_OPTION if kind in ("bluesky", "mastodon") else _BEFORE_SURE_OPTION, rest)
     options = {key.strip().lower(): value.strip(" ;") for key, _, value in (pair.partition("=") for pair in pairs)}
     return KINDS[kind](Spelling(kind, subject.strip(" ;"), options))
 

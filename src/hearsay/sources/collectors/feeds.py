@@ -26,7 +26,7 @@ TOMBSTONE = "{http://purl.org/atompub/tombstones/1.0}deleted-entry"  # RFC 6721
 
 
 class _Cursor(msgspec.Struct):
-    """`texts` has a checksum of each item that the feed last showed. Few feeds give an edited item a new date."""
+    """`texts` has a checksum of each item that the feed last showed. Few feeds date an edit. Deleted is 0."""
 
     validators: dict[str, str] = {}
     texts: dict[str, int] = {}
@@ -53,7 +53,7 @@ def _poll(address: str, shown: str, topic: Topic, every: float, stored: Any, run
             texts = {post["id"]: zlib.crc32(post["text"].encode()) for post in reversed(posts)}
             for post in {post["id"]: post for post in reversed(posts)}.values():
                 if (before := cursor.texts.get(post["id"])) != texts[post["id"]]:
-                    rows.append(post | {"updated": before and datetime.now(UTC).isoformat()})
+                    rows.append(post | {"updated": datetime.now(UTC).isoformat() if before else None})
             for entry in _tombstones(answer.content):
                 if (key := _id(entry, shown)) not in cursor.texts or cursor.texts[key]:
                     deleted.record("posts", key)

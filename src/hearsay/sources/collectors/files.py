@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from contextlib import closing
 from dataclasses import replace
 from functools import partial
+from itertools import count
 from pathlib import Path
 from time import monotonic
 from typing import Any
@@ -13,7 +14,7 @@ from typing import Any
 import msgspec
 
 from hearsay.errors import InputError
-from hearsay.sources import Batch, read
+from hearsay.sources import Batch, read, read_objects
 from hearsay.sources.collectors.source import Run, Source, Spelling
 from hearsay.sources.following.files import Cursor, GrowingFile
 from hearsay.sources.limits import MEGABYTE
@@ -54,28 +55,35 @@ def _existing(name: str) -> Path:
 
 def _follow(path: Path, cursor: Any, run: Run) -> Iterator[Batch]:
     with closing(GrowingFile(path, msgspec.convert(cursor or {}, Cursor), run.options.columns, run.say)) as file:
-        while True:
-            if piece := file.read(MEGABYTE):
-                yield replace(piece.read(run.options), cursor=msgspec.json.decode(msgspec.json.encode(file.cursor)))
+        for looks in count():
+            if (piece := file.read(MEGABYTE)) or not looks:  # an empty first batch shows that the source is live
+                batch = _telling_faults(piece.read(run.options), run) if piece else read_objects([])
+                yield replace(batch, cursor=msgspec.json.decode(msgspec.json.encode(file.cursor)))
             else:
                 run.wait(LOOK_SECONDS)
 
 
+def _telling_faults(batch: Batch, run: Run) -> Batch:
+    if faults := [problem for problem in batch.tally["problems"] if problem["line"] is not None]:
+        others = ", like others after it" if len(faults) > 1 else ""
+        run.say(f"Line {faults[0]['line']:,} was left out{others}: {faults[0]['reason']}.")
+    return batch
+
+
 def _replay(path: Path, speed: float, cursor: Any, run: Run) -> Iterator[Batch]:
     """The posts keep their times. The cursor is the number that have been given."""
-    whole = read(path, run.options)
-    posts = whole.posts.sort("time", "id", "event")
+    posts = _telling_faults(read(path, run.options), run).posts.sort("time", "id", "event")
     times, given = posts["time"].dt.epoch("s"), cursor or 0
     clock, looked = float("-inf"), monotonic()
     while given < len(posts):
         clock, looked = clock + (monotonic() - looked) * speed, monotonic()
         if times[given] - clock > LONGEST_SILENCE * speed:
             clock = times[given]
-        if count := min(bisect_right(times, clock, given) - given, REPLAY_POSTS):
-            piece = posts.slice(given, count)
-            given, kept = given + count, count - int(piece["context"].sum())
+        if due := min(bisect_right(times, clock, given) - given, REPLAY_POSTS):
+            piece = posts.slice(given, due)
+            given, kept = given + due, due - int(piece["context"].sum())
             yield Batch(
                 piece, {"read": kept, "kept": kept, "duplicates": 0, "rejected": 0, "problems": []}, cursor=given
             )
-        if count < REPLAY_POSTS and given < len(posts):
+        if due < REPLAY_POSTS and given < len(posts):
             run.wait(LOOK_SECONDS)

@@ -7,6 +7,7 @@ deletions or untagged replies, so the statuses that were kept are looked at agai
 import os
 import re
 import time
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from typing import Any, Literal
@@ -53,7 +54,7 @@ class _Watch(msgspec.Struct, array_like=True):
     uri: str
     kept: float
     due: float
-    replies: int = 0
+    replies: int
 
 
 class _Cursor(msgspec.Struct):
@@ -103,7 +104,7 @@ class _Timeline:
 
     def _new(self, cursor: _Cursor, run: Run) -> Iterator[Batch]:
         """With no cursor, it begins with the newest page."""
-        after = cursor.newest
+        after = before = cursor.newest
         if after and after.isdecimal():
             after = str(max(0, int(after) - OVERLAP_SECONDS * IDS_A_SECOND))
         while page := self._get(self._path, list[Status], run, **self._query, **({"min_id": after} if after else {})):
@@ -111,21 +112,27 @@ class _Timeline:
             if after and _order(last) <= _order(after):
                 return
             after, cursor.newest = last, max(last, cursor.newest or "", key=_order)
+            if before == "0":
+                run.say("")
             if unseen := [status for status in page if status["id"] not in cursor.watched]:
                 yield self._batch(unseen, [], cursor, run)
+        if cursor.newest is None:
+            cursor.newest = "0"  # so that all that comes is paged through
+            run.say("The timeline is empty. A server may also show it so to those who have no token.")
 
     def _revisit(self, cursor: _Cursor, run: Run) -> Batch:
         now, watched = time.time(), cursor.watched
         due = sorted((key for key, watch in watched.items() if watch.due <= now), key=lambda key: watched[key].due)
         found, gone = self._look_up(due[: LOOKS * self._at_once], run)
-        statuses, conversations = list(found.values()), CONVERSATIONS
-        for key, status in found.items():
-            watch, replies = watched[key], status.get("replies_count") or 0
-            if replies > watch.replies:
-                if (conversations := conversations - 1) < 0:
-                    continue  # it stays due
-                statuses += self._replies(key, run)
-            watch.replies, watch.due = replies, now + (now - watch.kept) / 4
+        statuses = list(found.values())
+        gained = {key: (status.get("replies_count") or 0) - watched[key].replies for key, status in found.items()}
+        for place, key in enumerate(sorted(gained, key=gained.__getitem__, reverse=True)):
+            watch = watched[key]
+            if gained[key] > 0 and place >= CONVERSATIONS:
+                watch.due = now  # behind the others that are due
+                continue
+            statuses += self._replies(key, run) if gained[key] > 0 else []
+            watch.replies, watch.due = watch.replies + gained[key], now + (now - watch.kept) / 4
         return self._batch(statuses, [watched.pop(key).uri for key in gone], cursor, run)
 
     def _replies(self, key: str, run: Run) -> list[Status]:
@@ -165,9 +172,10 @@ class _Timeline:
         events = [{"event": "delete", "payload": uri} for uri in deleted]
         batch = read_objects([*(_by_uri(status, uris) for status in statuses if _is_public(status)), *events])
         batch = run.collected.select(batch, self._topic.covers(batch.posts))
+        now, replies = int(time.time()), Counter(status.get("in_reply_to_id") for status in shown.values())
         for status in news:
             if status["uri"] in run.collected:
-                cursor.watched[status["id"]] = _Watch(status["uri"], round(time.time()), 0)
+                cursor.watched[status["id"]] = _Watch(status["uri"], now, now, replies[status["id"]])
         cursor.watched = dict(list(cursor.watched.items())[-WATCHED:])
         return replace(batch, cursor=msgspec.to_builtins(cursor))
 
