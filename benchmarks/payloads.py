@@ -90,7 +90,8 @@ def jetstream(number: int, record: Payload | None, collection: str = "post") -> 
     did, name, rkey = at_uri(number, collection).split("/")[2:]
     commit = {"rev": rkey, "operation": "create" if record else "delete", "collection": name, "rkey": rkey}
     made = {"record": record, "cid": "bafyrei" + "a" * 52} if record else {}
-    return {"did": did, "time_us": int(time(number + 1).timestamp()) * 10**6, "kind": "commit", "commit": commit | made}
+    seen = int(time(number + (1 if record else 2)).timestamp())
+    return {"did": did, "time_us": seen * 10**6, "kind": "commit", "commit": commit | made}
 
 
 def bluesky_view(number: int, record: Payload, **fields: Any) -> Payload:

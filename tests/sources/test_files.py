@@ -140,7 +140,7 @@ def archive(name, content):
         (b"PAR1 and no more", "damaged Parquet"),
         (b"PK\x03\x04 and no more", "damaged"),
         (archive("xl/workbook.xml", "?"), "not a workbook"),
-        (archive("posts.csv", "time\n1\n"), "Unpack it first"),
+        (archive("notes.txt", "Dear diary\n"), "has no posts .passed over: .*notes.txt has no time column"),
         (b"\xd0\xcf\x11\xe0\xa1\xb1", "Save it as xlsx"),
         (gzip.compress(LINES)[:10] + b"\xff" * 40, "damaged"),
     ],

@@ -240,9 +240,8 @@ def test_another_apps_nested_user_does_not_make_its_posts_tweets(read_json):
 
 
 def test_a_malformed_object_is_rejected_with_the_field_at_fault():
-    tally = read_objects([made.tweet_v1(1), made.tweet_v1(2, text=["a"])]).tally
-    assert tally["problems"][0]["line"] == 2
-    assert "$.text" in tally["problems"][0]["reason"]
+    [problem] = read_objects([made.tweet_v1(1), made.tweet_v1(2, created_at="soon")]).tally["problems"]
+    assert (problem["line"], problem["reason"]) == (2, "time 'soon' is not a date")
 
 
 def test_a_client_librarys_datetimes_and_a_frame_of_objects_are_read():
@@ -255,7 +254,7 @@ def test_a_piece_of_a_stream_keeps_its_order_and_survives_anything():
     objects = [made.tweet_v1(9), {"id": "a", "time": 5}, made.jetstream(1, None), made.mastodon(3)]
     reading = read_lines(b'oops\n{"text":"\xe9"}\n[1,2,3]\n' + "\n".join(map(json.dumps, objects)).encode())
     assert rows(reading, "id") == [(tweet_id(9),), ("a",), (tweet_id(3),)]
-    assert (reading.deleted, reading.tally["rejected"]) == ([at_uri(1)], 6)
+    assert (list(reading.revisions.posts), reading.tally["rejected"]) == ([at_uri(1)], 6)
     assert read_lines(b"").posts.is_empty()
 
 

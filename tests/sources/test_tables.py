@@ -47,6 +47,8 @@ SAVED_AS = {
     "semicolons": sheet(delimiter=";"),
     "tabs": sheet(delimiter="\t"),
     "byte-order mark": "\ufeff" + sheet(),
+    "UTF-16": sheet(delimiter="\t", lineterminator="\r\n").encode("utf-16"),
+    "UTF-16, big-endian": ("\ufeff" + sheet()).encode("utf-16-be"),
     "CRLF": sheet(lineterminator="\r\n"),
     "CR": sheet(lineterminator="\r"),
     "title": sheet([["Flood posts, 2 March"], ["Date", "2026-03-02"], [], *ROWS]),
@@ -72,7 +74,7 @@ def test_a_sheet_reads_the_same_however_it_was_saved(read_text, way):
     assert reading.tally == {"read": 2, "kept": 2, "duplicates": 0, "rejected": 0, "problems": []}
 
 
-@pytest.mark.parametrize("encoding", ["utf-16", "utf-16-le", "cp1252"])
+@pytest.mark.parametrize("encoding", ["utf-16-le", "cp1252"])
 @pytest.mark.parametrize("text", [sheet(), pl.read_csv(sheet().encode()).write_ndjson()], ids=["CSV", "JSON"])
 def test_another_encoding_is_refused_until_it_is_named(read_text, encoding, text):
     with pytest.raises(InputError, match=r"encoding UTF-8.*--encoding"):

@@ -27,6 +27,7 @@ def convert(
     from hearsay.cli.output import print_json, say
     from hearsay.report import terminal
     from hearsay.sources import ReadOptions, read, write_posts
+    from hearsay.sources.formats.columns import listed
     from hearsay.sources.formats.writing import check_suffix
 
     check_suffix(output)
@@ -38,10 +39,14 @@ def convert(
     reading = read(files, ReadOptions(**how))
     write_posts(reading.posts, output)
     if as_json:
-        print_json({"input": reading.tally, "formats": reading.formats, "output": str(output)})
+        print_json(
+            {"input": reading.tally, "formats": reading.formats, "ignored": reading.ignored, "output": str(output)}
+        )
         return
     for file, formats in list(reading.formats.items())[:LISTED_FILES]:
         say(f"{file}: {'; '.join(formats)}")
+        if file in reading.ignored:
+            say(f"  Ignored: {listed(reading.ignored[file])}")
     terminal.show({"input": reading.tally})
     embedded = reading.posts["context"].sum()
     say(f"Wrote {output}." + (f" Context posts, which came only inside others: {embedded:,}." if embedded else ""))

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterable
 from itertools import islice
+from typing import Annotated
 
 import msgspec
 import polars as pl
@@ -9,6 +10,7 @@ import polars as pl
 from hearsay.posts.table import REFERENCES
 
 FOREVER = 2**62  # the time of a deletion that has none, in microseconds like the others
+Said = tuple[Annotated[int, msgspec.Meta(ge=-FOREVER, le=FOREVER)], bool]
 
 
 class Revisions(msgspec.Struct, forbid_unknown_fields=True):
@@ -19,9 +21,9 @@ class Revisions(msgspec.Struct, forbid_unknown_fields=True):
     post's id for the id of one of its edits.
     """
 
-    posts: dict[str, tuple[int, bool]] = {}
-    accounts: dict[str, tuple[int, bool]] = {}
-    places: dict[str, tuple[int, bool]] = {}
+    posts: dict[str, Said] = {}
+    accounts: dict[str, Said] = {}
+    places: dict[str, Said] = {}
     first_ids: dict[str, str] = {}
 
     def __bool__(self) -> bool:

@@ -55,16 +55,18 @@ SPLITS = ("train", "dev", "test")
 INFORMATIVENESS = ("informative", "related", "unrelated")
 KINDS = ("affected_people", "infrastructure", "advice", "donations", "sympathy", "other")
 
+_NULLS = {name: pl.lit(None, kind) for name, kind in SCHEMA.items()}
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 YEARS_1_TO_9999 = (-62_135_596_800, 253_402_300_799)
 
 
 def conform(frame: pl.DataFrame) -> pl.DataFrame:
     """Clean columns as a whole posts table: absent ones are null, and `context` is never null."""
-    given = frame.columns
-    columns = {name: (pl.col(name) if name in given else pl.lit(None)).cast(kind) for name, kind in SCHEMA.items()}
-    columns["context"] = columns["context"].fill_null(False)
-    return frame.with_columns(**columns).select(SCHEMA.names())
+    given = frame.schema
+    unlike = (name for name, kind in SCHEMA.items() if given.get(name) != kind)
+    columns = {name: pl.col(name).cast(SCHEMA[name]) if name in given else _NULLS[name] for name in unlike}
+    columns["context"] = columns.get("context", pl.col("context")).fill_null(False)
+    return frame.with_columns(**columns)[SCHEMA.names()]
 
 
 def unlabelled(posts: pl.DataFrame) -> pl.DataFrame:

@@ -32,7 +32,6 @@ __all__ = [
     "Batch",
     "Ordered",
     "ReadOptions",
-    "Reading",
     "Sources",
     "read",
     "read_in_order",
@@ -51,7 +50,8 @@ class Batch:
     """What a source yields. An edit is a post with the id of an earlier one and a later `updated`.
 
     `revisions` have been applied to these posts, and are for the posts of other batches. `formats` says what each
-    file was taken for. `cursor` is plain JSON from which the source can go on.
+    file was taken for, and `ignored` which of its columns were not read.
+    `cursor` is plain JSON from which the source can go on.
     """
 
     posts: pl.DataFrame
@@ -59,17 +59,11 @@ class Batch:
     formats: Mapping[str, list[str]] = field(default_factory=dict)
     revisions: Revisions = field(default_factory=Revisions)
     cursor: Any = None
-
-    @property
-    def deleted(self) -> list[str]:
-        return sorted(post for post, (_, gone) in self.revisions.posts.items() if gone)
+    ignored: Mapping[str, list[str]] = field(default_factory=dict)
 
     def __iter__(self) -> Iterator[Any]:
         """So that `posts, tally = read(...)` works."""
         return iter((self.posts, self.tally))
-
-
-Reading = Batch
 
 
 class Ordered(NamedTuple):
@@ -147,4 +141,5 @@ def _check_any(posts: int, ledger: Ledger) -> None:
 
 def _batch(posts: pl.DataFrame, ledger: Ledger) -> Batch:
     formats = {file: list(found) for file, found in ledger.formats.items()}
-    return Batch(conform(posts), ledger.tally(), formats, ledger.revisions)
+    ignored = {file: list(headers) for file, headers in ledger.ignored.items() if headers}
+    return Batch(conform(posts), ledger.tally(), formats, ledger.revisions, ignored=ignored)

@@ -6,22 +6,65 @@ from datetime import UTC, datetime
 import polars as pl
 
 from hearsay.errors import InputError
+from hearsay.posts.revisions import FOREVER
 from hearsay.posts.table import LABELS, SCHEMA
 from hearsay.sources import limits
 from hearsay.sources.formats.cells import count, flag, read_labels
-from hearsay.sources.formats.ids import make_ids
-from hearsay.sources.formats.times import read_times
+from hearsay.sources.formats.ids import checksums, make_ids
+from hearsay.sources.formats.times import read_stamps, read_times
 from hearsay.sources.ledger import Ledger, NotPostsError
+from hearsay.sources.platforms import finishing
+from hearsay.sources.platforms.shapes import Shape
 
 BADGES_SOLD_FROM = datetime(2022, 11, 9, tzinfo=UTC)
 _ENOUGH_TO_JUDGE = 100_000  # faults with not one post among them
+_PHONE = r"^(\+\d[\d\s().\p{Pd}]{6,20}|(0\d|\(\d+\)|\d+[ -]\d+[ -])[\d\s().-]{4,}\d\d|\d{7,}@(s\.whatsapp\.net|c\.us))$"
+# Each flag's kind of revision, the column that it names, and whether that is gone.
+_REVISIONS = (
+    ("gone", "posts", "id", True),
+    ("restored", "posts", "id", False),
+    ("closed", "accounts", "author_id", True),
+    ("reopened", "accounts", "author_id", False),
+    ("unplaced", "places", "id", True),
+    ("unplaced", "places", "author_id", True),
+)
+
+
+def finished(rows: pl.DataFrame, shape: Shape, ledger: Ledger) -> pl.DataFrame:
+    """A shape's rows without those that are no posts, or are private. These are counted, and what they say is kept."""
+    rows = shape.templated(rows)
+    if shape.finish:
+        rows = getattr(finishing, shape.finish)(rows, ledger)
+    flags = {column.name: column.fill_null(False) for column in rows if column.dtype == pl.Boolean}
+    none = pl.repeat(False, len(rows), eager=True)
+    other, private = flags.get("other", none), flags.get("private", none)
+    deletions = none
+    for name, kind, key, gone in _REVISIONS:
+        if name in flags and key in rows.columns:
+            said = rows.filter(flagged := flags[name] & ~other if key == "id" else flags[name])
+            times = read_stamps(said["updated"]).dt.epoch("us") if "updated" in rows.columns else [None] * len(said)
+            for named, time in zip(said[key], times, strict=True):
+                if named is not None:
+                    ledger.revisions.record(kind, named, FOREVER if time is None else time, gone)
+            deletions = deletions | flagged if gone else deletions
+    for post in rows["id"].filter(private).drop_nulls() if shape.has and "id" in rows.columns else ():
+        ledger.revisions.record("posts", post)
+    left = none
+    others = other if "time" in shape.paths or not shape.has else ~none
+    for what, chosen in (("deletion events", deletions), (shape.counted, others), ("private posts", private)):
+        ledger.notice(what, int((chosen & ~left & ~flags.get("context", none)).sum()))
+        left = left | chosen
+    rows = rows.filter(~left) if left.any() else rows
+    wanted = (column for column in rows if column.name in (*SCHEMA, "line", "name", "badge", "badge_type"))
+    rows = pl.DataFrame([column for column in wanted if column.count() or column.name == "time"])
+    return rows if "time" in rows.columns else rows.with_columns(time=pl.lit(None, pl.String))
 
 
 def clean(batches: Iterable[pl.DataFrame], ledger: Ledger) -> Iterator[pl.DataFrame]:
     """One file's rows, each with its `line`, as posts with only the columns that the file has."""
     usable, faults, ledger.first_fault = ledger.usable, ledger.faults, None
     for rows in read_times((_with_context(rows) for rows in batches if len(rows)), ledger):
-        rows = _within_limit(rows, ledger)
+        rows = _with_authors(_within_limit(rows, ledger))
         # Nothing is trained on a stream, so its labels are not worth stopping it for.
         posts = make_ids(_typed(rows.drop(LABELS, strict=False) if ledger.live else read_labels(rows, ledger)))
         ledger.usable += len(posts) - (int(posts["context"].sum()) if "context" in posts.columns else 0)
@@ -41,8 +84,22 @@ def clean(batches: Iterable[pl.DataFrame], ledger: Ledger) -> Iterator[pl.DataFr
 
 
 def _with_context(rows: pl.DataFrame) -> pl.DataFrame:
-    if "context" in rows.columns and rows["context"].dtype == pl.String:
-        return rows.with_columns(flag("context").fill_null(False))
+    if "context" not in rows.columns:
+        return rows
+    return rows.with_columns(
+        (flag("context") if rows["context"].dtype == pl.String else pl.col("context")).fill_null(False)
+    )
+
+
+def _with_authors(rows: pl.DataFrame) -> pl.DataFrame:
+    """A display name stands in for a missing handle. A phone number becomes a code that many numbers share."""
+    if "name" in rows.columns:
+        is_name = pl.when(pl.coalesce("^author$", pl.lit(None)).is_null() & pl.col("name").is_not_null()).then(True)
+        rows = rows.with_columns(author=pl.coalesce("^author$", "name"), author_is_name=is_name).drop("name")
+    if "author" in rows.columns and (phones := rows["author"].str.contains(_PHONE)).any():
+        numbers = rows["author"].filter(phones).unique()
+        codes = checksums(numbers.str.replace_all(r"\D", "")) % 16**4
+        rows = rows.with_columns(pl.col("author").replace(numbers, [f"member {code:04x}" for code in codes]))
     return rows
 
 
@@ -71,8 +128,14 @@ def _typed(rows: pl.DataFrame) -> pl.DataFrame:
         elif kind == pl.Float64:
             typed[name] = pl.col(name).str.replace(",", ".").cast(pl.Float64, strict=False).fill_nan(None)
         elif kind == pl.Datetime:
-            typed[name] = pl.col(name).str.to_datetime("%+", time_unit="us", strict=False, cache=False)
+            typed[name] = pl.lit(read_stamps(rows[name]))
     rows = rows.with_columns(**typed) if typed else rows
+    if "links" in schema and rows["links"].str.contains(" ", literal=True).any():
+        rows = rows.with_columns(pl.col("links").str.split(" ").list.unique(maintain_order=True).list.join(" "))
+    if "lat" in schema or "lon" in schema:  # tools write 0, 0 for a place that they do not know
+        lat, lon = (pl.col(name) if name in schema else pl.lit(None, pl.Float64) for name in ("lat", "lon"))
+        known = pl.when(lat.abs() <= 90, lon.abs() <= 180, (lat != 0) | (lon != 0))
+        rows = rows.with_columns(lat=known.then(lat), lon=known.then(lon))
     if "badge" in schema and "author_verified" not in schema:
         rows = rows.with_columns(author_verified=_checked_by_x("badge_type" in schema))
     return rows.drop("badge", "badge_type", strict=False) if "badge" in schema or "badge_type" in schema else rows

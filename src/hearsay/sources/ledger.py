@@ -1,7 +1,7 @@
 """The options of one reading, and its account of every row."""
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from datetime import datetime
 
@@ -57,14 +57,18 @@ class Ledger:
     revisions: Revisions = field(default_factory=Revisions)
     corrections: dict[str, str | None] = field(default_factory=dict)  # the latest text of each edited post
     formats: dict[str, dict[str, None]] = field(default_factory=dict)
+    ignored: dict[str, dict[str, None]] = field(default_factory=dict)  # each file's unread columns
+    settled: dict[object, dict[str, list[str]]] = field(default_factory=dict)  # so that a file's batches agree
+    owner: str | None = None  # of the archive being read, whose posts name no author
 
     def where(self, line: int | None = None) -> str:
         if line is None:
             return self.file or "The input"
         return f"{self.file}, line {line}" if self.file else f"Row {line}"
 
-    def recognise(self, description: str) -> None:
+    def recognise(self, description: str, ignored: Iterable[str] = ()) -> None:
         self.formats.setdefault(self.file or "input", {})[description] = None
+        self.ignored.setdefault(self.file or "input", {}).update(dict.fromkeys(ignored))
 
     def report(self, line: int | None, reason: str) -> None:
         if len(self.problems) < LISTED_PROBLEMS:
@@ -83,7 +87,8 @@ class Ledger:
         self.faults += len(posts) - len(listed)
 
     def notice(self, what: str, count: int = 1) -> None:
-        self.notices[self.file, what] += count
+        if count:
+            self.notices[self.file, what] += count
 
     def tally(self) -> InputTally:
         counted: list[Problem] = [

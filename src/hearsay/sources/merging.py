@@ -1,16 +1,18 @@
 """Batches of posts as one table: deletions applied, and one row for each event and id."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
 import polars as pl
 
 from hearsay.posts.matching import matching
-from hearsay.posts.table import KEY, LABELS, REFERENCES, SCHEMA
+from hearsay.posts.table import KEY, LABELS, REFERENCES, SCHEMA, conform
+from hearsay.sources.formats.ids import FORWARDED, checksums
 from hearsay.sources.ledger import LISTED_PROBLEMS, Ledger, ReadOptions, quoted
 
 # Counts of followers and the like drift between two downloads of one post, and that is no conflict.
 _CONTENT = ("time", "text", *REFERENCES, *LABELS)
 _EDITED = ("text", "links")  # which an edit may empty
+_SHARED_IDS = "Different posts have the same id, and were kept under longer ones. --column id=HEADER names a better id."
 
 
 def merge(batches: Sequence[pl.DataFrame], ledger: Ledger) -> pl.DataFrame:
@@ -21,7 +23,9 @@ def merge(batches: Sequence[pl.DataFrame], ledger: Ledger) -> pl.DataFrame:
     if "made" in posts.columns:
         posts = _number_equal_rows(posts)
     if posts["id"].hash().n_unique() < len(posts):
-        posts = _one_of_each(posts, ledger)
+        posts = _one_of_each(_told_apart(posts, ledger), ledger)
+    if "repost_of" in posts.columns and posts["repost_of"].str.starts_with(FORWARDED).any():
+        posts = _with_forwards_linked(posts)
     return _selected(corrected(posts, ledger), ledger)
 
 
@@ -40,14 +44,6 @@ def without_duplicates(posts: pl.DataFrame) -> pl.DataFrame:
 def in_order(posts: pl.DataFrame) -> pl.DataFrame:
     several_events = "event" in posts.columns and posts["event"].n_unique() > 1
     return posts.sort(["event", "time", "id"] if several_events else ["time", "id"])
-
-
-def deleted_rows(posts: pl.DataFrame, deleted: Iterable[str]) -> pl.Expr:
-    """A repost would show the deleted words again, so it goes too."""
-    ids = pl.Series(list(deleted), dtype=pl.String).implode()
-    return pl.any_horizontal(
-        pl.col(name).is_in(ids).fill_null(False) for name in {"id", "repost_of"} & {*posts.columns}
-    )
 
 
 def revised(posts: pl.DataFrame, ledger: Ledger) -> pl.DataFrame:
@@ -88,6 +84,30 @@ def _number_equal_rows(posts: pl.DataFrame) -> pl.DataFrame:
     place = pl.int_range(1, pl.len() + 1).over("id", order_by=[made, *rest] if rest else made)
     numbered = pl.when(made & (place > 1)).then(pl.format("{}-{}", "id", place)).otherwise("id")
     return posts.with_columns(id=numbered).drop("made")
+
+
+def _with_forwards_linked(posts: pl.DataFrame) -> pl.DataFrame:
+    words = [name for name in ("event", "text") if name in posts.columns]
+    original = pl.col("id").filter(pl.col("repost_of").is_null()).first().over(words, order_by=["time", "id"])
+    linked = pl.when(pl.col("repost_of").str.starts_with(FORWARDED)).then(original)
+    return posts.with_columns(repost_of=pl.coalesce(linked, "repost_of"))
+
+
+def _told_apart(posts: pl.DataFrame, ledger: Ledger) -> pl.DataFrame:
+    """A row whose time, author and text all differ from the first with its id is another post, and gets its own id."""
+    key = [name for name in KEY if name in posts.columns]
+    if "text" not in posts.columns or posts.n_unique(key) == posts.n_unique([*key, "time"]):
+        return posts
+    rows = conform(posts).select(*KEY, "time", "text", "author", "context", "updated").with_row_index()
+    rows = rows.filter(~pl.col("context"), pl.col("updated").is_null()).filter(pl.len().over(key) > 1)
+    differs = [pl.col(name) != pl.col(name).first().over(key) for name in ("time", "text", "author")]
+    rows = rows.sort("time", "text", "author").filter(*differs[:2], differs[2].fill_null(True))
+    if rows.is_empty():
+        return posts
+    ledger.notes.add(_SHARED_IDS)
+    content = rows.select(pl.concat_str("author", "text", ignore_nulls=True)).to_series()
+    ids = rows.select(pl.format("{}-{}-{}", "id", pl.col("time").dt.epoch("s"), checksums(content))).to_series()
+    return posts.with_columns(posts["id"].clone().scatter(rows["index"], ids))
 
 
 def _one_of_each(posts: pl.DataFrame, ledger: Ledger) -> pl.DataFrame:

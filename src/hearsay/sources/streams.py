@@ -5,8 +5,9 @@ import io
 import shutil
 import sys
 import tempfile
+import zipfile
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from importlib import import_module
 from pathlib import Path
@@ -39,18 +40,23 @@ def opened(path: Path, ledger: Ledger) -> Iterator[io.BufferedReader]:
             copy = stack.enter_context(tempfile.TemporaryFile())
             shutil.copyfileobj(source, copy)
             source = copy
-        source.seek(0)
-        magic = source.read(10)
-        source.seek(0)
-        module = next((name for start, name in COMPRESSIONS.items() if magic.startswith(start)), None)
-        if module:  # a buffer this large meets the limit on expansion before any time is spent on parsing
-            source = io.BufferedReader(_Expanding(source, module, ledger), limits.FREE_EXPANSION_BYTES + HEAD_BYTES)
-        yield io.BufferedReader(source, HEAD_BYTES)  # type: ignore[arg-type]
+        yield decompressed(source, ledger)
+
+
+def decompressed(source: IO[bytes], ledger: Ledger) -> io.BufferedReader:
+    source.seek(0)
+    magic = source.read(10)
+    source.seek(0)
+    if module := next((name for start, name in COMPRESSIONS.items() if magic.startswith(start)), None):
+        # A buffer this large meets the limit on expansion before any time is spent on parsing.
+        source = io.BufferedReader(_Expanding(source, module, ledger), limits.FREE_EXPANSION_BYTES + HEAD_BYTES)
+    return io.BufferedReader(source, HEAD_BYTES)  # type: ignore[arg-type]
 
 
 def as_utf8(stream: io.BufferedReader, ledger: Ledger) -> io.BufferedReader:
-    """Text in the encoding that the user named, without its byte-order mark."""
-    if encoding := ledger.options.encoding:
+    """Text in the encoding that its byte-order mark or the user names, without that mark."""
+    marked = stream.peek().startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+    if encoding := "utf-16" if marked and "32" not in (ledger.options.encoding or "") else ledger.options.encoding:
         stream = io.BufferedReader(_Recoding(stream, encoding), HEAD_BYTES)
     if stream.peek().startswith(codecs.BOM_UTF8):
         stream.read(len(codecs.BOM_UTF8))
@@ -60,7 +66,7 @@ def as_utf8(stream: io.BufferedReader, ledger: Ledger) -> io.BufferedReader:
 def wrong_encoding(ledger: Ledger) -> str:
     return (
         f"{ledger.where()} is not text in the encoding {ledger.options.encoding or 'UTF-8'}. Name its encoding with "
-        "--encoding: Excel saves CSV as cp1252 in the West, and Unicode text as utf-16."
+        "--encoding: Excel saves CSV as cp1252 in the West."
     )
 
 
@@ -99,6 +105,10 @@ def check_expansion(packed: int, unpacked: int, ledger: Ledger) -> None:
             f"{ledger.where()} expands to more than {limits.EXPANSION} times its size, which no export does. "
             "If you trust it, decompress it first."
         )
+
+
+def check_members(members: Sequence[zipfile.ZipInfo], ledger: Ledger) -> None:
+    check_expansion(sum(m.compress_size for m in members), sum(m.file_size for m in members), ledger)
 
 
 def _open(path: Path) -> IO[bytes]:

@@ -16,11 +16,12 @@ import polars as pl
 
 from hearsay.errors import InputError
 from hearsay.sources import limits
-from hearsay.sources.formats.objects import parse, posts_frame, texts
+from hearsay.sources.cleaning import finished
+from hearsay.sources.formats.objects import parse
 from hearsay.sources.ledger import Ledger, NotPostsError
-from hearsay.sources.platforms.shapes import Post, unescaped
-from hearsay.sources.platforms.twitter_v1 import Tweet, read_tweet
-from hearsay.sources.streams import check_expansion
+from hearsay.sources.platforms.paths import Found
+from hearsay.sources.platforms.shapes import shapes
+from hearsay.sources.streams import check_members
 
 Member = tuple[str, bytes]
 
@@ -33,7 +34,6 @@ _TWEET = re.compile(
 _ANNOTATION = re.compile(r"(\d+)/annotation\.json$")
 _KEY = re.compile(r"(?:^|/)(?:rumoureval-)?subtask([AaBb])(?:-(train|dev))?\.json$")
 _WANTED = re.compile(r"(?:^|/)(?:\d+|annotation|[\w-]*subtask[\w-]+)\.json$")
-_tweet = msgspec.json.Decoder(Tweet)
 
 
 def folder_members(folder: Path, files: Iterable[Path]) -> Iterator[Member]:
@@ -56,7 +56,7 @@ def tar_members(stream: IO[bytes], ledger: Ledger) -> Iterator[Member]:
 
 def zip_members(archive: zipfile.ZipFile, ledger: Ledger) -> Iterator[Member]:
     members = [member for member in archive.infolist() if _is_wanted(member.filename, member.file_size)]
-    check_expansion(sum(m.compress_size for m in members), sum(m.file_size for m in members), ledger)
+    check_members(members, ledger)
     return ((member.filename, archive.read(member)) for member in members)
 
 
@@ -65,8 +65,8 @@ def _is_wanted(name: str, size: int) -> bool:
 
 
 def read_conversations(members: Iterable[Member], ledger: Ledger) -> Iterator[pl.DataFrame]:
-    posts: list[Post] = []
-    places: list[tuple[str | None, str | None, bool]] = []
+    shape, tweets = shapes()["Twitter v1.1"], []
+    places: list[tuple[int, str | None, str, str | None, bool]] = []
     annotations: dict[str, Mapping[str, Any]] = {}
     stances: dict[str, str] = {}
     keys: dict[str, tuple[str, str]] = {}
@@ -74,8 +74,9 @@ def read_conversations(members: Iterable[Member], ledger: Ledger) -> Iterator[pl
         try:
             if found := _TWEET.search("/".join(name.split("/")[-5:])):
                 event, group, thread, role = found.groups()
-                posts.append(_post(content, thread, number))
-                places.append((TEST_EVENT if event == "semeval2017-task8-test-data" else event, group, role in SOURCES))
+                tweets.append(msgspec.convert(parse(content), dict[str, Any]))
+                event = TEST_EVENT if event == "semeval2017-task8-test-data" else event
+                places.append((number, event, thread, group, role in SOURCES))
             elif found := _ANNOTATION.search(name):
                 annotations[found[1]] = msgspec.convert(parse(content), dict[str, Any])
             elif found := _KEY.search(name):
@@ -86,29 +87,23 @@ def read_conversations(members: Iterable[Member], ledger: Ledger) -> Iterator[pl
                     keys |= {thread: (veracity, found[2] or "test") for thread, veracity in labels.items()}
         except (ValueError, RecursionError):
             ledger.fault(number, f"{name} is not the JSON that belongs there")
-    if not posts:
+    if not tweets:
         raise NotPostsError(f"{ledger.where()} is an archive with no PHEME or RumourEval threads. Unpack it first.")
-    ledger.recognise("PHEME" if any(group for _, group, _ in places) else "RumourEval")
-    labels_of = [
-        (event, stances.get(post.id or ""), *_labels(post.thread or "", group, is_source, annotations, keys))
-        for post, (event, group, is_source) in zip(posts, places, strict=True)
-    ]
-    names = ("event", "stance", "rumour", "veracity", "story", "split")
-    labelled = (texts(name, values) for name, values in zip(names, zip(*labels_of, strict=True), strict=True))
-    yield unescaped(posts_frame(posts)).with_columns(labelled)
-
-
-def _post(content: bytes, thread: str, number: int) -> Post:
-    """A post belongs to its folder's thread, whatever else it answers, quotes or repeats."""
-    try:
-        tweet = _tweet.decode(content)
-    except msgspec.DecodeError:
-        tweet = msgspec.convert(parse(content), Tweet)
-    post = read_tweet(tweet)[0]
-    post.thread, post.quote_of, post.repost_of, post.line = thread, None, None, number
-    if post.id == thread:
-        post.parent_id = None
-    return post
+    ledger.recognise("PHEME" if any(group for *_, group, _ in places) else "RumourEval")
+    labels = pl.DataFrame(
+        [(line, event, thread, *_labels(thread, *role, annotations, keys)) for line, event, thread, *role in places],
+        {"line": pl.Int64} | dict.fromkeys(("event", "thread", "rumour", "veracity", "story", "split"), pl.String),
+        orient="row",
+    )
+    # A post belongs to its folder's thread, whatever else it answers, quotes or repeats.
+    rows = shape.rows(Found(tweets), {"line": labels["line"]}).head(len(tweets))
+    rows = rows.drop("quote_of", "repost_of", "private", "versions", strict=False).with_columns(labels)
+    if {"id", "parent_id"} <= {*rows.columns}:
+        rows = rows.with_columns(parent_id=pl.when(pl.col("id") != pl.col("thread")).then("parent_id"))
+    rows = rows.with_columns(
+        stance=pl.coalesce("^id$", pl.lit("")).replace_strict(stances, default=None, return_dtype=pl.String)
+    )
+    yield finished(rows, shape, ledger)
 
 
 def _labels(
@@ -117,14 +112,15 @@ def _labels(
     is_source: bool,
     annotations: Mapping[str, Mapping[str, Any]],
     keys: Mapping[str, tuple[str, str]],
-) -> tuple[bool | None, str | None, str | None, str | None]:
+) -> tuple[str | None, str | None, str | None, str | None]:
     """Rumour, veracity, story and split."""
     veracity, split = keys.get(thread, (None, None))
     if not is_source:
         return None, None, None, split
     if group == "non-rumours":
-        return False, None, None, split
+        return "false", None, None, split
     if (annotation := annotations.get(thread)) is None:
-        return True, veracity, None, split
+        return "true", veracity, None, split
     false, true = (str(annotation.get(key)) == "1" for key in ("misinformation", "true"))
-    return True, "false" if false else "true" if true else "unverified", annotation.get("category"), split
+    story = annotation.get("category")
+    return "true", "false" if false else "true" if true else "unverified", None if story is None else str(story), split

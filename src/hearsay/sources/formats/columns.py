@@ -1,41 +1,22 @@
-"""Which of a table's headers holds which column of the posts table."""
+"""Which of a table's headers holds which column of the posts table. headers.yaml has the words of headers."""
 
 import re
 from collections.abc import Iterable, Mapping, Sequence
-from functools import lru_cache
+from functools import cache, lru_cache
+from pathlib import Path
+from typing import Any
+
+import yaml
 
 from hearsay.errors import InputError
 from hearsay.posts.table import SCHEMA
 from hearsay.sources.ledger import Ledger, NotPostsError, quoted
+from hearsay.sources.platforms.shapes import Shape, shapes
 
 Chosen = dict[str, list[str]]
 
-# Best first, as TAGS, twarc-csv, 4CAT, twitwi, rtweet, snscrape, Pushshift and spreadsheets write them.
-# `badge` is X's tick, which may have been bought. `title` and `link_id` are Reddit's.
-_ALIASES = {
-    "id": "id_str tweet_id status_id post_id comment_id message_id id",
-    "time": "created_at time created_utc unix_timestamp timestamp_utc timestamp datetime date_time posted_at "
-    "published_at tweet_created_at tweet_time post_date created_time created date_posted published date",
-    "text": "extended_tweet.full_text note_tweet.text full_text text tweet_text raw_content body selftext content "
-    "message post_text tweet",
-    "title": "title",
-    "parent_id": "parent_id in_reply_to_status_id_str in_reply_to_status_id referenced_tweets.replied_to.id "
-    "in_reply_to_tweet_id in_reply_to_id reply_to_status_id reply_to_id to_tweetid",
-    "thread": "thread conversation_id_str conversation_id thread_id",
-    "link_id": "link_id",
-    "quote_of": "quote_of quoted_status_id_str quoted_status_id referenced_tweets.quoted.id quoted_tweet_id quoted_id",
-    "repost_of": "repost_of retweeted_status.id_str retweeted_status_id referenced_tweets.retweeted.id "
-    "retweeted_tweet_id retweet_status_id retweeted_id retweet_id",
-    "author": "author author.username user.screen_name from_user user_screen_name screen_name author_handle username "
-    "handle user",
-    "author_followers": "author_followers author.public_metrics.followers_count user_followers_count user_followers "
-    "followers_count followers",
-    "badge": "author.verified user_verified verified",
-    "badge_type": "author.verified_type verified_type",
-    "lang": "lang language language_guess",
-    "url": "url status_url tweet_url post_url permalink link",
-    "rumour": "rumour rumor",
-}
+_LONGEST = 50  # letters in a header that is worth taking apart
+_SHOWN_AS = {"link_id": "thread", "badge": "author_verified", "title": "text", "name": "author"}
 
 
 def spelling(header: str) -> str:
@@ -43,40 +24,71 @@ def spelling(header: str) -> str:
     return re.sub(r"\(utc\)|[\W_]+", "", header.casefold())
 
 
-# `author_verified` and the badge are spelt alike without their punctuation, so the badge's header keeps its dot.
-_DOTTED = "author.verified"
-ALIASES = {name: _ALIASES.get(name, name).split() for name in [*SCHEMA, *_ALIASES]}
-_RANKS = {
-    alias if alias == _DOTTED else spelling(alias): (name, rank)
-    for name, aliases in ALIASES.items()
-    for rank, alias in enumerate(aliases)
-}
+@cache
+def _vocabulary() -> tuple[dict[str, str], dict[str, Any]]:
+    declared = yaml.load(Path(__file__).with_name("headers.yaml").read_bytes(), yaml.CSafeLoader)
+    return {word: kind for kind, words in declared["words"].items() for word in words.split()}, declared["columns"]
+
+
+@lru_cache(maxsize=4096)
+def kinds_in(letters: str) -> frozenset[str] | None:
+    """The kinds of the words that these letters are made of, longest words first. None if they make no such words."""
+    words = _vocabulary()[0]
+    for end in range(len(letters), 0, -1) if len(letters) <= _LONGEST else ():
+        if letters[:end] in words and (rest := kinds_in(letters[end:])) is not None:
+            return rest | {words[letters[:end]]} - {""}
+    return None if letters else frozenset()
+
+
+@lru_cache(maxsize=4096)
+def _meaning(header: str) -> tuple[str, int] | None:
+    """The column that a header holds, and its rank among such headers. Our own names come first."""
+    spelt = spelling(re.sub(r"\([^()]*\)$", "", header))
+    own = next((name for name in SCHEMA if spelling(name) == spelt), None)
+    # Without their punctuation, `author_verified` and X's tick, which may have been bought, are spelt alike.
+    if own and own not in ("id", "time", "text", "author") and header.strip().lower() != "author.verified":
+        return own, -1
+    kinds = kinds_in(spelt)
+    for name, patterns in _vocabulary()[1].items():
+        for rank, pattern in enumerate(patterns):
+            needed = {kind for kind in pattern.split() if kind[-1] != "?"}
+            if pattern == f"={spelt}" or (kinds and needed <= kinds <= {*pattern.replace("?", "").split()}):
+                return name, rank
+    return None
+
+
+def tool_of(headers: Iterable[str]) -> Shape:
+    spelt = set(map(spelling, headers))
+    tools = (shape for shape in shapes().values() if shape.headers)
+    return next((t for t in tools if all(spelt & {*term.split("|")} for term in t.headers.split())), Shape(""))
 
 
 def choose(headers: Iterable[str], named: Mapping[str, str]) -> Chosen:
     """The headers of each column, best first. A later one fills the blanks of an earlier one."""
-    return _choose(tuple(headers), tuple(named.items()))
+    return dict(_choose(tuple(headers), tuple(named.items())))
 
 
 @lru_cache(maxsize=256)
 def _choose(headers: tuple[str, ...], named: tuple[tuple[str, str], ...]) -> Chosen:
-    given: Chosen = {}
+    """What the user named, or else what the tool is known to write, or else what the words say."""
+    spelt, given = {spelling(header): header for header in reversed(headers)}, {}
+    for name, paths in tool_of(headers).paths.items():
+        if (found := [spelt[path] for path in map(spelling, paths) if path in spelt]) or not paths:
+            given[name] = found
     for name, wanted in named:
         if name not in SCHEMA:
             raise InputError(f"--column {name}={wanted} names no column of posts. Use one of {', '.join(SCHEMA)}.")
-        if found := [header for header in headers if header == wanted or spelling(header) == spelling(wanted) != ""]:
-            given[name] = [wanted] if wanted in found else found[:1]
+        if not wanted or wanted in headers or spelling(wanted) in spelt.keys() - {""}:
+            given[name] = [wanted if wanted in headers else spelt[spelling(wanted)]] if wanted else []
     taken = {header for found in given.values() for header in found}
-    keys = {header: _DOTTED if header.strip().lower() == _DOTTED else spelling(header) for header in headers}
     chosen: Chosen = {}
-    for (name, _), header in sorted((_RANKS[key], header) for header, key in keys.items() if key in _RANKS):
-        if header not in taken:
-            chosen.setdefault(name, []).append(header)
-    chosen |= given
-    if "title" in chosen and "selftext" not in keys.values():  # only Reddit's title is a part of the text
-        chosen.setdefault("text", chosen["title"])
-        del chosen["title"]
-    return {name: chosen[name] for name in ALIASES if name in chosen}
+    for (name, _), _, header in sorted((meant, len(h), h) for h in {*headers} - taken if (meant := _meaning(h))):
+        chosen.setdefault(name, []).append(header)
+    if titles := chosen.pop("title", None):  # beside a text, these are its page's title or its author's description
+        chosen.setdefault("text", titles)
+    for name, found in given.items():
+        chosen[name] = found + chosen.get(name, []) if found and name not in dict(named) else found
+    return {name: chosen[name] for name in dict.fromkeys([*SCHEMA, *chosen]) if chosen.get(name)}
 
 
 def is_posts_table(chosen: Chosen) -> bool:
@@ -86,28 +98,31 @@ def is_posts_table(chosen: Chosen) -> bool:
 
 def header_score(cells: Sequence[str], named: Mapping[str, str]) -> int:
     """How much a row looks like a header of posts."""
-    return len(choose(cells, named))
+    return len(chosen := choose(cells, named)) + ("time" in chosen)
+
+
+def listed(headers: Sequence[str]) -> str:
+    return ", ".join(quoted(header) for header in headers[:20]) + (", …" if len(headers) > 20 else "") or "none"
 
 
 def check(headers: Sequence[str], chosen: Chosen, ledger: Ledger) -> None:
     """Refuse a table that lacks a time, or a column that the user named."""
-    found = ", ".join(quoted(header) for header in headers[:20]) + (", …" if len(headers) > 20 else "") or "none"
     for name, wanted in ledger.options.columns.items():
-        if not any(spelling(header) == spelling(wanted) for header in chosen.get(name, [])):
+        if wanted and not any(spelling(header) == spelling(wanted) for header in chosen.get(name, [])):
             raise NotPostsError(
-                f"{ledger.where()} has no column {quoted(wanted)} for --column {name}. Its columns are {found}."
+                f"{ledger.where()} has no column {quoted(wanted)} for --column {name}. "
+                f"Its columns are {listed(headers)}."
             )
     if "time" not in chosen:
         raise NotPostsError(
-            f"{ledger.where()} has no time column, and every post needs a time. Its columns are {found}. "
+            f"{ledger.where()} has no time column, and every post needs a time. Its columns are {listed(headers)}. "
             "If these are posts, name the column with --column time=HEADER."
         )
 
 
 def describe(chosen: Chosen) -> str:
-    shown = {"link_id": "thread", "badge": "author_verified", "title": "text"}
     return ", ".join(
-        name if headers == [name] else f"{shown.get(name, name)}={' or '.join(headers)}"
+        name if headers == [name] else f"{_SHOWN_AS.get(name, name)}={' or '.join(headers)}"
         for name, headers in chosen.items()
         if name != "badge_type"
     )

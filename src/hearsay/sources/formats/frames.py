@@ -7,9 +7,10 @@ import polars as pl
 
 from hearsay.errors import InputError
 from hearsay.sources.formats import columns
-from hearsay.sources.formats.objects import WRAPPED, Harvest, shape_of
+from hearsay.sources.formats.objects import WRAPPED, Harvest
 from hearsay.sources.formats.tables import LINE, Kind, read_table
 from hearsay.sources.ledger import Ledger
+from hearsay.sources.platforms.shapes import shape_of
 
 BATCH_ROWS = 250_000
 _TEXT_IDS = ("id_str", "in_reply_to_id")  # Twitter's and Mastodon's
@@ -17,9 +18,9 @@ _TEXT_IDS = ("id_str", "in_reply_to_id")  # Twitter's and Mastodon's
 
 def read_frame(frame: pl.DataFrame, kind: Kind, ledger: Ledger, first_line: int = 1) -> Iterator[pl.DataFrame]:
     """A frame with nested columns may hold a platform's objects, or its responses."""
-    if any(kind.is_nested() for kind in frame.dtypes):
+    if any(kind.is_nested() for kind in frame.dtypes) or "action" in frame.columns:
         wraps = any(name in WRAPPED for name in frame.columns) and not _has_time(frame.columns, ledger)
-        if wraps or any(map(shape_of, frame.head(20).iter_rows(named=True))):
+        if wraps or pl.Struct in frame.dtypes or any(map(shape_of, frame.head(20).iter_rows(named=True))):
             return read_values(frame.iter_rows(named=True), ledger, first_line)
     return read_table([frame.with_row_index(LINE, first_line)], kind, ledger)
 

@@ -1,6 +1,8 @@
 """Ids as spreadsheets and data frames leave them, and ids for posts that have none."""
 
+import re
 import zlib
+from decimal import Decimal
 
 import polars as pl
 
@@ -9,14 +11,15 @@ from hearsay.sources.formats.cells import blank_to_null
 from hearsay.sources.ledger import Ledger
 
 MADE = "auto-"  # begins every id that was made from a post's content
+FORWARDED = "forwarded-"  # begins the id of an original that is known only by its words
 
 DAMAGED = (
     "Some ids are damaged: a spreadsheet or a float rounded them, as in 1.18594E+18. Their posts are kept under new "
     "ids, and no reply is joined by a damaged id. Export the file again with the ids as text."
 )
-_WRAPPED = r"""^=?["']?(\d+)["']?$|^(\d{1,15})[.,]0$"""
+_WRAPPED = r"""^=?["']?(\d+)["']?$|^(\d{1,15})[.,]0$|^x(\d{15,})$"""  # rtweet puts an x first
 _ROUNDED = r"^\d([.,]\d+[eE]\+?|[eE]\+)\d+$|^\d{16,}[.,]0+$"
-_SUSPECT = r"""^[="']|\d[.,eE][\d+]"""
+_SUSPECT = r"""^[="'x]|\d[.,eE][\d+]"""
 _LONG = r"^\d{18,}$"
 _FIFTEEN_DIGITS = r"^\d{15}0{3,}$"  # all that Excel keeps of a number
 
@@ -29,8 +32,11 @@ def mend_ids(rows: pl.DataFrame, ledger: Ledger, *, from_sheet: bool) -> pl.Data
     known = sum(rows[name].count() for name in names)
     if from_sheet and "id" in names and _cut_to_fifteen_digits(rows["id"]):
         rows = rows.with_columns(_without(name, _FIFTEEN_DIGITS) for name in names)
+    for name in {*names} - {"id"} if from_sheet and not ledger.live else ():
+        if _rounded_by_javascript(rows[name]) and not rows[name].is_in(rows[names[0]].implode()).all():
+            rows = rows.with_columns(_without(name, _LONG))
     if pl.concat([rows[name] for name in names]).str.contains(_SUSPECT).any():
-        rows = rows.with_columns(_without(name, _ROUNDED).str.replace(_WRAPPED, "${1}${2}") for name in names)
+        rows = rows.with_columns(_without(name, _ROUNDED).str.replace(_WRAPPED, "${1}${2}${3}") for name in names)
     if sum(rows[name].count() for name in names) < known:
         ledger.notes.add(DAMAGED)
         if {"id", "url"} <= set(rows.columns):
@@ -44,6 +50,12 @@ def _cut_to_fifteen_digits(ids: pl.Series) -> bool:
     return len(long) > 1 and long.str.contains(_FIFTEEN_DIGITS).all()
 
 
+def _rounded_by_javascript(ids: pl.Series) -> bool:
+    """It prints the shortest number that gives the same float, as one real id in a few hundred happens to be."""
+    long = [number for number in ids.drop_nulls().head(20) if re.fullmatch("[0-9]{18,20}", number)]
+    return bool(long) and all(Decimal(repr(float(number))) == int(number) for number in long)
+
+
 def _without(name: str, pattern: str) -> pl.Expr:
     return pl.when(~pl.col(name).str.contains(pattern)).then(name)
 
@@ -55,7 +67,13 @@ def make_ids(posts: pl.DataFrame) -> pl.DataFrame:
     given = pl.col("id") if "id" in posts.columns else pl.lit(None, pl.String)
     parts = ("text", "event", *REFERENCES, "author", "lang", "url")  # another part would change the ids of stored posts
     content = pl.concat_str(pl.col("time").dt.epoch("s"), *(n for n in parts if n in posts.columns), ignore_nulls=True)
-    # Polars' own hash changes between its releases.
-    sums = pl.Series(list(map(zlib.crc32, posts.select(content.cast(pl.Binary)).to_series().to_list())), dtype=pl.Int64)
+    sums = checksums(posts.select(content).to_series())
     made = pl.concat_str(pl.lit(MADE), pl.col("time").dt.epoch("s"), pl.lit("-"), sums)
     return posts.with_columns(id=pl.coalesce(given, made), made=given.is_null())
+
+
+def checksums(texts: pl.Series) -> pl.Series:
+    """Polars' own hash changes between its releases."""
+    return pl.Series(
+        [text and zlib.crc32(text) for text in texts.cast(pl.Binary).to_list()], dtype=pl.Int64, strict=False
+    )

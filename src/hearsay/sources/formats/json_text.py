@@ -16,12 +16,13 @@ from hearsay.errors import InputError
 from hearsay.lookahead import map_ahead
 from hearsay.sources import limits
 from hearsay.sources.formats import columns
-from hearsay.sources.formats.objects import BLANK_LINES, TOO_DEEP, Harvest, shape_of
+from hearsay.sources.formats.objects import BLANK_LINES, TOO_DEEP, Harvest, read_texts
 from hearsay.sources.formats.tables import LINE, as_posts
 from hearsay.sources.ledger import Ledger
+from hearsay.sources.platforms.shapes import shape_of
 from hearsay.sources.streams import next_block, whole
 
-_START = re.compile(rb'\s*(\{\s*["}]|\[\s*[\[{\]])')
+_START = re.compile(rb'\s*(\{\s*["}]|\[\s*[\[{\]]|(:[^\n]*\n\s*)*(event: ?\S+\s+)?data: ?[{\d])')
 _OBJECT_LINE = re.compile(rb'^\{\s*".*\}\s*$', re.MULTILINE)
 _SMALL_BYTES = limits.MEGABYTE // 16
 _SAMPLED_LINES = 50
@@ -40,7 +41,7 @@ _FRACTION = r"-?(?:0|[1-9][0-9]{0,14})\.[0-9]{1,20}"  # a larger float may be a 
 class _Table(NamedTuple):
     """A block's plain rows, as Polars read them, and its other lines. LINE counts from 0."""
 
-    chosen: columns.Chosen
+    keys: list[str]
     cells: pl.DataFrame | None
     others: pl.DataFrame
     lines: int
@@ -53,7 +54,7 @@ def recognises(head: bytes) -> bool:
 
 def read_json(stream: io.BufferedReader, ledger: Ledger) -> Iterator[pl.DataFrame]:
     if _is_document(stream.peek()):
-        yield from _read_document(whole(stream, ledger), ledger)
+        yield from read_document(whole(stream, ledger), ledger)
         return
 
     def scan(block: bytes) -> tuple[bytes, _Table | None]:
@@ -77,18 +78,14 @@ def _read_scanned(
     if block.isspace():
         ledger.notice(BLANK_LINES, count := block.count(b"\n") + (not block.endswith(b"\n")))
         return count
-    harvest = Harvest(ledger)
-    if table:
-        if table.cells is not None:
-            ledger.recognise(f"JSON with {columns.describe(table.chosen)}")
-            yield as_posts(table.cells.with_columns(pl.col(LINE) + first_line), table.chosen, "JSON", ledger)
-        harvest.add_lines((first_line + line, text) for line, text in table.others.iter_rows())
-        count = table.lines
-    else:
-        harvest.add_lines(enumerate(texts := io.BytesIO(block).readlines(), first_line))
-        count = len(texts)
-    yield from harvest.batches()
-    return count
+    if not table:
+        texts = io.BytesIO(block).readlines()
+        yield from read_texts(texts, range(first_line, first_line + len(texts)), ledger)
+        return len(texts)
+    if table.cells is not None:
+        yield as_posts(table.cells.with_columns(pl.col(LINE) + first_line), table.keys, "JSON", ledger)
+    yield from read_texts(table.others["line"].to_list(), (table.others[LINE] + first_line).to_list(), ledger)
+    return table.lines
 
 
 def _table(block: bytes, named: Mapping[str, str]) -> _Table | None:
@@ -104,9 +101,10 @@ def _table(block: bytes, named: Mapping[str, str]) -> _Table | None:
     chosen, cells = columns.choose(keys, named), None
     if plain.any():
         rows = block if plain.all() else lines["line"].filter(plain).str.join("\n").cast(pl.Binary).item()
-        cells = pl.read_ndjson(rows, schema={key: pl.String for found in chosen.values() for key in found})
+        wanted = [key for found in chosen.values() for key in found] if "text" in chosen else keys
+        cells = pl.read_ndjson(rows, schema=dict.fromkeys(wanted, pl.String))
         cells = cells.with_columns(lines[LINE].filter(plain))
-    return _Table(chosen, cells, lines.filter(~plain).select(LINE, pl.col("line").cast(pl.Binary)), len(lines))
+    return _Table(keys, cells, lines.filter(~plain).select(LINE, pl.col("line").cast(pl.Binary)), len(lines))
 
 
 def _table_keys(block: bytes, named: Mapping[str, str]) -> list[str]:
@@ -118,11 +116,11 @@ def _table_keys(block: bytes, named: Mapping[str, str]) -> list[str]:
         except (ValueError, RecursionError):
             continue
         if not row.keys() <= keys.keys():
-            if "time" not in row and shape_of(row):
+            if shape_of(row):
                 return []
             keys |= dict.fromkeys(row)
     chosen = columns.choose(keys, named)
-    complete = "time" in chosen and named.keys() <= chosen.keys()
+    complete = "time" in chosen and all(name in chosen for name, header in named.items() if header)
     return (
         list(keys)
         if complete and len(keys) <= _MOST_KEYS and all(re.fullmatch(r"[\w. -]+", key) for key in keys)
@@ -138,17 +136,17 @@ def _is_document(head: bytes) -> bool:
     return first.startswith(b"{") and bool(rest) and not first.rstrip().endswith(b"}") and not rest.startswith(b"{")
 
 
-def _read_document(content: bytes, ledger: Ledger) -> Iterator[pl.DataFrame]:
+def read_document(content: bytes, ledger: Ledger) -> Iterator[pl.DataFrame]:
     """A post's `line` is its place in the document's list."""
-    harvest = Harvest(ledger)
     try:
         items = msgspec.json.decode(content, type=list[msgspec.Raw])
     except (msgspec.DecodeError, RecursionError):
+        harvest = Harvest(ledger)
         for place, value in enumerate(_values(content, ledger), 1):
             harvest.add(value, place)
+        yield from harvest.batches()
     else:
-        harvest.add_lines(enumerate(items, 1))
-    yield from harvest.batches()
+        yield from read_texts(items, range(1, len(items) + 1), ledger)
 
 
 def _values(content: bytes, ledger: Ledger) -> Iterator[object]:

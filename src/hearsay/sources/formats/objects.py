@@ -1,174 +1,209 @@
 """JSON objects as rows: each is a platform's, a wrapper around others, or a row of a table."""
 
 import json
+import re
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
-from datetime import date
-from functools import cache
-from itertools import repeat
-from operator import attrgetter
 from typing import Any
 
 import msgspec
 import polars as pl
 
+from hearsay.posts.revisions import Revisions
 from hearsay.sources import limits
+from hearsay.sources.cleaning import finished
 from hearsay.sources.formats import columns
 from hearsay.sources.formats.cells import tidy
 from hearsay.sources.formats.tables import LINE, as_posts
 from hearsay.sources.ledger import Ledger, quoted
-from hearsay.sources.platforms import SHAPES
-from hearsay.sources.platforms.shapes import Finish, Found, Notice, Post, Shape
+from hearsay.sources.platforms import unwrapping
+from hearsay.sources.platforms.paths import Found
+from hearsay.sources.platforms.shapes import ADDED, Shape, fields, shape_of, shapes
 from hearsay.sources.streams import wrong_encoding
 
 # Where APIs and tools put their lists of posts.
-_WRAPPED = "data posts statuses tweets feed thread ancestors descendants comments items results records rows"
+_WRAPPED = """data posts statuses tweets tweet feed thread ancestors descendants comments items results records rows
+videos messages"""
 WRAPPED = _WRAPPED.split()
-ADDED = ("event", "stance", "rumour", "veracity", "story")  # what a user may add to a platform's object
 TOO_DEEP = f"its JSON is nested about {limits.JSON_LEVELS:,} levels deep or more"
 BLANK_LINES = "blank lines"
+SERVER_EVENT = re.compile(rb"event: ?\S+\s*$|:|data: ?(?P<data>(?P<id>\d+)\s*$|.*)", re.DOTALL)
 
-_MISSING = {"nan", "NaN", "NaT", "<NA>"}  # as floats, NumPy and pandas print theirs
-_NOT_TEXT = {
-    "context": pl.Boolean,
-    "author_verified": pl.Boolean,
-    "badge": pl.Boolean,
-    "author_followers": pl.Int64,
-    "seen_us": pl.Int64,
-    "line": pl.Int64,
-}
+_WORTH_PRUNING = 100_000  # bytes, for which it pays to make a decoder
+_CACHED_BYTES = limits.MEGABYTE  # objects are taken apart while they are still in the processor's cache
+_LEVELS_OF_HEADERS = 3
+
+
+def read_texts(texts: Sequence[Any], lines: Sequence[int], ledger: Ledger) -> Iterator[pl.DataFrame]:
+    """Most lines are like the middle one, and are parsed straight into the few fields that it needs."""
+    harvest, shape, step = Harvest(ledger), None, max(len(texts), 1)
+    with suppress(ValueError, RecursionError):
+        if texts and len(middle := texts[step // 2]) * step > _WORTH_PRUNING and not ledger.options.columns:
+            shape, step = shape_of(msgspec.json.decode(middle)), 1 + _CACHED_BYTES // len(middle)
+    for start in range(0, len(texts), step):
+        some, their_lines = texts[start : start + step], lines[start : start + step]
+        pruned = shape and shape.paths and _decoded(some, fields(shape))
+        for place in harvest.take(shape, pruned, their_lines) if shape and pruned else range(len(some)):
+            harvest.add_text(bytes(some[place]), their_lines[place])
+    yield from harvest.batches()
+
+
+def _decoded(texts: Sequence[Any], kind: Any) -> Found:
+    """A line that does not fit is an empty object."""
+    objects: list[Any] = []
+    rest = map(msgspec.json.Decoder(kind).decode, texts)
+    while len(objects) < len(texts):
+        try:
+            objects.extend(rest)
+        except (ValueError, RecursionError):
+            objects.append(kind())
+    return Found(objects)
 
 
 class Harvest:
-    """Gathers objects, one by one, into batches."""
+    """Gathers objects into batches. Those inside others wait for the next round."""
 
     def __init__(self, ledger: Ledger) -> None:
         self.ledger = ledger
-        self.posts: defaultdict[Finish | None, list[Post]] = defaultdict(list)
-        self.rows: dict[tuple[str, ...], tuple[list[Mapping[str, Any]], list[int]]] = {}  # by their time's key
-        self.likely: Shape | None = None
+        self.waiting: tuple[list[Any], list[int]] = [], []
+        self.shaped: defaultdict[Shape, list[pl.DataFrame]] = defaultdict(list)
+        self.plain: tuple[list[Any], list[int]] = [], []
 
-    def add_lines(self, lines: Iterable[tuple[int, bytes | msgspec.Raw]]) -> None:
-        """Most lines have the shape of the one before, and are parsed straight into its few fields."""
-        shape = read = decode = keep = None
-        for line, text in lines:
-            if shape and read and decode and keep:
-                try:
-                    found = read(decode(text))
-                    if len(found) == 1 and type(post := found[0]) is Post:
-                        post.line = line
-                        keep(post)
-                    else:
-                        self._keep(found, line, shape)
-                    continue
-                except (ValueError, RecursionError):
-                    pass
-            self._add_text(bytes(text), line)
-            if shape := self.likely:
-                read, decode, keep = shape.read, _decoder(shape.fields).decode, self.posts[shape.finish].append
-
-    def _add_text(self, text: bytes, line: int) -> None:
+    def add_text(self, text: bytes, line: int) -> None:
+        """Mastodon's HTTP stream has `data:` before each status, or before the id of a deleted one."""
+        if not text.startswith(b"{") and (event := SERVER_EVENT.match(text)):
+            if event["data"] is None:
+                return
+            text = b'{"event": "delete", "payload": "%s"}' % event["id"] if event["id"] else event["data"]
         if not text.strip():
             self.ledger.notice(BLANK_LINES)
             return
         try:
-            value = parse(text)
+            self.add(parse(text), line)
         except UnicodeDecodeError as error:
-            if error.reason == "unexpected end of data":
-                self.ledger.fault(line, "it is cut off")
-            elif self.ledger.live:
-                self.ledger.fault(line, wrong_encoding(self.ledger))
-            else:
+            if error.reason != "unexpected end of data" and not self.ledger.live:
                 raise
+            cut_off = error.reason == "unexpected end of data"
+            self.ledger.fault(line, "it is cut off" if cut_off else wrong_encoding(self.ledger))
         except ValueError:
             self.ledger.fault(line, "it is cut off, or is not JSON")
         except RecursionError:
             self.ledger.fault(line, TOO_DEEP)
-        else:
-            self.add(value, line)
 
-    def add(self, value: object, line: int) -> None:
-        try:
-            self._add(value, line)
-        except RecursionError:
-            self.ledger.fault(line, TOO_DEEP)
-
-    def _add(self, value: object, line: int) -> None:
-        if isinstance(value, list):
-            for inner in value:
-                self._add(inner, line)
-        elif not isinstance(value, dict):
+    def add(self, value: object, line: int, depth: int = 0) -> None:
+        if isinstance(value, dict):
+            self.waiting[0].append(value)
+            self.waiting[1].append(line)
+        elif not isinstance(value, list):
             self.ledger.fault(line, f"{quoted(str(value))} is not an object")
-        elif shape := self._shape(value):
-            self._add_shaped(value, shape, line)
+        elif depth > limits.JSON_LEVELS // 10:
+            self.ledger.fault(line, "it has lists within lists, many levels deep")
         else:
-            self._add_plain(value, line)
+            for inner in value:
+                self.add(inner, line, depth + 1)
 
-    def _shape(self, value: Mapping[str, Any]) -> Shape | None:
-        named = self.ledger.options.columns
-        if named and all(header in value for header in named.values()):
-            return None
-        if "time" in value and not any(map(isinstance, value.values(), repeat((dict, list)))):
-            return None  # the posts table itself, which is worth a short cut
-        return shape_of(value)
-
-    def _add_shaped(self, value: Mapping[str, Any], shape: Shape, line: int) -> None:
-        try:
-            found = shape.read(_convert(value, shape.fields) if shape.fields else value)
-        except ValueError as error:
-            self.ledger.fault(line, f"it is not as {shape.name} writes it: {str(error)[:120]}")
-            return
+    def take(self, shape: Shape, objects: Found, lines: Sequence[int]) -> Sequence[int]:
+        """Read the objects that have this shape. Returns the rows of the others."""
+        if not (taken := shape.takes(objects)):
+            return objects.rows
+        rest = [row for row in objects.rows if row not in taken] if len(taken) < len(lines) else []
+        if rest:
+            objects, lines = Found([objects.values[row] for row in sorted(taken)]), [lines[r] for r in sorted(taken)]
         self.ledger.recognise(shape.name)
-        if added := {name: value[name] for name in ADDED if name in value}:
-            for place, post in enumerate(thing for thing in found if isinstance(thing, Post)):
-                post.added = added if place == 0 else {"event": added.get("event")}
-        self._keep(found, line, shape)
-        if shape.fields and not self.ledger.options.columns and not shape.rare:
-            self.likely = shape
-
-    def _add_plain(self, value: Mapping[str, Any], line: int) -> None:
-        chosen = columns.choose(map(str, value), self.ledger.options.columns)
-        if "text" not in chosen and (
-            inside := [value[key] for key in WRAPPED if isinstance(value.get(key), list | dict)]
-        ):
-            self._add(inside, line)
-        elif "time" in chosen:
-            rows, lines = self.rows.setdefault(tuple(chosen["time"]), ([], []))
-            rows.append(value)
-            lines.append(line)
-        else:
-            self.ledger.fault(line, f"it has no time among its fields ({quoted(', '.join(map(str, value)))})")
-
-    def _keep(self, found: Iterable[Found], line: int, shape: Shape) -> None:
-        for thing in found:
-            if type(thing) is Post:
-                thing.line = line
-                self.posts[shape.finish].append(thing)
-            elif isinstance(thing, Notice):
-                self.ledger.notice(thing.what)
-                if thing.deletes:
-                    self.ledger.revisions.record("posts", thing.deletes)
-            else:
-                self.add(thing.value, line)  # type: ignore[union-attr]
+        for found in (objects.at(f"{path}.") for path in shape.inside.split()):
+            for value, row in zip(found.values, found.rows, strict=True):
+                self.add(value, lines[row])
+        made = {"line": pl.Series(lines, dtype=pl.Int64)}
+        if shape.unwrap:
+            for value, line in zip(objects.values, lines, strict=True):
+                self.add(list(getattr(unwrapping, shape.unwrap)(value)), line)
+        elif shape.read:
+            events = {"event": objects.get("event").column(len(lines))} if "event" in objects.keys else {}
+            self.shaped[shape].append(getattr(unwrapping, shape.read)(objects, made | events))
+        elif shape.paths or not shape.inside:
+            self.shaped[shape].append(shape.with_paths(self.ledger.options.columns).rows(objects, made))
+        return rest
 
     def batches(self) -> Iterator[pl.DataFrame]:
-        for finish, posts in self.posts.items():
-            if posts:
-                yield finish(posts_frame(posts)) if finish else posts_frame(posts)
-        for rows, lines in self.rows.values():
-            keys = list({key: None for row in rows for key in row if isinstance(key, str)})
-            chosen = columns.choose(keys, self.ledger.options.columns)
+        for _ in range(limits.JSON_LEVELS):
+            (values, lines), self.waiting = self.waiting, ([], [])
+            objects = Found(values)
+            for shape in shapes().values():
+                if lines and len(rest := self.take(shape, objects, lines)) < len(lines):
+                    objects, lines = Found([objects.values[row] for row in rest]), [lines[row] for row in rest]
+            self._sort_out(objects, lines)
+            if not self.waiting[0]:
+                break
+        for line in self.waiting[1]:
+            self.ledger.fault(line, TOO_DEEP)
+        for shape, parts in self.shaped.items():
+            rows = tidy(pl.concat(parts, how="diagonal"), ADDED)
+            if shape.name == "X archive" and self.ledger.owner:
+                rows = rows.with_columns(author=pl.lit(self.ledger.owner))
+            yield finished(rows, shape, self.ledger)
+        if self.plain[0]:
+            yield from self._table(Found(self.plain[0]), self.plain[1])
+
+    def _sort_out(self, objects: Found, lines: Sequence[int]) -> None:
+        """An object that holds a list of posts, and has no text and time of its own, is a wrapper."""
+        posts: set[int] = set()
+        if keys := [key for key in WRAPPED if key in objects.keys]:
+            cells = self._cells(objects)
+            chosen = columns.choose(cells, self.ledger.options.columns)
+            posts = _rows(cells, chosen.get("text", [])) & _rows(cells, chosen.get("time", []))
+        for row, (value, line) in enumerate(zip(objects.values, lines, strict=True)):
+            if "revisions" in value and len(value) == 1:
+                self._revise(value["revisions"], line)
+            elif (
+                keys
+                and row not in posts
+                and (inside := [value[k] for k in keys if isinstance(value.get(k), list | dict)])
+            ):
+                self.add(inside, line)
+            else:
+                self.plain[0].append(value)
+                self.plain[1].append(line)
+
+    def _revise(self, revisions: object, line: int) -> None:
+        """`hearsay collect` writes such lines among its posts."""
+        try:
+            self.ledger.revisions.update(msgspec.convert(revisions, Revisions))
+            self.ledger.notice("deletion events")
+        except ValueError as error:
+            self.ledger.fault(line, f"its revisions are not as hearsay writes them: {str(error)[:120]}")
+
+    def _cells(self, objects: Found, above: str = "") -> dict[str, Found]:
+        """Each key, and as `author.name` each key inside one that a header could begin with."""
+        cells = {}
+        for key in sorted(key for key in objects.keys if isinstance(key, str))[: limits.JSON_KEYS]:
+            header, found = above + key, objects.get(key)
+            named = any(path.startswith(f"{header}.") for path in self.ledger.options.columns.values())
+            known = header.count(".") < _LEVELS_OF_HEADERS - 1 and columns.kinds_in(columns.spelling(header))
+            if found.objects().values and (named or known):
+                cells |= self._cells(found, f"{header}.")
+            if len(found.objects().values) < len(found.values) or not found.values:
+                cells[header] = found
+        return cells
+
+    def _table(self, objects: Found, lines: Sequence[int]) -> Iterator[pl.DataFrame]:
+        cells = self._cells(objects)
+        chosen = columns.choose(cells, self.ledger.options.columns)
+        timed = _rows(cells, chosen.get("time", []))
+        for row in (row for row in objects.rows if row not in timed):
+            keys = quoted(", ".join(map(str, objects.values[row])))
+            self.ledger.fault(lines[row], f"it has no time among its fields ({keys})")
+        if timed:
             if not self.ledger.live:
-                columns.check(keys, chosen, self.ledger)
-            self.ledger.recognise(f"JSON with {columns.describe(chosen)}")
-            cells = [texts(key, [row.get(key) for row in rows]) for found in chosen.values() for key in found]
-            frame = pl.DataFrame({column.name: column for column in cells} | {LINE: pl.Series(lines, dtype=pl.Int64)})
-            yield as_posts(frame, chosen, "JSON", self.ledger)
+                columns.check(list(cells), chosen, self.ledger)
+            wanted = [header for found in chosen.values() for header in found] if "text" in chosen else cells
+            table = {h: cells[h].column(len(lines), joined=h in chosen.get("links", ())) for h in wanted}
+            rows = pl.DataFrame(table | {LINE: pl.Series(lines, dtype=pl.Int64)})
+            yield as_posts(rows[sorted(timed)], list(cells), "JSON", self.ledger)
 
 
-def shape_of(value: Mapping[str, Any]) -> Shape | None:
-    return next((shape for shape in SHAPES if shape.recognises(value)), None)
+def _rows(cells: dict[str, Found], headers: Iterable[str]) -> set[int]:
+    return set().union(*(cells[header].rows for header in headers))
 
 
 def parse(text: bytes) -> Any:
@@ -177,53 +212,3 @@ def parse(text: bytes) -> Any:
         return msgspec.json.decode(text)
     except msgspec.DecodeError:
         return json.loads(text.decode().removeprefix("\ufeff"), strict=False)
-
-
-def posts_frame(posts: Sequence[Post]) -> pl.DataFrame:
-    """The fields that any of the posts has."""
-    filled = []
-    for name in Post.__struct_fields__:
-        values = list(map(attrgetter(name), posts))
-        if name not in ("id", "time") and values[0] is None and values.count(None) == len(values):
-            continue
-        if name == "added":
-            filled += [texts(key, [added and added.get(key) for added in values]) for key in ADDED]
-        elif name in _NOT_TEXT:
-            filled.append(pl.Series(name, values, _NOT_TEXT[name], strict=False))
-        else:
-            filled.append(texts(name, values))
-    return tidy(pl.DataFrame(filled), ADDED)
-
-
-def texts(name: str, values: Sequence[Any]) -> pl.Series:
-    """Python's values as a column of text, with every digit of a whole number."""
-    if isinstance(next((value for value in values if value is not None), ""), str):
-        with suppress(TypeError, UnicodeEncodeError):
-            return pl.Series(name, values, pl.String)
-    return pl.Series(name, list(map(_text, values)), pl.String)
-
-
-def _text(value: object) -> str | None:
-    if isinstance(value, str):  # half of a surrogate pair becomes U+FFFD
-        return value.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
-    if isinstance(value, bytes):
-        return value.decode(errors="replace")
-    if value is None or isinstance(value, Collection):
-        return None
-    text = value.isoformat() if isinstance(value, date) else str(value)
-    return None if text in _MISSING else text
-
-
-@cache
-def _decoder(fields: Any) -> msgspec.json.Decoder:
-    """It fails on an object that a user has added to, which then takes the slow path."""
-    bare = msgspec.defstruct("Bare", [(name, type(None), None) for name in ADDED], bases=(fields,))
-    return msgspec.json.Decoder(bare, strict=False)
-
-
-def _convert(value: Mapping[str, Any], fields: Any) -> Any:
-    """Client libraries turn times into datetimes, which are turned back."""
-    try:
-        return msgspec.convert(value, fields, strict=False)
-    except msgspec.ValidationError:
-        return msgspec.convert(msgspec.to_builtins(value, enc_hook=str), fields, strict=False)

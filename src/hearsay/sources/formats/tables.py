@@ -5,20 +5,23 @@ from typing import Literal
 
 import polars as pl
 
-from hearsay.posts.table import SCHEMA
+from hearsay.posts.table import REFERENCES
+from hearsay.sources.cleaning import finished
 from hearsay.sources.datasets import crisislex
-from hearsay.sources.formats import columns
+from hearsay.sources.formats import columns, doubts
 from hearsay.sources.formats.cells import blank_to_null, tidy
 from hearsay.sources.formats.ids import mend_ids
 from hearsay.sources.formats.markup import from_html, unescape
 from hearsay.sources.formats.writing import unguard
 from hearsay.sources.ledger import Ledger
-from hearsay.sources.platforms.reddit import REMOVED, comment_id
 
 Kind = Literal["CSV", "Excel", "Parquet", "JSON", "data frame"]
 
 LINE = "\0line"  # no header is spelt so
 _CLOCK_ONLY = r"(?i)^(?:1899-12-3\d )?(\d\d?:\d\d(?::\d\d)?(?:\s*[ap]m)?)$"  # Excel dates a bare clock in 1899
+_TWEETS_PAGE = r"^https?://(?:\w+\.)?(?:twitter|x)\.com/.*/status(?:es)?/(\d+)"
+_NO_POST = r"(?i)^(?:[\[{@]|(?:true|false|yes|no|root)$)"  # what tools put where others name the post that is answered
+_NO_BARE_ID = rf"^http|{_NO_POST}"
 _DATE_ONLY = r"^([^:]*[^\d:.][^:]*?|\d+\.\d+\.\d+)(?: 00:00:00)?$"
 
 
@@ -30,25 +33,41 @@ def read_table(batches: Iterable[pl.DataFrame], kind: Kind, ledger: Ledger) -> I
             ledger.recognise("CrisisLex")
             yield crisislex.read(cells, ledger)
             continue
-        chosen = columns.choose(headers, ledger.options.columns)
-        columns.check(headers, chosen, ledger)
-        ledger.recognise(f"{kind} with {columns.describe(chosen)}")
-        yield as_posts(cells, chosen, kind, ledger)
+        columns.check(headers, columns.choose(headers, ledger.options.columns), ledger)
+        if len(cells):
+            yield as_posts(cells, headers, kind, ledger)
 
 
-def as_posts(cells: pl.DataFrame, chosen: columns.Chosen, kind: Kind, ledger: Ledger) -> pl.DataFrame:
+def as_posts(cells: pl.DataFrame, headers: Sequence[str], kind: Kind, ledger: Ledger) -> pl.DataFrame:
+    """`cells` may lack those of the table's `headers` that no column is chosen from."""
+    tool, chosen = columns.tool_of(headers), columns.choose(headers, ledger.options.columns)
+    ours, used = columns.is_posts_table(chosen) and not tool.finish, {h for found in chosen.values() for h in found}
+    ignored = [header for header in headers if header not in used]
+    if "text" not in chosen or len(chosen["time"]) > 1 or len(chosen.get("id", ())) > 1:
+        first = cells.head(doubts.SAMPLED_ROWS)
+        sample = pl.DataFrame([_as_text(column, "") for column in first]).select(blank_to_null(pl.all()))
+        chosen = ledger.settled.setdefault((ledger.file, str(chosen)), doubts.settle(chosen, sample, ledger))
+        if "text" not in chosen and (problem := doubts.missing_text(sample, ignored, ledger)):
+            ledger.fault_rows(cells.select(line=LINE), pl.lit(problem))
+            return pl.DataFrame()
+    ledger.recognise(f"{tool.name} {kind} with {columns.describe(chosen)}".lstrip(), ignored)
     found = {name: [_as_text(cells[header], name) for header in headers] for name, headers in chosen.items()}
     rows = pl.DataFrame(
         [cells[LINE].alias("line")]
         + [_first_filled(options, name) for name, options in found.items() if name == "time" or _filled(options)]
     )
-    rows = tidy(rows, {*SCHEMA, "link_id", "badge", "badge_type"} - {"time", "text"})
-    rows = mend_ids(rows, ledger, from_sheet=kind == "CSV")
-    if "link_id" in rows.columns or "title" in rows.columns:
-        rows = _from_reddit(rows)
-    if columns.is_posts_table(chosen):
-        return unguard(rows) if kind == "CSV" else rows
-    return _from_export(rows, cells.columns) if "text" in rows.columns else rows
+    rows = tidy(rows, {*rows.columns} - {"time", "text"})
+    if ledger.options.timezone and doubts.in_utc(chosen["time"][0]) and rows["time"].dtype == pl.String:
+        rows = rows.with_columns(pl.col("time").str.replace(r"(\d:\d\d(\.\d+)?( [AP]M)?)$", "${1} UTC"))
+    if "links" in rows.columns:
+        addresses = (
+            pl.col("links").str.replace_all(r"[,;|](https?://)", " $1").str.extract_all(r"""https?://[^\s"']+""")
+        )
+        rows = rows.with_columns(addresses.list.join(" ").replace("", None))
+    if "visibility" in rows.columns:
+        rows = rows.with_columns(private=pl.col("visibility").str.to_lowercase().is_in(["direct", "private"]))
+    rows = mend_ids(rows if ours else _from_export(rows, plain=not tool.finish), ledger, from_sheet=kind == "CSV")
+    return finished(unguard(rows) if ours and kind == "CSV" else rows, tool, ledger)
 
 
 def _filled(options: Sequence[pl.Series]) -> bool:
@@ -61,11 +80,11 @@ def _as_text(cells: pl.Series, name: str) -> pl.Series:
     if name == "time" and cells.dtype in (pl.Datetime, pl.Date):
         return cells if cells.dtype == pl.Datetime else cells.cast(pl.Datetime)
     if cells.dtype == pl.Datetime:
-        return cells.dt.strftime("%+" if cells.dtype.time_zone else "%FT%T%.fZ")  # type: ignore[attr-defined]
+        return cells.dt.strftime("%+" if cells.dtype.time_zone else "%FT%T%.f")  # type: ignore[attr-defined]
     if cells.dtype == pl.List(pl.String) and name == "links":
         return cells.list.join(" ")
     if cells.dtype.is_nested() or cells.dtype in (pl.Object, pl.Duration):
-        return pl.Series(dtype=pl.String).extend_constant(None, len(cells))
+        return pl.Series(cells.name, dtype=pl.String).extend_constant(None, len(cells))
     return (cells.fill_nan(None) if cells.dtype.is_float() else cells).cast(pl.String, strict=False)
 
 
@@ -73,6 +92,8 @@ def _first_filled(options: Sequence[pl.Series], name: str) -> pl.Series:
     if len(options) == 1 or options[0].dtype != pl.String:
         return options[0].alias(name)
     table = pl.DataFrame({str(rank): cells.cast(pl.String) for rank, cells in enumerate(options)})
+    if name == "links":
+        return table.select(links=pl.concat_str(pl.all(), separator=" ", ignore_nulls=True)).to_series()
     if name == "text":
         return table.select(text=pl.coalesce(pl.when(blank_to_null(pl.all()).is_not_null()).then(pl.all()))).to_series()
     table = table.select(blank_to_null(pl.all()))
@@ -85,31 +106,27 @@ def _first_filled(options: Sequence[pl.Series], name: str) -> pl.Series:
     return table.select(time=pl.coalesce(joined, dated, pl.first())).to_series()
 
 
-def _from_reddit(rows: pl.DataFrame) -> pl.DataFrame:
-    absent = {"link_id", "thread", "parent_id", "title", "text", "id"} - set(rows.columns)
-    rows = rows.with_columns(pl.lit(None, pl.String).alias(name) for name in absent)
-    parents = pl.Series([parent and comment_id(parent) for parent in rows["parent_id"]], dtype=pl.String)
-    body = pl.when(~pl.col("text").is_in([*REMOVED, "", "NA"])).then("text")
-    return rows.with_columns(
-        id=pl.col("id").str.replace("^t[13]_", ""),
-        thread=pl.coalesce("link_id", "thread", "id").str.strip_prefix("t3_"),
-        parent_id=pl.coalesce(parents, pl.col("link_id").str.strip_prefix("t3_")),
-        text=pl.concat_str(
-            pl.when(pl.col("link_id").is_null()).then("title"), body, separator="\n\n", ignore_nulls=True
-        ),
-    ).drop("link_id", "title")
-
-
-def _from_export(rows: pl.DataFrame, headers: Sequence[str]) -> pl.DataFrame:
-    """Undo what other tools leave in their text and links."""
-    text = unescape(pl.col("text"))
-    if (marked_up := rows["text"].str.contains(r"(?s)^<p[ >].*</p>$")).any():
-        plain = pl.Series([content and from_html(content) for content in rows["text"].set(~marked_up, None)])
-        text = pl.coalesce(plain.cast(pl.String), text)
-    if "author.username" in headers:  # twarc-csv keeps each post on one line
-        text = text.str.replace_all("\\n", "\n", literal=True)
-    rows = rows.with_columns(text=text)
-    if {"id", "thread"} <= set(rows.columns):  # X gives each retweet a conversation of its own
+def _from_export(rows: pl.DataFrame, *, plain: bool) -> pl.DataFrame:
+    """Undo what other tools leave in their cells."""
+    changed = {}
+    for name in {"id", *REFERENCES} & {*rows.columns}:
+        if rows[name].str.contains(_NO_BARE_ID).any():
+            known = pl.coalesce(pl.col(name).str.extract(_TWEETS_PAGE), name)
+            changed[name] = known if name == "id" else pl.when(~known.str.contains(_NO_POST)).then(known)
+    if "author" in rows.columns:  # pandas writes a nested author as Python prints it
+        changed["author"] = pl.col("author").str.replace(
+            r"""(?s)^\{.*['"](?:username|screen_name)['"]: ['"](\w+).*|^@""", "$1"
+        )
+    if "lang" in rows.columns:
+        changed["lang"] = pl.col("lang").str.extract(r"^[a-zA-Z]{2,3}([-_].+)?$", 0)
+    if plain and "text" in rows.columns:
+        changed["text"] = unescape(pl.col("text"))
+        if (marked_up := rows["text"].str.contains(r"(?s)^<p[ >].*</p>$")).any():
+            texts = pl.Series([content and from_html(content) for content in rows["text"].set(~marked_up, None)])
+            changed["text"] = pl.coalesce(texts.cast(pl.String), changed["text"])
+    rows = rows.with_columns(**changed)
+    if {"id", "thread", "text"} <= {*rows.columns}:  # X gives each retweet a conversation of its own
         retweet = pl.col("text").str.starts_with("RT @") & (pl.col("thread") == pl.col("id"))
-        rows = rows.with_columns(thread=pl.when(retweet).then(None).otherwise("thread"))
+        none = (pl.col("thread") == "0") & ~(pl.col("id") == "0").any()
+        rows = rows.with_columns(thread=pl.when(retweet | none).then(None).otherwise("thread"))
     return rows

@@ -13,12 +13,13 @@ from hearsay.sources.formats.spellings import read_spelt
 from hearsay.sources.ledger import Ledger, ReadOptions, quoted
 from hearsay.zones import zone_named
 
-# What Polars parses natively: each spelling, its format, and whether it names a zone.
+_TWITTER = "%b %d %H:%M:%S +0000 %Y"  # after the weekday
+# What Polars parses fastest: each spelling, its format, and whether it names a zone.
 _FAST = (
     (r"\d{4}-\d\d-\d\dT\d\d:\d\d:\d\dZ", "%Y-%m-%dT%H:%M:%SZ", True),
-    (r"\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d\.\d{3}Z", "%Y-%m-%dT%H:%M:%S%.3fZ", True),
+    (r"\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d\.\d{3}Z", "%Y-%m-%dT%H:%M:%S.%3fZ", True),
     (r"\d{4}-\d\d-\d\d[T ]\d\d:\d\d:\d\d(\.\d+)?(Z|[+-]\d\d:?\d\d| UTC)", "%+", True),
-    (r"\w{3} \w{3} \d\d \d\d:\d\d:\d\d [+-]\d{4} \d{4}", "%a %b %d %H:%M:%S %z %Y", True),
+    (r"\w{3} \w{3} \d\d \d\d:\d\d:\d\d \+0000 \d{4}", _TWITTER, True),
     (r"\d{4}-\d\d-\d\d \d\d:\d\d:\d\d", "%Y-%m-%d %H:%M:%S", False),
     (r"\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(\.\d+)?", "%Y-%m-%dT%H:%M:%S%.f", False),
 )
@@ -63,6 +64,25 @@ def read_times(batches: Iterable[pl.DataFrame], ledger: Ledger) -> Iterator[pl.D
         )
 
 
+def read_stamps(times: pl.Series) -> pl.Series:
+    """Times that a platform wrote, to the microsecond. Any other spelling is null."""
+    if times.dtype != pl.String or times.null_count() == len(times):
+        return times.cast(SCHEMA["time"])
+    stamps = pl.repeat(None, len(times), dtype=SCHEMA["time"], eager=True).alias(times.name)
+    if (epochs := times.cast(pl.Float64, strict=False)).count():
+        exact = (_in_seconds(epochs) * _MICROSECONDS).round().cast(pl.Int64, strict=False)
+        stamps = exact.set(~exact.is_between(0, _SECONDS[1] * _MICROSECONDS), None).cast(SCHEMA["time"])
+    for layout in (_FAST[1][1], "%+", _TWITTER):
+        if stamps.null_count() > times.null_count():
+            stamps = stamps.fill_null(_parsed(times, layout).cast(SCHEMA["time"]))
+    return stamps
+
+
+def _parsed(times: pl.Series, layout: str) -> pl.Series:
+    times = times.str.slice(4) if layout == _TWITTER else times
+    return times.str.to_datetime(layout, time_unit="us", strict=False, cache=False)
+
+
 def _with_times(rows: pl.DataFrame, seconds: pl.Series, ledger: Ledger) -> pl.DataFrame:
     timed = rows.clone().replace_column(
         rows.get_column_index("time"), (seconds * _MICROSECONDS).cast(SCHEMA["time"]).alias("time")
@@ -90,8 +110,7 @@ def _instants(times: pl.Series, ledger: Ledger) -> tuple[pl.Series, pl.Series]:
             return seconds, seconds
     for shape, layout, zoned in _FAST:
         if re.fullmatch(shape, first):
-            parsed = times.str.to_datetime(layout, time_unit="us", strict=False, cache=False)
-            seconds = _seconds(parsed, ledger, zoned=zoned)
+            seconds = _seconds(_parsed(times, layout), ledger, zoned=zoned)
             if not seconds.has_nulls() and seconds.min() >= _SECONDS[0]:  # type: ignore[operator]
                 return seconds, seconds
     return _mixed_instants(times.str.strip_chars(), ledger)
@@ -101,7 +120,7 @@ def _mixed_instants(times: pl.Series, ledger: Ledger) -> tuple[pl.Series, pl.Ser
     seconds = _from_numbers(times, ledger)
     for shape, layout, zoned in _FAST:
         if seconds.has_nulls() and (fits := times.str.contains(f"^{shape}$") & seconds.is_null()).any():
-            parsed = times.set(~fits, None).str.to_datetime(layout, time_unit="us", strict=False, cache=False)
+            parsed = _parsed(times.set(~fits, None), layout)
             seconds = seconds.fill_null(_seconds(parsed, ledger, zoned=zoned))
     left = times.filter(seconds.is_null()).drop_nulls().unique()
     if left.is_empty():
@@ -123,9 +142,13 @@ def _from_numbers(times: pl.Series, ledger: Ledger) -> pl.Series:
         days = values.set(values > 2 * _EXCEL_DAYS[1], None) - _EXCEL_EPOCH
         parsed = ((days * 86_400).round().cast(pl.Int64) * _MICROSECONDS).cast(pl.Datetime("us"))
         return _seconds(parsed, ledger, zoned=False)
+    return _in_seconds(values).floor().cast(pl.Int64, strict=False)
+
+
+def _in_seconds(epochs: pl.Series) -> pl.Series:
     value = pl.first()
     unit = pl.when(value < 1e11).then(1).when(value < 1e14).then(1e3).when(value < 1e17).then(1e6).otherwise(1e9)
-    return values.to_frame().select((value / unit).floor().cast(pl.Int64, strict=False)).to_series()
+    return epochs.to_frame().select(value / unit).to_series()
 
 
 def _seconds(times: pl.Series, ledger: Ledger, *, zoned: bool) -> pl.Series:

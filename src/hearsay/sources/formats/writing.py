@@ -4,7 +4,7 @@ from pathlib import Path
 
 import polars as pl
 
-from hearsay.errors import InputError
+from hearsay.errors import HearsayError, InputError
 from hearsay.folder import replacing
 from hearsay.posts.table import iso
 from hearsay.posts.text import CELL_START, FORMULA
@@ -21,15 +21,19 @@ def write_posts(posts: pl.DataFrame, path: Path) -> None:
     """Write JSON lines, Parquet or CSV, by the suffix. Reading the file gives the same posts."""
     check_suffix(path)
     times = [iso(pl.col("time")), pl.col("^updated$").dt.strftime("%Y-%m-%dT%H:%M:%S%.fZ")]
-    with replacing(path) as draft, draft.open("wb") as file:
-        match path.suffix.lower():
-            case ".parquet":
-                posts.write_parquet(file)
-            case ".csv":
-                guarded = pl.col(pl.String).str.replace_all(CELL_START + FORMULA, "$1'$2")
-                posts.with_columns(guarded, *times).write_csv(file)
-            case _:
-                posts.with_columns(times).write_ndjson(file)
+    try:
+        with replacing(path) as draft, draft.open("wb") as file:
+            match path.suffix.lower():
+                case ".parquet":
+                    posts.write_parquet(file)
+                case ".csv":
+                    guarded = pl.col(pl.String).str.replace_all(CELL_START + FORMULA, "$1'$2")
+                    posts.with_columns(guarded, *times).write_csv(file)
+                case _:
+                    posts.with_columns(times).write_ndjson(file)
+    except (OSError, pl.exceptions.PolarsError) as error:  # Polars has errors of its own for a full disk
+        cause = getattr(error, "strerror", None) or str(error).partition("\n")[0]
+        raise HearsayError(f"{path} was not written ({cause}). Make room, or choose another place.") from error
 
 
 def unguard(cells: pl.DataFrame) -> pl.DataFrame:

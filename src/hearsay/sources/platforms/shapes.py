@@ -1,88 +1,159 @@
-"""What a platform's reader declares, and what it gives back."""
+"""The formats that shapes.yaml declares: which objects each one takes, and their rows."""
 
-from collections.abc import Callable, Mapping, Sequence
-from typing import Any, NamedTuple
+import re
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, field, replace
+from functools import cache
+from pathlib import Path
+from typing import Any
 
 import msgspec
 import polars as pl
+import yaml
 
-from hearsay.sources.formats.markup import unescape
+from hearsay.posts.table import REFERENCES
+from hearsay.sources.platforms.paths import Found
 
-
-class Fields(msgspec.Struct, gc=False):
-    """The part of a platform's object that is needed. The parser skips the rest without building it."""
-
-
-class Post(msgspec.Struct, gc=False):
-    """`time` is as the platform spells it. `badge` is X's tick, which `cleaning` judges. `seen` is Bluesky's."""
-
-    id: str | None
-    time: str | None
-    text: str | None = None
-    parent_id: str | None = None
-    thread: str | None = None
-    quote_of: str | None = None
-    repost_of: str | None = None
-    context: bool = False
-    author: str | None = None
-    author_verified: bool | None = None
-    author_followers: int | None = None
-    lang: str | None = None
-    url: str | None = None
-    badge: bool | None = None
-    badge_type: str | None = None
-    seen: str | None = None
-    seen_us: int | None = None
-    added: dict[str, object] | None = None  # the event and labels that a user gave it
-    line: int = 0
+# These are true where a path leads to anything.
+FLAGS = ("bought", "forwarded", "private", "other", "gone", "restored", "closed", "reopened", "unplaced")
+ADDED = ("event", "stance", "rumour", "veracity", "story")  # what a user may add to a platform's object
+_JOINED = ("links", "images", "versions", "point")  # these take every value, and not only the first
+_OF_THE_ORIGINAL = ("text", "warning", "lang", "links")  # what a repost takes from the post inside it
+_EMBEDDING = (*REFERENCES, "around")  # an object at one of these paths is a context post
+_DEEPEST = 4
+_FIELD = re.compile(r"\{(\w+)\}")
 
 
-class Notice(NamedTuple):
-    """Something that is not a post. `what` is a plural, to be counted."""
+@dataclass(frozen=True, eq=False)
+class Shape:
+    key: str
+    has: str = ""
+    headers: str = ""
+    inside: str = ""
+    unwrap: str = ""
+    read: str = ""
+    embeds: str = ""
+    finish: str = ""
+    counted: str = "likes, follows and other events that are not posts"
+    paths: Mapping[str, list[str]] = field(default_factory=dict)
+    templates: Mapping[str, list[str]] = field(default_factory=dict)
 
-    what: str
-    deletes: str | None = None
+    @property
+    def name(self) -> str:
+        return self.key.partition("/")[0]
+
+    def takes(self, objects: Found) -> Collection[int]:
+        """The rows of the objects that have one path of each term, and none that is marked with `!`."""
+        taken: Collection[int] = objects.rows if self.has else ()
+        for term in self.has.split():
+            found = [objects.at(path).rows for path in term.lstrip("!").split("|")]
+            if term[0] == "!" and any(found):
+                taken = set(taken).difference(*found)
+            elif term[0] != "!" and objects.rows not in found:
+                taken = set().union(*found).intersection(taken) if any(found) else ()
+            if not taken:
+                break
+        return taken
+
+    def with_paths(self, named: Mapping[str, str]) -> "Shape":
+        """With the labels that a user may add, and with the paths that the user named before its own."""
+        paths = {name: [name] for name in ADDED} | {**self.paths}
+        paths |= {name: [path, *paths.get(name, [])] for name, path in named.items() if path}
+        return replace(self, paths=paths) if "time" in self.paths else self
+
+    def rows(self, objects: Found, made: dict[str, pl.Series], depth: int = 0) -> pl.DataFrame:
+        """`made` with the objects' columns, and below them the rows of the posts inside."""
+        length, below, original = len(objects.values), [], {}
+        for name, paths in self.paths.items():
+            for found in (found for found in map(objects.at, paths) if found.values):
+                if name in FLAGS:
+                    cells = pl.repeat(None, length, dtype=pl.Boolean, eager=True).scatter(found.rows, True)
+                elif name in _EMBEDDING and (inner := found.objects()).values and depth < _DEEPEST:
+                    inherited = {name: made[name].gather(inner.rows) for name in ("line", "event") if name in made}
+                    posts = shapes()[self.embeds or self.key].rows(Found(inner.values), inherited, depth + 1)
+                    below.append(posts.with_columns(context=True))
+                    places = pl.repeat(None, length, dtype=pl.UInt32, eager=True).scatter(
+                        inner.rows, range(len(inner.rows))
+                    )
+                    cells = posts.get_column("id", default=pl.Series([None] * len(posts), dtype=pl.String)).gather(
+                        places
+                    )
+                    for taken in {*_OF_THE_ORIGINAL} & {*posts.columns} if name == "repost_of" else ():
+                        original[taken] = _filled(original.get(taken), posts[taken].gather(places))
+                elif float in found.kinds and name in ("id", *REFERENCES):  # a large one has lost digits
+                    cells = found.column(length).str.extract(r"^\d{1,15}\.0$|^\w+$", 0).str.strip_suffix(".0")
+                else:
+                    cells = found.column(length, joined=name in _JOINED)
+                made[name] = _filled(made.get(name), cells, joined=name in _JOINED)
+                if name not in _JOINED and not made[name].has_nulls():
+                    break
+        made |= {name: _filled(cells, made.get(name, cells)) for name, cells in original.items()}
+        return pl.concat([pl.DataFrame(made), *below], how="diagonal") if below else pl.DataFrame(made)
+
+    def templated(self, rows: pl.DataFrame) -> pl.DataFrame:
+        """A template fills the blanks of its column from other columns, where none of those is blank."""
+        for name, templates in self.templates.items():
+            for template in templates:
+                if {*(used := _FIELD.findall(template))} <= {*rows.columns}:
+                    made = pl.format(_FIELD.sub("{}", template), *used)
+                    rows = rows.with_columns((pl.coalesce(name, made) if name in rows.columns else made).alias(name))
+        return rows
 
 
-class Inside(NamedTuple):
-    """An object within this one, to be recognised in its turn."""
-
-    value: object
-
-
-Found = Post | Notice | Inside
-Finish = Callable[[pl.DataFrame], pl.DataFrame]  # what is faster done to a whole batch of posts
-
-DELETIONS = "deletion events"
-OTHER_EVENTS = "likes, follows and other events that are not posts"
+def _filled(first: pl.Series | None, second: pl.Series, *, joined: bool = False) -> pl.Series:
+    if first is None:
+        return second
+    return ((first + " " + second).fill_null(first) if joined else first).fill_null(second)
 
 
-class Shape(NamedTuple):
-    """`recognises` sees a whole object. Only objects that it accepts may fit `fields`, which is tried first."""
+@cache
+def shapes() -> dict[str, Shape]:
+    declared = yaml.load(Path(__file__).with_name("shapes.yaml").read_bytes(), yaml.CSafeLoader)
 
-    name: str
-    recognises: Callable[[Mapping[str, Any]], bool]
-    fields: Any
-    read: Callable[[Any], Sequence[Found]]
-    finish: Finish | None = None
-    rare: bool = False  # whether the next line is unlikely to be another
+    def build(key: str) -> Shape:
+        entry = dict(declared[key])
+        parts = {f"{at}.".lstrip("."): build(other) for at, other in entry.pop("with", {}).items()}
+        settings = {name: entry.pop(name) for name in Shape.__annotations__ if name in entry}
+        paths = {name: [path for path in value.split() if "{" not in path] for name, value in entry.items()}
+        templates = {name: re.findall(r"\S*\{\S*", value) for name, value in entry.items() if "{" in value}
+        for prefix, part in parts.items():
+            templates, settings["finish"] = {**part.templates, **templates}, settings.get("finish") or part.finish
+            for name, found in part.paths.items():
+                paths[name] = paths.get(name, []) + [prefix + path for path in found]
+        return Shape(key, **settings, paths=paths, templates=templates)
 
-
-def unescaped(posts: pl.DataFrame) -> pl.DataFrame:
-    return posts.with_columns(unescape(pl.col("text"))) if "text" in posts.columns else posts
-
-
-def has(value: Mapping[str, Any], *keys: str) -> bool:
-    return all(value.get(key) is not None for key in keys)
-
-
-def holds(value: Mapping[str, Any], key: str, *inner: str) -> bool:
-    """Whether `key` is an object with all of the `inner` keys."""
-    return isinstance(value.get(key), dict) and has(value[key], *inner)
+    return {key: build(key) for key in declared}
 
 
-def exact_id(number: str | int | float | None) -> str | None:
-    """An id that went through a float has lost digits."""
-    if isinstance(number, float):
-        return str(int(number)) if number.is_integer() and abs(number) < 2**53 else None
-    return None if number is None else str(number)
+def shape_of(value: object) -> Shape | None:
+    objects = Found([value])
+    return next((shape for shape in shapes().values() if shape.takes(objects)), None)
+
+
+@cache
+def fields(shape: Shape) -> Any:
+    """A Struct by which the parser skips whatever no path of the shape leads through. A * keeps all below it."""
+    inner = shapes()[shape.embeds or shape.key].paths
+    below = [f"{path}.*" if _embeds(name, path) else path for name, paths in inner.items() for path in paths]
+    wanted = [*re.split(r"[\s|!]+", f"{shape.has} {shape.inside}"), *ADDED]
+    for name, paths in shape.paths.items():
+        wanted += [*paths, *(f"{path}.{rest}" for path in paths if _embeds(name, path) for rest in below)]
+    tree: dict[str, Any] = {}
+    for path in wanted:
+        node = tree
+        for key, equals, _ in (step.partition("=") for step in path.split(".") if step):
+            child = node.setdefault(key, {})
+            node = node if equals else child
+    return _struct(tree)
+
+
+def _embeds(name: str, path: str) -> bool:
+    return name in _EMBEDDING and not path.lower().endswith(("id", "str", "uri"))
+
+
+def _struct(tree: Mapping[str, Any]) -> Any:
+    names = {f"field{place}": key for place, key in enumerate(tree)}
+    kinds = (_struct(node) if node and "*" not in node else None for node in tree.values())
+    kinds = (kind | list[kind | str] | str | None if kind else Any for kind in kinds)  # type: ignore[valid-type]
+    declared = [(name, kind, None) for name, kind in zip(names, kinds, strict=True)]
+    return msgspec.defstruct("Wanted", declared, rename=names, gc=False)
