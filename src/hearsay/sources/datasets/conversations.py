@@ -20,7 +20,7 @@ from hearsay.sources.cleaning import finished
 from hearsay.sources.formats.objects import parse
 from hearsay.sources.ledger import Ledger, NotPostsError
 from hearsay.sources.platforms.paths import Found
-from hearsay.sources.platforms.shapes import shapes
+from hearsay.sources.platforms.shapes import fields, shapes
 from hearsay.sources.streams import check_members
 
 Member = tuple[str, bytes]
@@ -74,7 +74,10 @@ def read_conversations(members: Iterable[Member], ledger: Ledger) -> Iterator[pl
         try:
             if found := _TWEET.search("/".join(name.split("/")[-5:])):
                 event, group, thread, role = found.groups()
-                tweets.append(msgspec.convert(parse(content), dict[str, Any]))
+                try:
+                    tweets.append(msgspec.json.decode(content, type=fields(shape)))
+                except msgspec.DecodeError:
+                    tweets.append(msgspec.convert(parse(content), fields(shape)))
                 event = TEST_EVENT if event == "semeval2017-task8-test-data" else event
                 places.append((number, event, thread, group, role in SOURCES))
             elif found := _ANNOTATION.search(name):
@@ -90,14 +93,14 @@ def read_conversations(members: Iterable[Member], ledger: Ledger) -> Iterator[pl
     if not tweets:
         raise NotPostsError(f"{ledger.where()} is an archive with no PHEME or RumourEval threads. Unpack it first.")
     ledger.recognise("PHEME" if any(group for *_, group, _ in places) else "RumourEval")
-    labels = pl.DataFrame(
-        [(line, event, thread, *_labels(thread, *role, annotations, keys)) for line, event, thread, *role in places],
+    known = pl.DataFrame(
+        [(*place[:3], *_labels(*place[2:], annotations, keys)) for place in places],
         {"line": pl.Int64} | dict.fromkeys(("event", "thread", "rumour", "veracity", "story", "split"), pl.String),
         orient="row",
     )
     # A post belongs to its folder's thread, whatever else it answers, quotes or repeats.
-    rows = shape.rows(Found(tweets), {"line": labels["line"]}).head(len(tweets))
-    rows = rows.drop("quote_of", "repost_of", "private", "versions", strict=False).with_columns(labels)
+    rows = shape.rows(Found(tweets), {"line": known["line"]}).head(len(tweets))
+    rows = rows.drop("quote_of", "repost_of", "private", "versions", strict=False).with_columns(known)
     if {"id", "parent_id"} <= {*rows.columns}:
         rows = rows.with_columns(parent_id=pl.when(pl.col("id") != pl.col("thread")).then("parent_id"))
     rows = rows.with_columns(

@@ -175,7 +175,7 @@ class Harvest:
 
     def _cells(self, objects: Found, above: str = "") -> dict[str, Found]:
         """Each key, and as `author.name` each key inside one that a header could begin with."""
-        cells = {}
+        cells: dict[str, Found] = {}
         for key in sorted(key for key in objects.keys if isinstance(key, str))[: limits.JSON_KEYS]:
             header, found = above + key, objects.get(key)
             named = any(path.startswith(f"{header}.") for path in self.ledger.options.columns.values())

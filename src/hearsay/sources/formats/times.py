@@ -93,8 +93,9 @@ def _with_times(rows: pl.DataFrame, seconds: pl.Series, ledger: Ledger) -> pl.Da
     spelt = pl.col("time").cast(pl.String).str.slice(0, 60)
     unsettled = pl.format("time '{}' is not a date, or --timezone must say which zone that is", spelt)
     reason = pl.when(spelt.str.contains(r"[\dM] [A-Z]{2,4}T\b")).then(unsettled)
-    reason = reason.otherwise(pl.format("time '{}' is not a date", spelt)).fill_null("it has no time")
-    ledger.fault_rows(rows.filter(~usable), reason)
+    ledger.fault_rows(
+        rows.filter(~usable), pl.coalesce(reason, pl.format("time '{}' is not a date", spelt), pl.lit("it has no time"))
+    )
     return timed.filter(usable)
 
 

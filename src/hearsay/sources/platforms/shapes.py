@@ -63,13 +63,13 @@ class Shape:
 
     def rows(self, objects: Found, made: dict[str, pl.Series], depth: int = 0) -> pl.DataFrame:
         """`made` with the objects' columns, and below them the rows of the posts inside."""
-        length, below, original = len(objects.values), [], {}
+        length, below, original = len(objects.values), [], dict[str, pl.Series]()
         for name, paths in self.paths.items():
             for found in (found for found in map(objects.at, paths) if found.values):
                 if name in FLAGS:
                     cells = pl.repeat(None, length, dtype=pl.Boolean, eager=True).scatter(found.rows, True)
                 elif name in _EMBEDDING and (inner := found.objects()).values and depth < _DEEPEST:
-                    inherited = {name: made[name].gather(inner.rows) for name in ("line", "event") if name in made}
+                    inherited = {name: made[name].gather([*inner.rows]) for name in {"line", "event"} & {*made}}
                     posts = shapes()[self.embeds or self.key].rows(Found(inner.values), inherited, depth + 1)
                     below.append(posts.with_columns(context=True))
                     places = pl.repeat(None, length, dtype=pl.UInt32, eager=True).scatter(

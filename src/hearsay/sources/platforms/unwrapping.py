@@ -37,7 +37,7 @@ def x_pages(pages: Found, made: dict[str, pl.Series]) -> pl.DataFrame:
                 wanted = zip(map(held.rows.__getitem__, names.rows), map(str, names.values), strict=True)
                 tweets.steps[key] = Found(list(map(known.get, wanted)), names.rows)
         if held.values:
-            rows = shapes()["X v2"].rows(tweets, {name: cells.gather(held.rows) for name, cells in made.items()})
+            rows = shapes()["X v2"].rows(tweets, {name: cells.gather([*held.rows]) for name, cells in made.items()})
             parts.append(rows if path == "data" else rows.with_columns(context=True))
     rows = pl.concat(parts, how="diagonal")
     if not {"id", "repost_of", "text"} <= {*rows.columns}:
