@@ -104,24 +104,40 @@ promotion:
   threads: 20  # a comparison on fewer labelled threads decides nothing
 
 verifier:  # docs/verifier.md says how these were chosen
-  # The default model chooses all but `caution` for itself, if it is trained on 50 labelled stories or more.
   grouping:
-    wording: 0.5  # the weight of shared words in two threads' similarity; the rest is on their sentence vectors
-    numbers: 3  # how much more a number weighs than another word
-    hours: 2  # threads much further apart than this count as half as similar
-    neighbours: 20  # each thread is read as the mean of this many most like it, itself included
-    threshold: 0.278  # the mean similarity from which two groups of threads are one story
-    caution: 1.8  # a small event raises it by up to this multiple, since there its own words look like a claim's
+    wording: 0.5  # the weight of shared terms in two threads' similarity; the rest is on their sentence vectors
+    numbers: 2  # how much more a number weighs than another word
+    hours: 1  # threads much further apart than this
+    fade: 0.3  # lose this share of their similarity
+    translated: 0.4  # the share that they gain if only one is in English, since they then share few terms
+    least: 0.22  # the similarity from which two threads are neighbours
+    neighbours: 20  # each thread has at most this many, itself included, and is read as their mean
+    threshold: 0.36  # the mean similarity from which two groups of threads are one story
+    doubting: 0.6  # a group of denials and questions joins the nearest claim from this share of that
+    caution: 1.0  # a small event raises it by up to this multiple, since there its own words look like a claim's
   network:
-    hidden: 8  # units in the detection head of each member of the ensemble
-    steps: 50  # of Adam, each on all the rows
-    learning_rate: 0.05
-    penalties: {stance: 8, detection: 30, veracity: 100}  # L2 on a summed loss; a fit tries multiples of the last two
-    without: []  # signals to leave out: stance, wording, accounts, corroboration, meaning
-  verdicts:  # a verdict is given only where, on training events held out in turn, it was
-    precision: 0.8  # right this often, less one standard error,
+    hidden: 32  # units in the layer that the tasks share
+    shared: true  # false gives each task such a layer to itself
+    dropout: 0.1
+    batches: 300  # steps of Adam, each on 512 posts
+    learning_rate: 0.02
+    penalties: {shared: 10, stance: 8, worth: 2, detection: 30, veracity: 3}  # L2 on a summed loss
+    smoothing: 0.6  # the share of a thread's `rumour` that comes from its neighbours
+  priority:
+    untrue: 0.5  # in suspicion, the weight of reading like a false news rumour, against reading like hearsay or a scam
+    doubts: 2  # a story counts as half doubted with this many denials,
+    doubt_share: 0.05  # and more by this share of its posts
+    reply: 0.25  # what a denial weighs if it is a reply, where the model is less often right
+    copy: 0.5  # what a copy or a repost adds to spread, beside a post in its own words
+    spread: 3  # the log of the spread that earns half the priority
+    repeat: 0.7  # the most that is taken from a story for being like a higher one,
+    repeating: [0.4, 0.7]  # and the cosines at which that starts and is full
+  verdicts:  # a verdict is given only where, on training events that were held out, it was
+    precision: 0.9  # right this often, less one standard error,
+    event_precision: 0.8  # and this often in each event that has 30 threads with it,
     stories: 15  # on at least this many stories
     events: 3  # in this many events
+    wrongly_cleared: 0.03  # and `not_rumour` only where it went to at most this share of the false rumours
 
 # The models of Kochkina et al.: branchlstm, mtl2-stance, mtl2-detection, mtl3 and niletmrg.
 paper:

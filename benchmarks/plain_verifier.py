@@ -16,10 +16,9 @@ from hearsay.cli.output import print_json
 from hearsay.folder import Folder
 from hearsay.result import Result
 from hearsay.scoring.champion import load_champion
-from hearsay.scoring.story_model import WIDTHS, StoryModel
+from hearsay.scoring.story_model import StoryModel
 from hearsay.sources import read
-from hearsay.training.verifier.heads import Heads
-from hearsay.training.verifier.labels import MOST_SPLITS
+from hearsay.training.verifier.network import Heads
 
 
 class PlainVerifier:
@@ -30,7 +29,8 @@ class PlainVerifier:
         champion = load_champion(Folder(Path()), self.params)
         if not isinstance(champion.predictor, StoryModel):
             sys.exit(f"The peer is written for the model `stories`, and the champion is {champion.manifest.title}.")
-        self.heads = Heads(MOST_SPLITS, self.params.verifier.network, seed=0)
+        widths = {name: each.width for name, each in champion.predictor.settings.inputs.items()}
+        self.heads = Heads(widths, self.params.verifier.network)
         self.champion = champion._replace(
             encoder=PlainEncoder(), predictor=champion.predictor._replace(network=self._predict)
         )
@@ -40,10 +40,7 @@ class PlainVerifier:
         return {"input": reading.tally, **verify_posts(reading.posts, self.champion, self.params)}
 
     def _predict(self, inputs: dict[str, np.ndarray]) -> dict[str, np.ndarray]:
-        """`predict` wants as many rows in the inputs that this pass does not use."""
-        rows = max(map(len, inputs.values()))
-        full = {name: x if len(x) else np.zeros((rows, WIDTHS[name]), np.float32) for name, x in inputs.items()}
-        return self.heads.predict(full, batch_size=1024, verbose=0)
+        return self.heads.predict(inputs, batch_size=1024, verbose=0)
 
 
 if __name__ == "__main__":

@@ -18,7 +18,7 @@ from hearsay.papers.kochkina.branch_network import Design, learner_for
 from hearsay.papers.kochkina.networks import shuffled_batches
 from hearsay.posts.threads import branches, build_threads
 from hearsay.sources import read
-from hearsay.training.datasets import training_files
+from hearsay.training.datasets import fetched
 from hearsay.training.folds import run_fold
 
 SIZES = {"lstm_layers": 1, "lstm_units": 200, "dense_layers": 2, "dense_units": 300}
@@ -29,7 +29,7 @@ def measure(quick: bool) -> list[Row]:
     settings, folder = params.load(None, {"paper.sizes": SIZES}), Folder(Path())
     paper, random, heads = settings.paper, np.random.default_rng(0), tuple(CLASS_COUNTS)
     name, protocol = ("the sample", "events") if quick else ("PHEME-9", "pheme-9")
-    threaded = build_threads(sample.posts() if quick else read(training_files(folder, [], protocol)).posts)
+    threaded = build_threads(sample.posts() if quick else read(fetched(folder, "pheme")).posts)
     vectors = CachedEncoder(folder, settings.encoder).encode(threaded).embeddings
     every_branch = list(branches(threaded))
 

@@ -41,7 +41,7 @@ def train(
     check_train(params)
     tracking.check_store(home)
 
-    files = training_files(home, [located(path, folder) for path in files or []], params.experiment.protocol)
+    files = training_files(home, [located(path, folder) for path in files or []], params.experiment)
     ingested = ingest(files, reading, labels and located(labels, folder))
     validated = validate(home, ingested, params)
     dataset = features(home, validated, params)

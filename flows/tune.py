@@ -39,7 +39,7 @@ def tune(
     trials.check_tune(params)
     tracking.check_store(home)
 
-    validated = validate(home, ingest(training_files(home, files or [], params.experiment.protocol), reading), params)
+    validated = validate(home, ingest(training_files(home, files or [], params.experiment), reading), params)
     dataset = features(home, validated, params)
     fold = search.development_fold(dataset.threaded, params.experiment.protocol, event)
     tried = search.search(

@@ -13,7 +13,7 @@ from hearsay.posts.threads import build_and_place, build_threads
 from hearsay.result import InputTally, Result
 from hearsay.scoring.champion import Champion, Manifest
 from hearsay.scoring.judge import judge
-from hearsay.scoring.results import describe
+from hearsay.scoring.results import as_results
 from hearsay.scoring.scores import Predictor, Scores
 from hearsay.timeline.batch import Detected, detect_in
 
@@ -69,7 +69,7 @@ def analyse_posts(
 
 def verify_threads(threaded: pl.DataFrame, champion: Champion, params: Params, stages: Stages = HERE) -> Result:
     marked, embeddings = champion.encoder.encode(threaded)
-    stories, threads = describe(threaded, stages.judge(marked, embeddings, champion.predictor, params))
+    stories, threads = as_results(threaded, stages.judge(marked, embeddings, champion.predictor, params))
     return {"model": champion.manifest.title, "stories": stories, "threads": threads}
 
 

@@ -130,6 +130,8 @@ class Story(TypedDict):
     evidence: Annotated[list[Evidence], doc("Posts that deny, question or support it.")]
     variants: NotRequired[Annotated[list[Variant], doc("Wordings with another number or name.")]]
     signals: NotRequired[Annotated[list[str], doc("Plain reasons for its priority.")]]
+    related: NotRequired[Annotated[list[str], doc("The ids of up to three stories on the same subject.")]]
+    only_denied: NotRequired[Annotated[bool, doc("True if no post makes the claim, so the headline denies it.")]]
     merged: NotRequired[Annotated[list[str], doc("In a stream, the ids of earlier stories that have joined it.")]]
     split_from: NotRequired[Annotated[str, doc("In a stream, the id of the story that this new one came out of.")]]
 

@@ -176,7 +176,9 @@ def test_posts_in_any_order_and_pieces_make_the_threads_of_a_batch(toy, seed):
     posts = tangle(chance)
     for piece in table(*posts).sample(fraction=1, shuffle=True, seed=seed).iter_slices(6):
         deleted = chance.sample(sorted(held.posts), min(1, len(held.posts)))
-        held.update(piece, deleted, lambda rows: ([None] * len(rows), toy.embed(rows["text"])))
+        held.update(
+            piece, deleted, lambda rows: (toy.mark(rows)["unjudgeable", "multilingual"], toy.embed(rows["text"]))
+        )
     columns = "thread", "id", "parent_id", "depth", "reposts"
     expected = build_threads(held.table(held.posts))
     assert as_threaded(in_order(held.nodes.values()))[0].select(columns).rows() == expected.select(columns).rows()

@@ -60,29 +60,30 @@ def test_other_events_change_nothing(answers, flood):
     assert_same(alone, {name: together[name] for name in alone})
 
 
-def test_a_thousand_copies_of_a_reply_count_as_one(answers, posts_of):
-    thread = (CLAIM, {"text": "Stay safe everyone", "parent_id": "0"})
+def test_a_thousand_copies_of_a_denial_count_as_one(shipped, params, posts_of):
     copies = [{"text": f"@user{n} This is FAKE{'!' * (n % 2)}", "parent_id": "0"} for n in range(1000)]
-    none, one, thousand = (answers(posts_of(*thread, *copies[:n]))["0"]["veracity"]["true"] for n in (0, 1, 1000))
-    assert abs(thousand - one) < (none - one) / 4
+    [story] = verify_posts(posts_of(CLAIM, *copies), shipped, params)["stories"]
+    assert story["signals"][0] == "1 post calls this false."
 
 
-def test_copies_of_a_claim_do_not_corroborate_it(answers, posts_of):
-    assert numbers(answers(posts_of(*[CLAIM] * 50))["7"]) == pytest.approx(numbers(answers(posts_of(CLAIM))["0"]))
+def test_copies_of_a_claim_spread_it_but_do_not_corroborate_it(answers, posts_of):
+    many, one = answers(posts_of(*[CLAIM] * 50))["7"], answers(posts_of(CLAIM))["0"]
+    assert many["veracity"] == pytest.approx(one["veracity"], abs=0.02)
+    assert many["priority"] > one["priority"]
 
 
-def test_denials_make_real_claims_less_likely_true(answers, real_data):
+def test_denials_raise_the_priority_of_real_claims(answers, real_data):
     threaded = build_threads(hearsay.read(real_data / "rumoureval2017-test.tar.bz2"))
     threads = [conform(posts) for posts in threaded.partition_by("thread")]
-    lowered = []
+    raised = []
     for posts in threads + [without_authors(posts.head(1)) for posts in threads]:
         [source] = posts.head(1).to_dicts()
         reply = {"event": source["event"], "parent_id": source["id"], "time": source["time"] + timedelta(minutes=5)}
         denials = conform(pl.DataFrame([reply | {"id": f"no{n}", "text": text} for n, text in enumerate(DENIALS)]))
         before, after = (answers(each)[source["id"]] for each in (posts, pl.concat([posts, denials])))
-        lowered.append(after["veracity"]["true"] < before["veracity"]["true"])
-    assert len(lowered) == 56
-    assert np.mean(lowered) >= 0.95
+        raised.append(after["priority"] > before["priority"])
+    assert len(raised) == 56
+    assert np.mean(raised) >= 0.95
 
 
 def test_a_lone_claim_ranks_above_sympathy_appeals_and_chatter(answers, posts_of):
@@ -91,10 +92,8 @@ def test_a_lone_claim_ranks_above_sympathy_appeals_and_chatter(answers, posts_of
     assert all(claim["priority"] > other["priority"] and claim["rumour"] > other["rumour"] for other in others)
 
 
-def test_a_verdict_needs_the_company_of_other_threads(answers, flood):
-    ordinary = [name for name, thread in answers(flood).items() if thread["verdict"] == "not_rumour"]
-    assert ordinary
-    assert {answers(flood.filter(id=name))[name]["verdict"] for name in ordinary[:5]} == {"undecided"}
+def test_the_shipped_model_clears_nothing(answers, flood):
+    assert {thread["verdict"] for thread in answers(flood).values()} == {"undecided"}
 
 
 def test_a_quote_reacts_as_a_reply_does(answers, posts_of):
@@ -123,21 +122,25 @@ def test_a_post_that_calls_a_story_fake_is_its_evidence_and_not_its_headline(shi
     assert [post["id"] for post in story["evidence"] if post["stance"] == "deny"] == ["2"]
 
 
-def test_nothing_is_said_of_accounts_or_replies_that_the_input_lacks(shipped, params, flood):
-    lone = without_authors(flood.filter(pl.col("parent_id").is_null(), pl.col("quote_of").is_null()))
-    said = " ".join(signal for story in verify_posts(lone, shipped, params)["stories"] for signal in story["signals"])
-    assert "counts against it" in said
-    assert "accounts" not in said
-    assert "replies" not in said
+def test_a_report_that_negates_a_claim_denies_it(shipped, params, posts_of):
+    told = ("Police have arrested the dam's engineer", "Dam engineer arrested by police tonight")
+    [story] = verify_posts(posts_of(*told, "Police: the dam's engineer was not arrested"), shipped, params)["stories"]
+    assert story["headline"] in told
+    assert [post["id"] for post in story["evidence"] if post["stance"] == "deny"] == ["2"]
+    assert not story["only_denied"]
 
 
-def test_one_claim_in_many_words_is_not_company_enough_for_a_verdict(answers, posts_of):
-    told = posts_of(*(f"The Orlen dam has burst, says {name}" for name in "abcdefghijklmnopqrstuvwxyz"))
-    assert {thread["verdict"] for thread in answers(told).values()} == {"undecided"}
+def test_a_story_says_how_many_dispute_it_and_that_it_has_doubled(shipped, params, posts_of):
+    start = posts_of("")["time"][0]
+    told = [f"The Orlen dam has burst, says {name}" for name in ("Ana", "Ben", "Cy", "Di", "Ed")]
+    later = [{"text": text, "time": start + timedelta(hours=3)} for text in told[1:]]
+    denials = [{"text": text, "parent_id": "1", "time": start + timedelta(hours=3)} for text in ("Fake!", DENIALS[1])]
+    [story] = verify_posts(posts_of(told[0], *later, *denials), shipped, params)["stories"]
+    assert story["signals"][:2] == ["2 posts call this false.", "It doubled in the last hour."]
 
 
 def test_the_samples_hoaxes_come_before_its_chatter(shipped, params, flood):
     rumours = set(source_posts(build_threads(flood)).filter("rumour")["id"])
     stories = verify_posts(flood, shipped, params)["stories"]
     assert all(rumours & set(story["threads"]) for story in stories[:3])
-    assert any("counts against it" in signal for signal in stories[0]["signals"])
+    assert "this false" in stories[0]["signals"][0]

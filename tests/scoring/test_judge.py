@@ -1,18 +1,18 @@
-"""`judge` and `describe`, with a predictor whose answers the test sets."""
+"""`judge` and `as_results`, with a predictor whose answers the test sets."""
 
 import numpy as np
 import polars as pl
 import pytest
 
-from hearsay.posts.language import NO_WORDS, UNKNOWN_LANGUAGE
+from hearsay.posts.language import NO_WORDS, UNKNOWN_LANGUAGE, route
 from hearsay.posts.threads import build_threads, source_posts
 from hearsay.scoring.judge import judge
-from hearsay.scoring.results import describe
+from hearsay.scoring.results import as_results
 from hearsay.scoring.scores import Scores
 
 
 class ByKeyword:
-    def predict(self, threaded, embeddings, backgrounds=None):
+    def predict(self, threaded, embeddings, *context):
         text = pl.col("text").fill_null("")
         rumour = pl.when(text.str.contains("dam")).then(0.9).otherwise(0.1)
         threads = source_posts(threaded).select("event", "thread", rumour=rumour, true=0.2, false=0.5, unverified=0.3)
@@ -24,7 +24,12 @@ class ByKeyword:
 def described(params, posts_of):
     def run(*posts):
         threaded = build_threads(posts_of(*posts).with_columns(pl.col("lang").fill_null("en")))
-        return describe(threaded, judge(threaded, np.zeros((len(threaded), 384), np.float32), ByKeyword(), params))
+        return as_results(
+            threaded,
+            judge(
+                threaded.with_columns(route(threaded)), np.zeros((len(threaded), 384), np.float32), ByKeyword(), params
+            ),
+        )
 
     return run
 
@@ -51,7 +56,6 @@ def test_evidence_shows_denials_first_and_each_wording_once(described):
         ("2", "query"),
         ("1", "support"),
     ]
-    assert story["reason"].endswith("Of 5 distinct replies, the model reads 1 as denying and 1 as questioning it.")
     assert len(thread["stance"]) == 7
 
 
@@ -86,4 +90,4 @@ def test_stories_that_cannot_be_read_are_ranked_by_reach_and_then_growth(describ
 
 def test_no_posts_give_no_stories(params, posts_of):
     threaded = build_threads(posts_of("gone").clear())
-    assert describe(threaded, judge(threaded, np.zeros((0, 384), np.float32), ByKeyword(), params)) == ([], [])
+    assert as_results(threaded, judge(threaded, np.zeros((0, 384), np.float32), ByKeyword(), params)) == ([], [])

@@ -10,8 +10,8 @@ import pytest
 from hearsay.posts.table import conform
 from hearsay.posts.threads import build_threads
 from hearsay.scoring.judge import judge
-from hearsay.scoring.results import describe
-from hearsay.stories import similarity
+from hearsay.scoring.results import as_results
+from hearsay.stories import neighbours
 
 number = pl.col("number")
 SHAPES = {
@@ -31,8 +31,8 @@ def verify(size, parent, champion, params):
         lang=pl.lit("en"),
     )
     vectors = np.random.default_rng(0).standard_normal((size, 384), np.float32) / np.float32(384**0.5)
-    threaded = build_threads(conform(posts))
-    _, threads = describe(threaded, judge(threaded, vectors, champion.predictor, params))
+    threaded = build_threads(conform(posts)).with_columns(unjudgeable=pl.lit(None), multilingual=False)
+    _, threads = as_results(threaded, judge(threaded, vectors, champion.predictor, params))
     assert sum(len(thread["stance"]) for thread in threads) == size
 
 
@@ -47,7 +47,7 @@ def peak(*arguments):
 
 @pytest.mark.parametrize("shape", SHAPES)
 def test_five_times_the_posts_take_about_five_times_as_much_memory(shape, shipped, params, monkeypatch):
-    monkeypatch.setattr(similarity, "BLOCK", 200)
+    monkeypatch.setattr(neighbours, "BLOCK", 200)
     size, parent = SHAPES[shape]
     # Growth with the square would give 25 times.
     assert peak(2500, parent, shipped, params) < 8 * peak(500, parent, shipped, params)

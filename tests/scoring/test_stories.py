@@ -5,9 +5,7 @@ import pytest
 from hearsay import sample
 from hearsay.analysis import verify_posts
 from hearsay.posts.threads import build_threads
-from hearsay.scoring.judge import mark
-from hearsay.scoring.reading import read
-from hearsay.stories import grouping, similarity
+from hearsay.stories import grouping, neighbours
 from hearsay.stories.variants import differing
 
 DAM = (
@@ -72,15 +70,13 @@ def test_other_languages_are_grouped_by_wording(stories_of, texts):
 
 
 def test_a_story_is_found_across_blocks(monkeypatch, params, posts_of):
-    monkeypatch.setattr(similarity, "BLOCK", 50)
+    monkeypatch.setattr(neighbours, "BLOCK", 50)
     claim = np.arange(400) % 20
     threaded = build_threads(posts_of(*(f"a{c} b{c} c{c} filler{n}" for n, c in enumerate(claim)))).sort("time")
-    threaded = threaded.with_columns(lang=pl.lit("en"))
+    marked = threaded.with_columns(unjudgeable=pl.lit(None), multilingual=False)
     vectors = np.linalg.qr(np.random.default_rng(0).normal(size=(384, 20)))[0].T.astype(np.float32)[claim]
-    found = grouping.with_stories(mark(threaded), vectors, params.verifier.grouping)["story"]
+    found = grouping.with_stories(marked, vectors, params.verifier.grouping)["story"]
     assert found.cast(pl.Int64).to_list() == claim.tolist()
-    tellings = read(mark(threaded).with_columns(story=found), vectors, params.verifier.grouping).tellings
-    assert (tellings.graph[:20, 300:].sum(1) > 0).mean() > 0.5  # in blocks of time, none would hear of the last
 
 
 @pytest.mark.parametrize(

@@ -13,13 +13,12 @@ from hearsay.posts.table import unlabelled
 from hearsay.posts.threads import build_threads
 from hearsay.scoring.champion import load_predictor
 from hearsay.scoring.judge import judge
-from hearsay.scoring.signals import SIGNALS
-from hearsay.scoring.story_model import WIDTHS
-from hearsay.training.verifier.network import fit
-from hearsay.training.verifier.study_folds import study_fold
+from hearsay.training.study.variants import study_fold
+from hearsay.training.verifier.fitting import fit
+from hearsay.training.verifier.labels import UNKNOWN, read_labels, targets
 
-PARAMS = settings.load(None, {"verifier.network.steps": 30})
-THREADED = build_threads(sample.posts())
+PARAMS = settings.load(None, {"verifier.network.batches": 60})
+THREADED = Encoder(PARAMS.encoder).mark(build_threads(sample.posts()))
 FOLD = folds(THREADED, "events")[0]
 
 
@@ -44,13 +43,6 @@ def held_out(predictor, vectors):
 def test_all_three_heads_learn_what_carries_to_another_event(trained, vectors):
     figures = measure(*held_out(trained.predictor, vectors), THREADED, intervals=False)
     assert min(figures[f"{task}_macro_f1"] for task in ("stance", "detection", "veracity")) > 0.6
-
-
-def test_doubt_never_speaks_for_a_claim(trained):
-    inputs = {name: np.zeros((1, width), np.float32) for name, width in WIDTHS.items()}
-    outputs = trained.predictor.network(inputs | {"signals": inputs["signals"] + 100})
-    directions = [signal.direction * signal.firm for signal in SIGNALS]
-    assert (outputs["doubt"] * directions).min() >= 0 < outputs["doubt"].max()
 
 
 def test_the_export_answers_as_keras_does(trained, vectors, tmp_path):
@@ -81,8 +73,25 @@ def test_the_study_repeats_the_fold_and_each_variant_changes_it(trained, vectors
     whole = variants.pop("seed 0")
     assert_frame_equal(whole, held_out(trained.predictor, vectors).threads)
     assert set(threads["event"]) == {FOLD.name}
-    assert len(variants["first 15m of each story"]) < len(variants["each thread alone"]) == len(whole)
-    del variants["first 6h of each story"]  # the sample's stories are shorter
+    assert len(variants["first 15 minutes of each story"]) < len(variants["each thread alone"]) == len(whole)
     assert not any(
         rows["true"].equals(whole["true"]) and rows["rumour"].equals(whole["rumour"]) for rows in variants.values()
     )
+
+
+def test_a_post_with_a_missing_label_adds_no_loss():
+    labels = read_labels(THREADED)
+    for task, (_, weights) in targets(labels).items():
+        known = getattr(labels, "rumour" if task == "untrue" else task) != UNKNOWN
+        assert not weights[~known].any()
+        assert weights[known].all()
+
+
+def test_an_export_with_a_signal_that_is_gone_still_scores(trained, vectors, tmp_path):
+    trained.export(tmp_path)
+    path = tmp_path / "verifier.json"
+    path.write_text(path.read_text().replace('"similar_hedge"', '"no_longer_a_signal"'))
+    before, after = (
+        held_out(each, vectors).threads["rumour"] for each in (trained.predictor, load_predictor(tmp_path))
+    )
+    assert 0 < (before - after).abs().max() < 0.3

@@ -74,5 +74,5 @@ def flow_inputs(
         files = [folder.root / SAMPLE]
     loaded = params.load(folder.root, settings)
     check(loaded)
-    training_files(folder, files or [], loaded.experiment.protocol)
+    training_files(folder, files or [], loaded.experiment)
     return folder, files or [], settings

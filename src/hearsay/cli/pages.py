@@ -61,7 +61,7 @@ def _first_command(folder: "Folder", name: str, prefect_port: int) -> str:
 
     words = [f"{sysconfig.get_path('scripts')}/prefect", "deployment", "run", f"train/{name}"]
     try:
-        training_files(folder, [], params.load(folder.root).experiment.protocol)
+        training_files(folder, [], params.load(folder.root).experiment)
     except InputError:
         words += ["-p", 'files=["YOUR-POSTS.csv"]']
     return ("" if shared_url() else f"PREFECT_API_URL=http://127.0.0.1:{prefect_port}/api ") + shlex.join(words)

@@ -16,9 +16,9 @@ def study(
     as_json: options.Json = False,
     directory: options.Directory = None,
 ) -> None:
-    """The default model over seeds, ablated, and with less to go on. After a kill, run it again to resume."""
+    """The default model over seeds, with less to go on, and on raw streams. Run it again to resume."""
     from hearsay import params
-    from hearsay.training.verifier.study import check_study
+    from hearsay.training.study.results import check_study
 
     folder = options.working_folder(context, directory)
     settings = launching.given_settings(changes, scheduler=scheduler)

@@ -108,6 +108,8 @@ def _verdicts(scored: pl.DataFrame) -> dict[str, float]:
     decided = rumours.filter(~pl.col("verdict").is_in(["not_rumour", "undecided"]))
     if len(others):
         figures["verdict_share_of_non_rumours"] = len(others.filter(verdict="not_rumour")) / len(others)
+    if len(false := known.filter(truth="false")):
+        figures["wrongly_cleared"] = len(false.filter(verdict="not_rumour")) / len(false)
     if len(rumours):
         figures["verdict_share_of_rumours"] = len(decided) / len(rumours)
         figures["verdict_stories"] = decided["unit"].n_unique()

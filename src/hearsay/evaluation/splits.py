@@ -16,6 +16,8 @@ NO_EVENT = "(no event)"
 
 event_name = pl.col("event").fill_null(NO_EVENT)
 has_label = pl.any_horizontal(pl.col("rumour", "veracity", "stance").is_not_null())
+_has_post_label = pl.any_horizontal(pl.col("own_stance", "worth").is_not_null()) & (pl.col("depth") == 0)
+_is_stream = ~has_label.any().over("event")
 
 
 class Fold(NamedTuple):
@@ -36,6 +38,12 @@ def check_protocol(protocol: str) -> None:
 
 
 def folds(threaded: pl.DataFrame, protocol: str) -> list[Fold]:
+    """An event that has only the labels of single posts is never held out, and every fold trains on those posts."""
+    always = _rows(threaded, _has_post_label & _is_stream)
+    return [fold._replace(train=fold.train | always) for fold in _folds(threaded, protocol)]
+
+
+def _folds(threaded: pl.DataFrame, protocol: str) -> list[Fold]:
     check_protocol(protocol)
     if protocol == "rumoureval":
         return [by_split(threaded, ("train", "dev"), "test")]
@@ -51,6 +59,14 @@ def folds(threaded: pl.DataFrame, protocol: str) -> list[Fold]:
     taking_part = _rows(threaded, event_name.is_in(events))
     held_out = {event: _rows(threaded, event_name == event) for event in events}
     return [Fold(event, taking_part & ~test, test) for event, test in held_out.items()]
+
+
+def of_streams(threaded: pl.DataFrame, kept: str, count: int = 3) -> list[Fold]:
+    """The events that have only the labels of single posts, but for `kept`, held out a part at a time."""
+    events = threaded.filter(_is_stream & (event_name != kept)).select(event_name.unique().sort()).to_series().to_list()
+    labelled = _rows(threaded, _has_post_label | ~_is_stream)
+    tests = (_rows(threaded, event_name.is_in(events[part::count])) for part in range(count))
+    return [Fold(f"raw streams, part {part + 1}", labelled & ~test, test) for part, test in enumerate(tests)]
 
 
 def by_split(threaded: pl.DataFrame, train: tuple[str, ...], test: str) -> Fold:

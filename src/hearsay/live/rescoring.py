@@ -9,7 +9,7 @@ import polars as pl
 from hearsay.params import Params
 from hearsay.result import Story, Thread
 from hearsay.scoring.judge import score_stories
-from hearsay.scoring.results import describe
+from hearsay.scoring.results import as_results
 from hearsay.scoring.scores import Predictor
 from hearsay.stories.held import Node, as_threaded, in_order
 from hearsay.stories.ids import Changes
@@ -44,7 +44,7 @@ def rescore(
         pl.col("reposts") + pl.Series([reposts.get(node.id, 0) for node in nodes]),
         story=pl.Series([story_of[node.thread] for node in nodes]),
     )
-    scored, threads = describe(
+    scored, threads = as_results(
         grouped, score_stories(grouped, vectors, predictor, params, {stories.event: stories.background})
     )
     scored = [story for story in scored if story["id"] in due]

@@ -177,11 +177,13 @@ class LiveStories:
             self.events[event] = Stories(event, self._params.verifier.grouping, partial(self._is_taken, event))
         return self.events[event]
 
-    def _encode(self, known: Mapping[Key, Embeddings], rows: pl.DataFrame) -> tuple[pl.Series, list[Embeddings]]:
+    def _encode(self, known: Mapping[Key, Embeddings], rows: pl.DataFrame) -> tuple[pl.DataFrame, list[Embeddings]]:
         keys = rows.select("event", "id").rows()
         marked = self.champion.encoder.mark(rows)
         embedded = iter(self.champion.encoder.encode(marked.filter([key not in known for key in keys])).embeddings)
-        return marked["unjudgeable"], [known[key] if key in known else next(embedded) for key in keys]
+        return marked.select("unjudgeable", "multilingual"), [
+            known[key] if key in known else next(embedded) for key in keys
+        ]
 
     def _scored(self, stories: Stories, changes: Changes, touched: Touched | None = None) -> Update:
         threads, placed, deleted = touched or Touched(set(), {}, [])

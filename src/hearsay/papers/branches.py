@@ -36,7 +36,7 @@ class ExportedNetwork:
     def __init__(self, session: onnxruntime.InferenceSession, settings: Settings) -> None:
         self._session, self._settings = session, settings
 
-    def predict(self, threaded: pl.DataFrame, embeddings: Embeddings, backgrounds: object = None) -> Scores:
+    def predict(self, threaded: pl.DataFrame, embeddings: Embeddings, *context: object) -> Scores:
         forest = forest_of(threaded)
         return vote(threaded, forest, self.chances(forest, embeddings))
 

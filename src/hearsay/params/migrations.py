@@ -9,6 +9,8 @@ FORMAT = 2
 
 # Settings that no longer exist.
 REMOVED: list[str] = [
+    "verifier.network.steps",
+    "verifier.network.without",
     # "section.name",
 ]
 
@@ -19,9 +21,14 @@ OLD_DEFAULTS: dict[str, Any] = {
     "analysis.threads": 5000,
     "analysis.posts": 50000,
     "verifier.grouping.wording": 0.7,
-    "verifier.grouping.numbers": 2,
     "verifier.grouping.neighbours": 10,
     "verifier.grouping.threshold": 0.26,
+    "verifier.grouping.hours": 2,
+    "verifier.grouping.caution": 1.8,
+    "verifier.network.hidden": 8,
+    "verifier.network.learning_rate": 0.05,
+    "verifier.network.penalties.veracity": 100,
+    "verifier.verdicts.precision": 0.8,
 }
 
 

@@ -1,39 +1,58 @@
 """The default verifier."""
 
-from typing import Annotated, Literal
+from typing import Annotated
 
 from msgspec import Meta
 
 from hearsay.params.section import Count, Positive, Section, Share
-
-SignalGroup = Literal["stance", "wording", "accounts", "corroboration", "meaning"]
 
 
 class Grouping(Section):
     wording: Share
     numbers: Positive
     hours: Positive
+    fade: Share
+    translated: Share
+    least: Share
     neighbours: Count
     threshold: Share
+    doubting: Share
     caution: Annotated[float, Meta(ge=0)]
 
 
 class Penalties(Section):
+    shared: Positive
     stance: Positive
+    worth: Positive
     detection: Positive
     veracity: Positive
 
 
 class Network(Section):
     hidden: Count
-    steps: Count
+    shared: bool
+    dropout: Share
+    batches: Count
     learning_rate: Positive
     penalties: Penalties
-    without: tuple[SignalGroup, ...]
+    smoothing: Share
+
+
+class Priority(Section):
+    untrue: Share
+    doubts: Positive
+    doubt_share: Share
+    reply: Share
+    copy: Share
+    spread: Positive
+    repeat: Share
+    repeating: tuple[Share, Share]
 
 
 class Verdicts(Section):
     precision: Share
+    event_precision: Share
+    wrongly_cleared: Share
     stories: Count
     events: Count
 
@@ -41,4 +60,5 @@ class Verdicts(Section):
 class Verifier(Section):
     grouping: Grouping
     network: Network
+    priority: Priority
     verdicts: Verdicts

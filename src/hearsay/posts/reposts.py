@@ -97,7 +97,9 @@ def _follow_chains(reposts: pl.DataFrame) -> pl.DataFrame:
 
 def _rebuild(reposts: pl.DataFrame) -> pl.DataFrame:
     """One context post for each absent original. What a repost says of its own author is not the original's."""
-    labels = [name for name in ("rumour", "veracity", "story", "split") if name in reposts.columns]
+    labels = [
+        name for name in ("rumour", "veracity", "story", "split", "own_stance", "worth") if name in reposts.columns
+    ]
     return (
         reposts.sort("time", "id")
         .with_columns(author=_text.str.extract(RT), text=_body)
@@ -105,7 +107,7 @@ def _rebuild(reposts: pl.DataFrame) -> pl.DataFrame:
         .agg(
             pl.col("time").first(),
             pl.col("text").get(pl.col("text").str.len_chars().arg_max()),
-            pl.col("author", "lang", *labels).drop_nulls().first(),
+            pl.col("author", "lang", "links", *labels).drop_nulls().first(),
         )
         .rename({"original": "id"})
         .with_columns(context=True)

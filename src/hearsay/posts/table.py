@@ -37,6 +37,8 @@ COLUMNS = {
     "split": Column(_TEXT, "train, dev or test", label=True),
     "informativeness": Column(_TEXT, "informative, related or unrelated", label=True),
     "kind": Column(_TEXT, "The kind of information, as CrisisLex labels it", label=True),
+    "own_stance": Column(_TEXT, "The stance of a first post's own wording, towards any claim", label=True),
+    "worth": Column(_TEXT, "Whether it needs checking: none (no claim), routine or suspect", label=True),
     "links": Column(_TEXT, "The full addresses of its links and images, with a space between them"),
     "lat": Column(pl.Float64(), "The latitude that the platform gave"),
     "lon": Column(pl.Float64(), "The longitude that the platform gave"),
@@ -53,6 +55,7 @@ STANCES = ("support", "deny", "query", "comment")
 VERACITIES = ("true", "false", "unverified")
 SPLITS = ("train", "dev", "test")
 INFORMATIVENESS = ("informative", "related", "unrelated")
+WORTHS = ("none", "routine", "suspect")
 KINDS = ("affected_people", "infrastructure", "advice", "donations", "sympathy", "other")
 
 _NULLS = {name: pl.lit(None, kind) for name, kind in SCHEMA.items()}

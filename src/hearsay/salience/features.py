@@ -1,19 +1,27 @@
 """What the salience model sees in a post: runs of characters, cue words and the post's form."""
 
-from functools import cache
-from pathlib import Path
-
 import numpy as np
 import polars as pl
-import yaml
 from numpy.typing import NDArray
 
+from hearsay.posts.cues import bare, has_cue
 from hearsay.posts.text import LINK, MARKUP
 
 BITS = 20
 RUN_LENGTHS = (3, 5)
 _ODD = np.uint32(0x9E3779B1)
 
+_CUES = (
+    "affected_people",
+    "infrastructure",
+    "advice",
+    "donations",
+    "sympathy",
+    "report",
+    "hazard",
+    "chatter",
+    "denial",
+)
 _text = pl.col("text")
 _body = pl.col("body")
 _length = _body.str.len_bytes().cast(pl.Float32)
@@ -32,34 +40,15 @@ _FORM = {
 }
 
 
-@cache
-def cues() -> dict[str, list[str]]:
-    """Each group's patterns, to be found in a text that has a space on both sides of every word."""
-    written = yaml.load(Path(__file__).with_name("cues.yaml").read_bytes(), yaml.CSafeLoader)
-    return {
-        group: [
-            pl.escape_regex(pattern.replace("_", " "))
-            for pattern in [f" {word} ".replace("* ", "") for word in lists["words"].split()] + lists["parts"].split()
-        ]
-        for group, lists in written.items()
-    }
-
-
-def describe(texts: pl.Series) -> pl.DataFrame:
+def surface_features(texts: pl.Series) -> pl.DataFrame:
     """Each text's `body`, in lower case without links and mentions, then the traits that hold in any language."""
+    cues = {group: has_cue(pl.col("bare"), group) for group in _CUES}
     return (
         pl.DataFrame({"text": texts.cast(pl.String).fill_null("")})
         .with_columns(body=" " + _text.str.replace_all(MARKUP, " ").str.strip_chars().str.to_lowercase() + " ")
-        .with_columns(bare=_body.str.replace_all(r"[[\p{P}\s]--[ ]]+", " "))
-        .select("body", *_traits())
+        .with_columns(bare=bare(_body))
+        .select("body", *(trait.cast(pl.Float32).alias(name) for name, trait in (cues | _FORM).items()))
     )
-
-
-@cache
-def _traits() -> list[pl.Expr]:
-    # Polars keeps a compiled pattern, where `contains_any` would build its automaton for every window.
-    groups = {group: pl.col("bare").str.contains("|".join(patterns)) for group, patterns in cues().items()}
-    return [trait.cast(pl.Float32).alias(name) for name, trait in (groups | _FORM).items()]
 
 
 def runs(bodies: pl.Series) -> tuple[NDArray[np.intp], NDArray[np.uint32]]:

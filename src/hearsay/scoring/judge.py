@@ -5,7 +5,6 @@ import polars as pl
 
 from hearsay.encoders.encoder import Embeddings
 from hearsay.params import Params
-from hearsay.posts.language import route
 from hearsay.posts.table import KEY, VERACITIES
 from hearsay.scoring.scores import STANCE_SCHEMA, Predictor, Scores
 from hearsay.stories.background import Backgrounds
@@ -15,18 +14,22 @@ from hearsay.stories.layout import numbered, thread_numbers
 THREAD_SCHEMA = pl.Schema(
     dict.fromkeys(("event", "thread", "story"), pl.String)
     | dict.fromkeys(("rumour", *VERACITIES, "priority"), pl.Float64)
-    | dict.fromkeys(("verdict", "reason"), pl.String)
-    | {"signals": pl.List(pl.String)}
+    | {"verdict": pl.String, "reason": pl.String, "typical": pl.Float64}
+    | dict.fromkeys(("signals", "related"), pl.List(pl.String))
 )
-UNCHECKED = "This model's verdicts have not been checked on unseen events, so it gives none."
+REASONS = {
+    "undecided": "Nothing settles it yet.",
+    "not_rumour": "It does not read like a rumour.",
+    "likely_true": "It is told and received as true rumours are.",
+    "likely_false": "It is told and received as false rumours are.",
+    "unverified": "It is told and received like rumours that are never settled.",
+}
 BY_SPREAD = " It is ranked by its reach and growth."
 
 
-def judge(threaded: pl.DataFrame, embeddings: Embeddings, predictor: Predictor, params: Params) -> Scores:
-    """Whole events, grouped into stories and scored."""
-    return score_stories(
-        with_stories(mark(threaded), embeddings, params.verifier.grouping), embeddings, predictor, params
-    )
+def judge(marked: pl.DataFrame, embeddings: Embeddings, predictor: Predictor, params: Params) -> Scores:
+    """Whole events, grouped into stories and scored. `marked` is a threaded table that the encoder has marked."""
+    return score_stories(with_stories(marked, embeddings, params.verifier.grouping), embeddings, predictor, params)
 
 
 def score_stories(
@@ -39,33 +42,30 @@ def score_stories(
     """Every thread, in the table's order, with the columns of THREAD_SCHEMA. `grouped` holds whole stories."""
     if grouped.is_empty():
         return Scores(THREAD_SCHEMA.to_frame(), STANCE_SCHEMA.to_frame())
-    marked = grouped
-    threads, stances = predictor.predict(marked, embeddings, backgrounds)
-    if threads.schema != THREAD_SCHEMA:  # the default model leaves nothing to add
-        threads = _completed(threads, grouped)
-    if marked["unjudgeable"].count():
-        threads = _withheld(threads, marked)
-        stances = stances.join(_readable(marked), on=KEY, how="semi", nulls_equal=True, maintain_order="left")
+    threads, stances = predictor.predict(grouped, embeddings, params.verifier, backgrounds)
+    threads = _completed(threads, grouped)
+    if grouped["unjudgeable"].count():
+        threads = _withheld(threads, grouped)
+        stances = stances.join(_readable(grouped), on=KEY, how="semi", nulls_equal=True, maintain_order="left")
     return Scores(threads, stances)
 
 
-def mark(threaded: pl.DataFrame) -> pl.DataFrame:
-    """What a predictor is given: each post with why it is `unjudgeable`, if so. An encoder's own marks are kept."""
-    return threaded if "unjudgeable" in threaded.columns else threaded.with_columns(route(threaded))
-
-
 def _completed(predicted: pl.DataFrame, grouped: pl.DataFrame) -> pl.DataFrame:
+    """A model need give only its chances, in any order."""
     defaults = {
         "priority": pl.col("rumour").fill_null(1) * (1 - pl.col("true")),
         "verdict": pl.lit("undecided"),
-        "reason": pl.lit(UNCHECKED),
+        "typical": pl.lit(1),
         "signals": pl.lit([]),
+        "related": pl.lit([]),
     }
     threads = grouped.filter(depth=0).select("event", "thread", "story")
-    predicted = predicted.cast({"event": pl.String})
     return (
-        threads.join(predicted, on=["event", "thread"], how="left", nulls_equal=True, maintain_order="left")
+        threads.join(
+            predicted.cast({"event": pl.String}), ["event", "thread"], "left", nulls_equal=True, maintain_order="left"
+        )
         .with_columns(**{name: value for name, value in defaults.items() if name not in predicted.columns})
+        .with_columns(reason=pl.col("verdict").replace(REASONS))
         .select(THREAD_SCHEMA.names())
         .cast(THREAD_SCHEMA)
     )

@@ -1,68 +1,77 @@
-"""What to check first."""
+"""What a rumour desk should look at next: a checkable claim that is suspect or doubted, and that spreads."""
 
-import msgspec
+from typing import NamedTuple
+
 import numpy as np
 import polars as pl
+from scipy import sparse
 
-from hearsay.posts.table import KINDS
-from hearsay.salience.features import describe
-from hearsay.salience.model import Model
-from hearsay.scoring.tellings import Tellings
-from hearsay.scoring.verdicts import Chances, sigmoid
+from hearsay.params.verifier import Priority
+from hearsay.scoring.claims import Claims
+from hearsay.scoring.tallies import Tally, as_lists, reasons
+from hearsay.stories.layout import Floats, Indices, Layout, cosines
 
-
-class Ranking(msgspec.Struct, frozen=True):
-    """What a fit chooses. One with too few stories to choose by keeps these."""
-
-    worth: float = 0.5  # the weight of the detection head's second output against its first
-    repeat: float = 0.7  # the most that each of these discounts takes away
-    lone: float = 0
+RELATED, LEAST_RELATED = 3, 0.4  # how many stories each points to, and from what cosine
 
 
-DISCOUNTS = (
-    "A similar story ranks higher",
-    "Few posts tell it",
-    "It reads as chatter, sympathy or an appeal for help",
-    "It is far from what the rest of the event is about",
-)
-# PHEME holds few posts of the last two kinds, so no fit can learn to pass over them.
-_CHATTER, _OFF_TOPIC = 0.9, 0.6
-_NEWSY = 0.6  # the chance of being news from which a post is not discounted
-_ON_TOPIC = (0.3, 0.7)  # the values of `on_topic` at which its discount is full, and ends
-_REPEATING = (0.2, 0.5)  # the similarities to a higher story at which its discount starts, and is full
-_NOT_NEWS = [KINDS.index(kind) for kind in ("sympathy", "donations")]
-_TEXTS_AT_ONCE = 1000  # bounds the memory on the way
+class Merits(NamedTuple):
+    """The network's chances, for each thread."""
+
+    untrue: np.ndarray  # that it is a false or unverified rumour about breaking news
+    suspect: np.ndarray  # that it is of a kind that a desk looks at: hearsay, a scam, a plot, a doubtful picture
+    checkable: np.ndarray  # that it claims anything about the world
 
 
-def newsiness(texts: pl.Series, salience: Model) -> Chances:
-    """The chance that each text informs, and is neither sympathy nor an appeal.
+def rank(
+    names: pl.Series, layout: Layout, claims: Claims, merits: Merits, tally: Tally, params: Priority
+) -> pl.DataFrame:
+    """For each thread: its `priority`, its story's `signals` and `related` stories, and how `typical` of it it is."""
+    story = layout.story
+    shares = 1 / np.bincount(claims.of_thread)[claims.of_thread]  # copies share one vote
+    mean = Merits(*(np.bincount(story, shares * each) / np.bincount(story, shares) for each in merits))
 
-    The salience model's `rumour` is not used: it was trained on PHEME, and would leak labels into a fold.
-    """
-    chances = []
-    for part in texts.to_frame().iter_slices(_TEXTS_AT_ONCE):
-        described = describe(part.to_series())
-        informs = sigmoid(salience.log_odds(described, "informative")[0])
-        chances.append(informs * (1 - salience.kinds(described)[:, _NOT_NEWS].sum(1)))
-    return np.concatenate(chances)
+    suspicion = mean.untrue**params.untrue * mean.suspect ** (1 - params.untrue)
+    doubts = tally.doubting_posts + params.reply * tally.doubting_replies
+    doubted = doubts / (doubts + params.doubts + params.doubt_share * tally.voices)
+    spread = np.log1p(tally.voices + params.copy * (tally.reach - tally.voices)) + tally.is_doubling
+    priority = mean.checkable * (1 - (1 - suspicion) * (1 - doubted)) * spread / (spread + params.spread)
+
+    likeness, typical = _likeness(claims, story, shares)
+    repeats = _highest(likeness.row, likeness.data * (priority[likeness.col] > priority[likeness.row]), len(priority))
+    priority *= 1 - params.repeat * np.interp(repeats, params.repeating, (0, 1))
+
+    standing = (merits.untrue * merits.suspect * merits.checkable).clip(1e-9) ** 0.1  # it only orders a story's threads
+    columns = {
+        "priority": standing * (priority / _highest(story, standing, len(priority)))[story],
+        "signals": reasons(tally, mean.suspect, mean.untrue).gather(story),
+        "related": _related(likeness, names).gather(story),
+        "typical": typical * merits.checkable,
+    }
+    return pl.DataFrame(columns)
 
 
-def prioritise(
-    worth: Chances, chances: Chances, newsy: Chances, tellings: Tellings, ranking: Ranking
-) -> tuple[Chances, Chances]:
-    """Each telling's priority, and the share that each of DISCOUNTS took from it.
+def _likeness(claims: Claims, story: Indices, shares: np.ndarray) -> tuple[sparse.coo_array, Floats]:
+    """The cosines of stories that hold similar claims, and of each thread with its own story."""
+    members = sparse.csr_array((np.asarray(shares, np.float32), (story, claims.of_thread)))
+    lengths = np.linalg.norm(claims.centred, axis=1).clip(1e-9)
+    centres = (members @ sparse.diags_array(1 / lengths)) @ claims.centred
+    centres /= np.linalg.norm(centres, axis=1, keepdims=True).clip(1e-9)
+    pairs = (members @ claims.similarity @ members.T).tocoo()
+    pairs.data = cosines(centres, pairs.row, centres, pairs.col) * (pairs.row != pairs.col)
+    pairs.eliminate_zeros()
+    return pairs, cosines(claims.centred, claims.of_thread, centres, story) / lengths[claims.of_thread]
 
-    Before discounts it is a geometric mean of the detection head's two outputs, times the chance of being untrue.
-    """
-    graph, story = tellings.graph, tellings.story
-    taken = np.zeros((len(worth), len(DISCOUNTS)))
-    taken[:, 1] = ranking.lone * tellings.company / np.sqrt(np.bincount(story)[story])
-    taken[:, 2] = np.interp(newsy, (0, _NEWSY), (_CHATTER, 0))
-    taken[:, 3] = np.interp(tellings.on_topic, _ON_TOPIC, (_OFF_TOPIC, 0))
-    merit = worth**ranking.worth * chances[:, 0] ** (1 - ranking.worth) * (1 - chances[:, 1]) * (1 - taken).prod(1)
 
-    own, other = np.repeat(np.arange(len(merit)), np.diff(graph.indptr)), graph.indices
-    above = (merit[other] > merit[own]) & (story[other] != story[own])
-    closest = np.maximum.reduceat(graph.data * above, graph.indptr[:-1])
-    taken[:, 0] = np.interp(closest, _REPEATING, (0, ranking.repeat))
-    return merit * (1 - taken[:, 0]), taken
+def _highest(groups: Indices, values: np.ndarray, count: int) -> np.ndarray:
+    highest = np.zeros(count)
+    np.maximum.at(highest, groups, values)
+    return highest
+
+
+def _related(likeness: sparse.coo_array, names: pl.Series) -> pl.Series:
+    related: list[list[str]] = [[] for _ in names]
+    order = np.argsort(-likeness.data, kind="stable")[: np.count_nonzero(likeness.data >= LEAST_RELATED)]
+    for story, other in zip(likeness.row[order].tolist(), names.gather(likeness.col[order]), strict=True):
+        if len(related[story]) < RELATED:
+            related[story].append(other)
+    return as_lists(related)

@@ -16,13 +16,13 @@ from hearsay.stories.variants import differing
 
 SHOWN_STANCES = ("deny", "query", "support")
 POSTS_PER_STANCE = 5
-HEADLINE_PRIORITY = 0.8  # of the highest in its story
+HEADLINE_ORDER = {"support": 3, "query": 2, "deny": 1}  # a question still names the claim, and a comment may not
 DIGITS = 4
 
 Columns = dict[str, list[Any]]
 
 
-def describe(threaded: pl.DataFrame, scores: Scores) -> tuple[list[Story], list[Thread]]:
+def as_results(threaded: pl.DataFrame, scores: Scores) -> tuple[list[Story], list[Thread]]:
     """Stories and threads by falling priority. `scores` is what `judge` gave for this table."""
     posts = threaded.select(
         "event",
@@ -75,50 +75,40 @@ def _thread(thread: dict[str, Any], posts: Columns) -> Thread:
 
 
 def _story(threads: list[dict[str, Any]], posts: Columns) -> Story:
-    """Its highest thread, which comes first, speaks for a story, and the most spread of the highest heads it.
+    """Its highest thread, which comes first, gives a story its scores. The most typical one that states it heads it."""
 
-    A post that denies the story never does.
-    """
-    top = threads[0]
-    least = HEADLINE_PRIORITY * top["priority"]
+    def stance(thread: dict[str, Any]) -> Any:
+        return posts["stance"][thread["rows"][0]]
 
-    def fitness(thread: dict[str, Any]) -> tuple[bool, bool, int]:
-        is_peer = thread["priority"] >= least and thread["verdict"] == top["verdict"]
-        return posts["stance"][thread["rows"][0]] != "deny", is_peer, thread["reach"]
+    def fitness(thread: dict[str, Any]) -> tuple[int, float]:
+        return HEADLINE_ORDER.get(stance(thread), 0), thread["typical"] * thread["reach"] ** 0.05
 
-    head = max(threads, key=fitness)
+    top, head = threads[0], max(threads, key=fitness)
     threads = [head, *(thread for thread in threads if thread is not head)]
-    texts = [posts["text"][thread["rows"][0]] for thread in threads]
+    stating = [thread for thread in threads if thread is head or stance(thread) in ("support", None)]
     in_time = sorted(threads, key=lambda thread: (posts["time"][thread["rows"][0]], thread["thread"] != top["story"]))
     return {
         "id": top["story"],
         "event": top["event"],
-        "headline": texts[0],
+        "headline": posts["text"][head["rows"][0]],
         "first_seen": posts["time"][in_time[0]["rows"][0]],
         "reach": sum(thread["reach"] for thread in threads),
         "threads": [thread["thread"] for thread in in_time],
         "priority": top["priority"],
         "verdict": top["verdict"],
-        "reason": top["reason"] + _tally(threads, posts),
+        "reason": top["reason"],
         "evidence": _evidence(threads, posts),
         "variants": [
-            {"text": texts[places[0]], "threads": [threads[place]["thread"] for place in places]}
-            for places in differing([posts["plain"][thread["rows"][0]] for thread in threads])
+            {
+                "text": posts["text"][stating[places[0]]["rows"][0]],
+                "threads": [stating[place]["thread"] for place in places],
+            }
+            for places in differing([posts["plain"][thread["rows"][0]] for thread in stating])
         ],
         "signals": top["signals"],
+        "related": top["related"],
+        "only_denied": stance(head) == "deny",
     }
-
-
-def _tally(threads: list[dict[str, Any]], posts: Columns) -> str:
-    """Copies count once."""
-    replies = {posts["copy"][row]: posts["stance"][row] for thread in threads for row in thread["rows"][1:]}
-    stances = [stance for stance in replies.values() if stance]
-    denials, questions = stances.count("deny"), stances.count("query")
-    if not denials + questions:
-        return ""
-    replied = "reply" if len(stances) == 1 else "replies"
-    found = [f"{count:,} as {what}" for count, what in ((denials, "denying"), (questions, "questioning")) if count]
-    return f" Of {len(stances):,} distinct {replied}, the model reads {' and '.join(found)} it."
 
 
 def _evidence(threads: list[dict[str, Any]], posts: Columns) -> list[Evidence]:

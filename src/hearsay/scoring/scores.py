@@ -7,6 +7,7 @@ from typing import NamedTuple, Protocol
 import polars as pl
 
 from hearsay.encoders.encoder import Embeddings
+from hearsay.params.verifier import Verifier
 from hearsay.stories.background import Backgrounds
 
 STANCE_SCHEMA = pl.Schema({"event": pl.String, "id": pl.String, "stance": pl.String})
@@ -25,7 +26,9 @@ class Scores(NamedTuple):
 
 
 class Predictor(Protocol):
-    def predict(self, threaded: pl.DataFrame, embeddings: Embeddings, backgrounds: Backgrounds | None = None) -> Scores:
+    def predict(
+        self, threaded: pl.DataFrame, embeddings: Embeddings, params: Verifier, backgrounds: Backgrounds | None = None
+    ) -> Scores:
         """Score a threaded table that has no labels, and says of each post why it is `unjudgeable`, if so."""
         ...
 

@@ -1,114 +1,73 @@
-"""Every signal that the veracity head may use, and how to say it. Each fit decides how much they count."""
+"""Everything that a model may read, by name. An export lists the names that it reads, so a new one strands none.
 
-from typing import NamedTuple
+A signal has a value for each row, or a vector for each. NaN means unknown. Counts of likes and reposts are never
+signals: in training data they were read long after the event.
+"""
 
-FOR, EITHER, AGAINST = -1, 0, 1
+import numpy as np
+import polars as pl
+from scipy import sparse
 
-# What a post does, for each of its cues, accounts and stances.
-_DOES = {
-    "hedge": "hedge",
-    "report": "cite reports",
-    "saying": "say who said it",
-    "confirming": "ask for or mention confirmation",
-    "authority": "mention the authorities",
-    "urgency": "are marked as breaking news",
-    "refuting": "call it fake or untrue",
-    "correcting": "speak of errors or lies",
-    "negating": "say 'no', 'not' or 'never'",
-    "contrast": "say 'but' or 'actually'",
-    "sourcing": "bring up sources or proof",
-    "asking": "say 'who', 'how' or 'why'",
-    "agreeing": "agree",
-    "sympathy": "express sympathy",
-    "appeal": "appeal for help",
-    "insult": "swear or insult",
-    "joking": "joke",
-    "first_person": "say 'I' or 'we'",
-    "second_person": "say 'you'",
-    "harm": "speak of casualties",
-    "question": "ask a question",
-    "exclamation": "exclaim",
-    "number": "give a number",
-    "quotation": "quote someone",
-    "shouting": "are in capitals",
-    "link": "have a link",
-    "length": "are long",
-    "verified": "are from verified accounts",
-    "followers": "are from widely followed accounts",
+from hearsay.encoders.encoder import Embeddings
+from hearsay.posts.cues import OPENING, bare, has_cue, lexicon
+from hearsay.posts.text import LINK, plain
+from hearsay.posts.threads import parent_rows
+from hearsay.scoring.claims import Claims
+from hearsay.stories.layout import Floats, Indices, cosines, source_rows, thread_numbers
+
+Signals = dict[str, Floats]
+
+_opening = pl.col("opening")
+_WORDING = {
+    **{group: has_cue(pl.col("bare"), group) for group in lexicon()},
+    "question": _opening.str.contains("[?？؟]"),
+    "exclamation": _opening.str.contains("[!！]"),
+    "number": _opening.str.contains(r"\d"),
+    "quotation": _opening.str.contains('["“”«「]'),
+    "shouting": _opening.str.contains(r"\p{Lu}{5}"),
+    "link": pl.col("text").str.contains(LINK) | pl.col("links").is_not_null(),
+    "length": ((_opening.str.count_matches(" ", literal=True) + 1) / 20).clip(upper_bound=1),
 }
-_STANCES = {"support": "support it", "deny": "deny it", "query": "question it"}
-# Directions that are assumed and not learnt. A fit may overrule those that are not `firm`.
-_DOUBT = dict.fromkeys(("deny", "query", "refuting", "correcting", "negating", "sourcing"), AGAINST)
-_OF_SOURCES = _DOUBT | {"hedge": AGAINST, "question": AGAINST, "confirming": FOR, "verified": FOR, "followers": FOR}
-_OF_REPLIES = _DOUBT | {"hedge": AGAINST, "support": FOR}
-# The kinds of post whose echo of a claim is a signal.
-ECHOING = {
-    "verified": "Verified accounts",
-    "negating": "Posts that say 'no' or 'not'",
-    "confirming": "Posts that mention confirmation",
-    "hedge": "Posts that hedge",
-}
-# For each span of time: how a claim's words are used in it, and how it is echoed.
-_IN_SPAN = {
-    "before": ("Its words {were already in use|are new to the event}", "{had already|had hardly} told it"),
-    "soon": ("Its words {stay in|soon drop out of} use", "{soon|hardly} repeat it"),
-    "late": ("Its words are {still|no longer} in use hours later", "{still|no longer} tell it hours later"),
-}
+_ACCOUNT = {"verified": pl.col("author_verified"), "followers": (1 + pl.col("author_followers").clip(0)).log10()}
+WORDING, TRAITS = tuple(_WORDING), (*_WORDING, *_ACCOUNT)
+_TRAITS = [trait.cast(pl.Float32).alias(name) for name, trait in (_WORDING | _ACCOUNT).items()]
+OF_CONTEXT = ("hedge", "correcting", "negating", "question")  # what a reply's stance may depend on above it
+_FEWEST_REPLIES = 2
 
 
-class Signal(NamedTuple):
-    pool: str
-    column: str
-    direction: int  # what more of it says of the claim
-    words: str  # with {one|another} wording for more of it than usual, and for less
-
-    @property
-    def firm(self) -> bool:
-        """Doubt can never make a claim more likely true."""
-        return bool(self.direction) and (self.column.startswith("reply") or self.column.endswith(tuple(_DOUBT)))
-
-
-def _signals(pool: str, kind: str, subject: str, *, directed_only: bool = False) -> list[Signal]:
-    does, directions = (_DOES, _OF_SOURCES) if kind == "source" else (_DOES | _STANCES, _OF_REPLIES)
-    return [
-        Signal(pool, f"{kind}_{name}", directions.get(name, EITHER), f"{{More|Fewer}} {subject} than usual {words}")
-        for name, words in does.items()
-        if name in directions or not directed_only
-    ]
+def of_posts(threaded: pl.DataFrame, embeddings: Embeddings) -> Signals:
+    """Each post's own wording and account, and how a reply stands to its parent and to its thread's first post."""
+    traits = (
+        threaded.with_columns(pl.col("text").fill_null(""))
+        .with_columns(opening=plain(pl.col("text")).str.head(OPENING))
+        .with_columns(bare=bare(" " + _opening.str.to_lowercase() + " "))
+        .select(_TRAITS)
+    )
+    signals = {"vector": embeddings} | dict(zip(TRAITS, traits.to_numpy().T, strict=True))
+    depth, first = threaded["depth"].to_numpy(), source_rows(threaded)[thread_numbers(threaded)]
+    for name, rows in (("first", first), ("parent", parent_rows(threaded))):
+        signals |= {f"{name}_{cue}": signals[cue][rows] * (depth > 0) for cue in OF_CONTEXT}
+        signals[f"like_{name}"] = cosines(embeddings, np.arange(len(rows)), embeddings, rows) * (depth > 0)
+    signals["echo"] = (signals["like_first"] - 0.6).clip(0)  # repeating a claim is the commonest way to support it
+    return signals | {"is_first": np.asarray(depth == 0, np.float32), "is_direct": np.asarray(depth == 1, np.float32)}
 
 
-def _over_time(span: str) -> list[Signal]:
-    used, echoed = _IN_SPAN[span]
-    return [
-        Signal("course", f"words_{span}", EITHER, used),
-        Signal("course", f"rarest_word_{span}", EITHER, used),
-        Signal("course", f"echo_{span}", EITHER, f"Others {echoed}"),
-        *(
-            Signal("course", f"echo_{span}_{kind}", _OF_SOURCES[kind], f"{who} {echoed}")
-            for kind, who in ECHOING.items()
-        ),
-    ]
+def of_claims(posts: Signals, claims: Claims, claim_of_post: Indices, counts: Floats) -> Signals:
+    """Each claim's own signals, and the means of the claims like it and of their replies.
 
-
-SIGNALS = (
-    *_signals("near", "source", "of its posts"),
-    *_signals("near", "reply", "replies"),
-    *_signals("wide", "source", "related posts", directed_only=True),
-    *_signals("wide", "reply", "replies to related posts", directed_only=True),
-    *_signals("later", "source", "later posts", directed_only=True),
-    *_signals("later", "reply", "replies to later posts", directed_only=True),
-    Signal("near", "tellings", FOR, "{Many|Few} posts tell it in their own words"),
-    Signal("near", "verified_tellings", FOR, "{Many|Few} verified accounts tell it"),
-    Signal("wide", "tellings", EITHER, "{Many|Few} posts are on its subject"),
-    Signal("later", "tellings", EITHER, "{Many|Few} later posts are on its subject"),
-    Signal("hour", "tellings", EITHER, "It appeared in a {busy|quiet} hour"),
-    Signal("course", "pace", EITHER, "It appeared in a {busy|quiet} hour"),
-    Signal("course", "uptake", EITHER, "Later talk moves {towards|away from} it"),
-    Signal("course", "lasting", EITHER, "{Many|Few} posts dwell on it an hour later"),
-    Signal("course", "superseded", EITHER, "{More|Fewer} later posts than usual give other numbers"),
-    Signal("course", "lateness", EITHER, "It came {late|early} in the event"),
-    Signal("course", "centrality", EITHER, "It is {close to|aside from} the event's main subject"),
-    Signal("course", "plainness", EITHER, "Its words are {common|rare} in the event"),
-    *(signal for span in _IN_SPAN for signal in _over_time(span)),
-)
-DIRECTED = {signal.column for signal in SIGNALS if signal.direction}
+    `counts` is each post's weight: copies share one, and a post that cannot be read has none.
+    """
+    traits = np.column_stack([posts[name] for name in TRAITS])
+    known, values = np.asarray(~np.isnan(traits), np.float32), np.nan_to_num(traits)
+    weights = counts * (1 - posts["is_first"])
+    replies = sparse.csr_array((weights, (claim_of_post, np.arange(len(weights)))), (len(claims.rows), len(weights)))
+    signals = {name: column[claims.rows] for name, column in posts.items()}
+    signals["meaning"] = claims.centred + claims.mean(claims.centred)
+    signals["similar_posts"] = np.log1p(claims.total(np.ones(len(claims.rows), np.float32)))
+    for pool, sums, totals, fewest in (
+        ("similar", claims.total(values[claims.rows]), claims.total(known[claims.rows]), 1e-6),
+        ("replies", claims.total(replies @ values), claims.total(replies @ known), _FEWEST_REPLIES),
+    ):
+        means = sums / np.where(totals >= fewest, totals, np.nan)
+        signals |= {f"{pool}_{name}": column for name, column in zip(TRAITS, means.T, strict=True)}
+    return signals

@@ -1,6 +1,5 @@
 """The predictor of the default model. The same code runs its Keras network in a fold and its ONNX export in use."""
 
-from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
 
@@ -8,131 +7,93 @@ import msgspec
 import numpy as np
 import polars as pl
 
-from hearsay.encoders.encoder import WIDTH, Embeddings
-from hearsay.errors import HearsayError
-from hearsay.folder import FORMAT, check_format
-from hearsay.params.verifier import Grouping
+from hearsay.encoders.encoder import Embeddings
+from hearsay.folder import check_format
+from hearsay.params.verifier import Verifier
 from hearsay.posts.table import STANCES, VERACITIES
-from hearsay.salience.model import Model as Salience
-from hearsay.salience.model import load as load_salience
-from hearsay.scoring.explanations import in_words, reason
-from hearsay.scoring.judge import THREAD_SCHEMA
-from hearsay.scoring.pooling import BEHAVIOUR, pool, smoothed
-from hearsay.scoring.priorities import Ranking, newsiness, prioritise
-from hearsay.scoring.reading import POST_WIDTH, read, rebuttals, total
+from hearsay.posts.text import copy_key
+from hearsay.scoring import signals
+from hearsay.scoring.claims import Claims, find_claims
+from hearsay.scoring.exports import FORMAT, Network, Settings, open_network, run
+from hearsay.scoring.migrations import from_format_1
+from hearsay.scoring.priorities import Merits, rank
 from hearsay.scoring.scores import STANCE_SCHEMA, Scores
-from hearsay.scoring.signals import SIGNALS
-from hearsay.scoring.verdicts import VERDICTS, Calibration, calibrated, sigmoid
+from hearsay.scoring.stances import towards_claims
+from hearsay.scoring.tallies import tally_stories
+from hearsay.scoring.verdicts import sigmoid
 from hearsay.stories.background import Backgrounds
-from hearsay.stories.layout import Floats
-
-NEWSINESS = "newsiness.npz"  # the salience model that it was trained with, so that a new one cannot change it
-# The first two have a row for each post and give `stance`. The others have one for each telling.
-WIDTHS = {
-    "vector": WIDTH,
-    "post": POST_WIDTH,
-    "meaning": WIDTH,
-    "reaction": WIDTH + 1,
-    "behaviour": len(BEHAVIOUR),
-    "signals": len(SIGNALS),
-}
-_NO_ROWS = {name: np.zeros((0, width), np.float32) for name, width in WIDTHS.items()}
-_ROWS_AT_ONCE = 1024  # bounds the memory of the layers between
-
-Network = Callable[[dict[str, Floats]], dict[str, Floats]]
+from hearsay.stories.layout import Floats, lay_out, numbered, thread_numbers
 
 
-class Settings(msgspec.Struct, frozen=True, kw_only=True):
-    """verifier.json."""
+class Features(NamedTuple):
+    claims: Claims
+    counts: Floats  # each post's weight: copies share one, and a post that cannot be read has none
+    of_posts: signals.Signals
+    of_claims: signals.Signals
 
-    hearsay: int = FORMAT
-    kind: str = "stories"
-    heads: tuple[str, ...]  # those that had labels to learn from
-    grouping: Grouping
-    usual: tuple[float, ...]
-    smoothing: float  # the share of a telling's detection logits that comes from related tellings
-    calibrations: tuple[Calibration, ...]  # by situation
-    ranking: Ranking
+
+def features(
+    marked: pl.DataFrame, embeddings: Embeddings, params: Verifier, backgrounds: Backgrounds | None = None
+) -> Features:
+    claims = find_claims(marked, embeddings, params.grouping, backgrounds)
+    claim = claims.of_thread[thread_numbers(marked)]
+    wording = marked.select(pl.col("depth") == 0, copy_key(pl.col("text"))).iter_rows()
+    copy = numbered(zip(claim.tolist(), wording, strict=True))
+    counts = np.asarray(marked["unjudgeable"].is_null().to_numpy() / np.bincount(copy)[copy], np.float32)
+    of_posts = signals.of_posts(marked, embeddings)
+    return Features(claims, counts, of_posts, signals.of_claims(of_posts, claims, claim, counts))
+
+
+def smoothed(logits: Floats, claims: Claims, share: float) -> Floats:
+    return (1 - share) * logits + share * claims.mean(logits)
 
 
 class StoryModel(NamedTuple):
     network: Network
     settings: Settings
-    salience: Salience
 
-    def predict(self, threaded: pl.DataFrame, embeddings: Embeddings, backgrounds: Backgrounds | None = None) -> Scores:
-        settings = self.settings
-        grouped = threaded
-        reading = read(grouped, embeddings, settings.grouping)
-        stances = self.network(_NO_ROWS | {"vector": embeddings, "post": reading.posts})["stance"]
-        usual = np.array(settings.usual, np.float32)
-        inputs, situations, related = pool(total(reading, stances), reading.reactions, reading.tellings, usual)
-        outputs = self.network(_NO_ROWS | inputs)
-        del inputs
+    def predict(
+        self, grouped: pl.DataFrame, embeddings: Embeddings, params: Verifier, backgrounds: Backgrounds | None = None
+    ) -> Scores:
+        heads, inputs, calibration = self.settings.heads, self.settings.inputs, self.settings.calibration
+        claims, counts, of_posts, of_claims = features(grouped, embeddings, params, backgrounds)
+        outputs = run(self.network, inputs, of_claims, np.arange(len(claims.rows)))
 
-        rumour, worth = smoothed(outputs["detection"], related, settings.smoothing).T
-        chances, verdicts = calibrated(settings.calibrations, situations, rumour, outputs["veracity"])
-        rumours: list[float | None] = chances[:, 0].tolist()
-        if "detection" not in settings.heads:
-            chances[:, 0], rumours = 1, [None] * len(chances)
-        newsy = newsiness(threaded["text"].gather(reading.tellings.first), self.salience)
-        priorities, discounts = prioritise(sigmoid(worth), chances, newsy, reading.tellings, settings.ranking)
-        described = zip(verdicts.tolist(), rumours, situations.tolist(), strict=True)
-        reasons = [reason(verdict, rumour, at, settings.calibrations[at]) for verdict, rumour, at in described]
-        signals = list(map(in_words, rumours, outputs["unusual"], outputs["doubt"], discounts))
+        layout = lay_out(grouped)
+        stances = outputs["stance"][claims.of_thread[layout.thread]]
+        if len(replies := np.flatnonzero(of_posts["is_first"] == 0)):
+            stances[replies] = run(self.network, inputs, of_posts, replies)["stance"]
+        stances = towards_claims(grouped, stances) if "stance" in heads else np.zeros_like(stances)
 
-        rows, telling = reading.layout.sources, reading.tellings.of_thread.tolist()
-        names = (*VERDICTS, "undecided")
-        threads = {
-            "event": threaded["event"].gather(rows),
-            "thread": threaded["thread"].gather(rows),
-            "story": grouped["story"].gather(rows),
-            "rumour": [rumours[number] for number in telling],
-            **dict(zip(VERACITIES, chances[telling, 1:].T, strict=True)),
-            "priority": priorities[telling],
-            "verdict": [names[verdicts[number]] for number in telling],
-            "reason": [reasons[number] for number in telling],
-            "signals": _lists(signals).gather(telling),
-        }
-        stances = stances.copy()
-        stances[rebuttals(reading)] = np.array(STANCES) == "deny"
-        said = {
-            "event": threaded["event"],
-            "id": threaded["id"],
-            "stance": [STANCES[place] for place in stances.argmax(1).tolist()],
-            "confidence": stances.max(1),
-        }
-        return Scores(
-            pl.DataFrame(threads, THREAD_SCHEMA),
-            pl.DataFrame(said) if "stance" in settings.heads else STANCE_SCHEMA.to_frame(),
+        rumour, untrue = smoothed(outputs["detection"], claims, self.settings.smoothing).T
+        chances = calibration.chances(rumour, outputs["veracity"])
+        untrue = sigmoid(untrue) if "detection" in heads else 1 - chances[:, 1]
+        worth = outputs["worth"] if "worth" in heads else None
+        suspect, checkable = (untrue, np.ones_like(untrue)) if worth is None else (worth[:, 2], 1 - worth[:, 0])
+        verdicts = calibration.verdicts(chances, suspect * ("worth" in heads), claims.event_size)
+
+        own, firsts = claims.of_thread, grouped[layout.sources]
+        names = firsts["story"].gather(np.unique(layout.story, return_index=True)[1])
+        tally = tally_stories(grouped, layout, counts, stances, backgrounds)
+        ranked = rank(names, layout, claims, Merits(untrue[own], suspect[own], checkable[own]), tally, params.priority)
+        threads = firsts.select(
+            "event",
+            "thread",
+            rumour=pl.Series(chances[own, 0]) if "detection" in heads else None,
+            **{name: chances[own, 1 + place] for place, name in enumerate(VERACITIES)},
+            verdict=verdicts.gather(own),
         )
-
-
-def _lists(lists: list[list[str]]) -> pl.Series:
-    """Given lists, Polars would make a series of each, at 6 kB apiece."""
-    return pl.Series([msgspec.json.encode(items).decode() for items in lists]).str.json_decode(pl.List(pl.String))
+        said = grouped.select(
+            "event", "id", stance=pl.Series(STANCES).gather(stances.argmax(1)), confidence=stances.max(1)
+        )
+        return Scores(threads.hstack(ranked), said if "stance" in heads else STANCE_SCHEMA.to_frame())
 
 
 def load(exported: Path) -> StoryModel:
-    import onnxruntime
-
-    content = (exported / "verifier.json").read_bytes()
-    check_format(msgspec.json.decode(content).get("hearsay"), f"The model in {exported}")
-    options = onnxruntime.SessionOptions()
-    options.intra_op_num_threads = 1  # the network is too small to share out, and idle threads spin
-    options.enable_cpu_mem_arena = False  # an arena would keep what the largest input needed
-    session = onnxruntime.InferenceSession(exported / "verifier.onnx", options, providers=["CPUExecutionProvider"])
-    if {given.name: given.shape[1] for given in session.get_inputs()} != WIDTHS:
-        raise HearsayError(
-            f"The model in {exported} reads other signals than this hearsay. "
-            f"Move {exported.parent} aside, and train a model with `hearsay run`."
-        )
-    names = [output.name for output in session.get_outputs()]
-
-    def network(inputs: dict[str, Floats]) -> dict[str, Floats]:
-        count = -(-max(map(len, inputs.values())) // _ROWS_AT_ONCE)
-        pieces = zip(*(np.array_split(rows, count) for rows in inputs.values()), strict=True)
-        outputs = (session.run(names, dict(zip(inputs, piece, strict=True))) for piece in pieces)
-        return dict(zip(names, map(np.concatenate, zip(*outputs, strict=True)), strict=True))
-
-    return StoryModel(network, msgspec.json.decode(content, type=Settings), load_salience(str(exported / NEWSINESS)))
+    stored = msgspec.json.decode((exported / "verifier.json").read_bytes())
+    if stored["hearsay"] == 1:
+        settings = from_format_1(stored)
+    else:
+        check_format(stored["hearsay"], f"The model in {exported}", FORMAT)
+        settings = msgspec.convert(stored, Settings)
+    return StoryModel(open_network(exported / "verifier.onnx"), settings)

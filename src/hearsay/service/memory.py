@@ -2,13 +2,12 @@
 
 import ctypes
 import sys
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import polars as pl
 
 from hearsay.encoders.encoder import Embeddings
 from hearsay.scoring.scores import Predictor, Scores
-from hearsay.stories.background import Backgrounds
 
 # Read as a process starts. See mallopt(3) and jemalloc(3).
 ALLOCATORS = {
@@ -30,6 +29,6 @@ class Trimming(NamedTuple):
 
     predictor: Predictor
 
-    def predict(self, threaded: pl.DataFrame, embeddings: Embeddings, backgrounds: Backgrounds | None = None) -> Scores:
+    def predict(self, threaded: pl.DataFrame, embeddings: Embeddings, *context: Any) -> Scores:
         trim()
-        return self.predictor.predict(threaded, embeddings, backgrounds)
+        return self.predictor.predict(threaded, embeddings, *context)

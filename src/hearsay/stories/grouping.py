@@ -1,21 +1,20 @@
-"""Stories: threads that make the same claim, found by average linkage on the similarity of their first posts.
-
-The mean similarity of two groups is about that of their mean vectors. So a large event is linked block by block, and
-then group by group, with no table of all pairs.
-"""
+"""Stories: threads that make the same claim, found by average linkage along the graph of similar first posts."""
 
 import numpy as np
 import polars as pl
-from numpy.typing import NDArray
 from scipy import sparse
 
 from hearsay.encoders.encoder import Embeddings
 from hearsay.params.verifier import Grouping
-from hearsay.stories.background import Background, Backgrounds
-from hearsay.stories.layout import Indices, averager, source_rows, thread_numbers
-from hearsay.stories.similarity import LINES, SMALL_EVENT, Claims, by_meaning, read_claims, runs
+from hearsay.posts.cues import bare_opening, has_cue
+from hearsay.stories.background import SMALL_EVENT, Backgrounds
+from hearsay.stories.layout import Floats, Indices, averager, source_rows, thread_numbers
+from hearsay.stories.neighbours import EventGraph, event_graphs, nearest
+from hearsay.stories.similarity import ClaimVectors
 
-_FAINT = 0.03  # a word of less weight than this is dropped from a mean of claims, which keeps it sparse
+_ROUNDS, _HIGHEST = 12, 0.9
+_FAINT = 0.03  # a term of less weight than this is dropped from a mean of claims, which keeps it sparse
+_DOUBT = ("refuting", "rumour")
 
 
 def with_stories(
@@ -25,77 +24,76 @@ def with_stories(
 
     `marked` is a threaded table that says which posts are `unjudgeable`. With `backgrounds`, it may be a part.
     """
-    marked = marked.rename({"story": "labelled_story"}, strict=False)
     rows = source_rows(marked)
-    if len(rows) <= 1:
-        return marked.with_columns(story="thread")
     earliest = np.arange(len(rows))
-    for firsts in first_posts(marked):
-        numbers = firsts["number"].to_numpy()
-        background = (backgrounds or {}).get(firsts["event"][0])
-        claims = among_neighbours(firsts, embeddings, grouping, background)
-        stories = _link(claims, grouping, background.threads if background else len(firsts))
+    for event in event_graphs(marked, embeddings, grouping, backgrounds):
+        numbers, stories = event.firsts["number"].to_numpy(), _link(event, grouping)[event.claim]
         earliest[numbers] = numbers[np.unique(stories, return_index=True)[1][stories]]
-    return marked.with_columns(story=marked["id"].gather(rows[earliest][thread_numbers(marked)]))
+    story = marked["id"].gather(rows[earliest][thread_numbers(marked)])
+    return marked.rename({"story": "labelled_story"}, strict=False).with_columns(story=story)
 
 
-def first_posts(marked: pl.DataFrame) -> list[pl.DataFrame]:
-    """Those of each event that has several, in time order, with their `row` and their thread's `number`."""
-    rows = source_rows(marked)
-    # Ids come last in the order, so that they cannot change what is grouped.
-    firsts = marked[rows].with_columns(row=rows, number=np.arange(len(rows))).sort("time", "text", "id")
-    return firsts.filter(pl.len().over("event") > 1).partition_by("event")
+def _link(event: EventGraph, grouping: Grouping) -> Indices:
+    """Each claim's story, numbered from 0. The mean similarity of two groups is that of their mean vectors."""
+    lowest = min(grouping.threshold * (1 + grouping.caution * SMALL_EVENT / (SMALL_EVENT + event.size)), _HIGHEST)
+    claims = _among_neighbours(event.vectors, event.graph)
+    stories = _agglomerate(claims, np.arange(len(claims.times)), *event.graph.nonzero(), lowest)
+
+    # A much told claim fills its posts' lists of neighbours, so its parts may have had no link.
+    if len(several := np.flatnonzero(np.bincount(stories) > 1)) > 1:
+        first, second = nearest(claims.mixed(averager(stories)[several]), grouping).nonzero()
+        stories = _agglomerate(claims, stories, several[first], several[second], lowest)
+
+    # A denial is worded unlike its claim, and comes later. So it needs less likeness, but only to a claim.
+    is_doubt = event.firsts[event.originals].select(has_cue(bare_opening(pl.col("text")), *_DOUBT)).to_series()
+    doubts = np.bincount(stories, is_doubt.to_numpy()) >= np.bincount(stories) / 2
+    first, second = (stories[claim] for claim in (event.graph + event.graph.T).nonzero())
+    first, second = (each[doubts[first] & ~doubts[second]] for each in (first, second))
+    if not len(first):
+        return stories
+    similarity = claims.mixed(averager(stories))._replace(fade=0).between(first, second)
+    return _join(len(doubts), first, second, similarity, grouping.doubting * lowest)[stories]
 
 
-def among_neighbours(
-    firsts: pl.DataFrame, embeddings: Embeddings, grouping: Grouping, background: Background | None = None
-) -> Claims:
-    """Each claim as the mean of those most like it, so that two wordings with no word in common can meet."""
-    readable = firsts["unjudgeable"].is_null().to_numpy()
-    claims = read_claims(firsts, embeddings[firsts["row"].to_numpy()], readable, grouping, background)
-    # Squared, or in a thin event the nearest, which are not near, would draw two claims together.
-    nearest = claims.nearest(runs(len(firsts)), grouping.neighbours, 0, np.ones_like(readable)) ** 2
-    wordings, meanings = [], np.empty_like(claims.meaning)
-    for start in range(0, len(readable), LINES):
-        wording, meaning, *_ = claims.mixed(nearest[start : start + LINES])
-        lengths = np.sqrt((wording * wording).sum(1) + (meaning * meaning).sum(1)).clip(1e-9)
-        wording, meanings[start : start + LINES] = sparse.diags_array(1 / lengths) @ wording, meaning / lengths[:, None]
-        wordings.append(wording * (wording > _FAINT))
-    return claims._replace(wording=sparse.vstack(wordings, "csr"), meaning=meanings)
-
-
-def tree(claims: Claims, rows: Indices) -> NDArray[np.float64]:
-    from scipy.cluster.hierarchy import linkage  # slow to import, and a lone thread needs none
-
-    apart = (
-        (1 - alike[lines[:, None] < np.arange(lines[0], len(rows))]).clip(0)
-        for lines, alike in claims.similarities(rows, half=True)
-    )
-    return linkage(np.concatenate(list(apart), dtype=np.float64), "average")
-
-
-def cut(linked: NDArray[np.float64], grouping: Grouping, event_size: int) -> Indices:
-    """The stories of a tree, numbered from 0."""
-    from scipy.cluster.hierarchy import fcluster
-
-    threshold = grouping.threshold * (1 + grouping.caution * SMALL_EVENT / (SMALL_EVENT + event_size))
-    return fcluster(linked, 1 - min(threshold, 0.95), "distance") - 1
-
-
-def _link(claims: Claims, grouping: Grouping, event_size: int) -> Indices:
-    """Stories numbered from 0. Neighbours in time are linked first, and then the groups that are near in meaning."""
-    size = len(claims.times)
-
-    def linked(groups: Claims, blocks: list[Indices]) -> Indices:
-        stories = np.arange(len(groups.times))
-        for rows in (rows for rows in blocks if len(rows) > 1):
-            stories[rows] = rows[cut(tree(groups, rows), grouping, event_size)]
-        return np.unique(stories, return_inverse=True)[1]
-
-    stories = linked(claims, blocks := runs(size))
-    if len(blocks) > 1:
-        for attempt in range(3):  # each cuts the groups in other places
+def _agglomerate(claims: ClaimVectors, stories: Indices, first: Indices, second: Indices, lowest: float) -> Indices:
+    """Join stories along these links. In each round each joins its most similar, above a threshold that falls."""
+    groups = claims.mixed(averager(stories))
+    for threshold in [*np.geomspace(_HIGHEST, lowest, _ROUNDS), lowest, lowest]:
+        first, second = _distinct_pairs(first, second)
+        if not len(first):
+            break
+        similarity = groups.between(first, second)
+        kept = similarity >= lowest
+        first, second, similarity = first[kept], second[kept], similarity[kept]
+        if (similarity >= threshold).any():
+            ends = np.r_[first, second], np.r_[second, first]
+            joined = _join(len(groups.times), *ends, np.tile(similarity, 2), threshold)
+            stories, first, second = joined[stories], joined[first], joined[second]
             groups = claims.mixed(averager(stories))
-            stories = linked(groups, by_meaning(groups.meaning, attempt))[stories]
-            del groups  # or two sets of vectors would be held at once
     return stories
+
+
+def _join(size: int, first: Indices, second: Indices, similarity: Floats, threshold: float) -> Indices:
+    """New numbers for the groups, once each `first` has joined its most similar `second` that reaches the threshold."""
+    from scipy.sparse.csgraph import connected_components  # slow to import, and a lone thread needs none
+
+    best = np.full(size, threshold, np.float32)
+    np.maximum.at(best, first, similarity)
+    joins = similarity == best[first]
+    links = sparse.coo_array((similarity[joins], (first[joins], second[joins])), (size, size))
+    return connected_components(links, directed=False)[1]
+
+
+def _among_neighbours(claims: ClaimVectors, graph: sparse.csr_array) -> ClaimVectors:
+    """Each claim as the mean of those most like it, so that two wordings with no word in common can meet."""
+    wording, meaning, *_ = claims.mixed(graph**2)
+    lengths = np.sqrt((wording * wording).sum(1) + np.vecdot(meaning, meaning)).clip(1e-9)
+    wording = sparse.diags_array(1 / lengths) @ wording
+    meaning /= lengths[:, None]
+    return claims._replace(wording=wording * (wording > _FAINT), meaning=meaning)
+
+
+def _distinct_pairs(first: Indices, second: Indices) -> tuple[Indices, Indices]:
+    low, high = np.minimum(first, second).astype(np.int64), np.maximum(first, second)
+    pairs = np.unique((low << 32 | high)[low != high])
+    return pairs >> 32, pairs & 0xFFFFFFFF

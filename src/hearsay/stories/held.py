@@ -14,8 +14,8 @@ from hearsay.posts.revisions import Revisions
 from hearsay.posts.threads import build_threads
 from hearsay.stories.links import Link, Links, Post, Row, to_posts, to_rows, to_table
 
-# For rows of a threaded table: why each is unjudgeable, if it is, and its vector.
-Encode = Callable[[pl.DataFrame], tuple[Iterable[str | None], Iterable[Embeddings]]]
+# For rows of a threaded table: `unjudgeable` and `multilingual` as a table, and their vectors.
+Encode = Callable[[pl.DataFrame], tuple[pl.DataFrame, Iterable[Embeddings]]]
 
 
 @dataclass(slots=True, eq=False)
@@ -32,6 +32,7 @@ class Node:
     rebuilt: bool
     reposts: set[str] = field(default_factory=set)
     unjudgeable: str | None = None
+    multilingual: bool = False
     quoted: bool = False  # as evidence on its story
     vector: Embeddings = field(init=False)
 
@@ -170,12 +171,15 @@ class HeldThreads:
             self.reach[thread] += 1
             placed[name] = thread
             if name in before and before[name].text == text:
-                node.unjudgeable, node.vector = before[name].unjudgeable, before[name].vector
+                old = before[name]
+                node.unjudgeable, node.multilingual, node.vector = old.unjudgeable, old.multilingual, old.vector
             else:
                 unread[number] = node
         if unread:
-            for node, why, vector in zip(unread.values(), *encode(threaded[list(unread)]), strict=True):
-                node.unjudgeable, node.vector = why, vector.copy()  # or one row would keep its whole batch in memory
+            marks, vectors = encode(threaded[list(unread)])
+            for node, mark, vector in zip(unread.values(), marks.iter_rows(), vectors, strict=True):
+                node.unjudgeable, node.multilingual = mark
+                node.vector = vector.copy()  # or one row would keep its whole batch in memory
         for name in sorted(loose & original_of.keys()):
             node = self._originals[name] = self.nodes[original_of[name]]
             node.reposts.add(name)
@@ -203,6 +207,7 @@ def as_threaded(nodes: Sequence[Node]) -> tuple[pl.DataFrame, Embeddings]:
         parent_id=pl.Series(parents, dtype=pl.String),
         reposts=pl.Series([len(node.reposts) for node in nodes], dtype=pl.Int64),
         depth=pl.Series([node.depth for node in nodes], dtype=pl.Int64),
+        multilingual=pl.Series([node.multilingual for node in nodes], dtype=pl.Boolean),
         unjudgeable=pl.Series([node.unjudgeable for node in nodes], dtype=pl.String),
     )
     return threaded, np.array([node.vector for node in nodes], np.float32)

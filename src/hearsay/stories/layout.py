@@ -45,3 +45,9 @@ def averager(groups: Indices) -> sparse.csr_array:
     """The matrix that takes rows to the mean of each group."""
     weights = (1 / np.bincount(groups)[groups]).astype(np.float32)
     return sparse.csr_array((weights, (groups, np.arange(len(groups)))))
+
+
+def cosines(vectors: Floats, rows: Indices, others: Floats, other_rows: Indices) -> Floats:
+    """The dot product of each pair of rows, a few thousand at a time so that no large copy is made."""
+    pieces = (slice(start, start + 4096) for start in range(0, len(rows) or 1, 4096))
+    return np.concatenate([np.vecdot(vectors[rows[piece]], others[other_rows[piece]]) for piece in pieces])

@@ -12,7 +12,7 @@ import polars as pl
 
 from hearsay.encoders.encoder import Embeddings
 from hearsay.params.verifier import Grouping
-from hearsay.stories.background import SMALL_EVENT, Background
+from hearsay.stories.background import Background
 from hearsay.stories.centres import Centres
 from hearsay.stories.grouping import with_stories
 from hearsay.stories.held import Encode, HeldThreads, Node, Touched, as_threaded, in_order
@@ -73,7 +73,7 @@ class Stories:
     def near(self, stories: Collection[str], count: int, least: float) -> set[str]:
         """The `count` others that are nearest to each."""
         vectors = self._centres.of(sorted(stories))
-        return set(self._centres.nearest(vectors, self._topic(), count + 1, least)).difference(stories)
+        return set(self._centres.nearest(vectors, self.background.topic(), count + 1, least)).difference(stories)
 
     def _follow_claims(self, threads: Collection[str]) -> tuple[list[str], list[str]]:
         """Bring the background up to date. Returns the threads whose claims are new, and those that have ended."""
@@ -94,7 +94,7 @@ class Stories:
         if not threads:
             return
         stories = {self.ids.story_of[thread] for thread in threads if thread in self.ids.story_of}
-        stories.update(self._centres.nearest(self._vectors(threads), self._topic(), NEAREST))
+        stories.update(self._centres.nearest(self._vectors(threads), self.background.topic(), NEAREST))
         part = {*threads, *(thread for story in stories for thread in self._sample(story))}
         marked, vectors = as_threaded(in_order(self._claims[thread] for thread in part))
         grouped = with_stories(marked, vectors, self._grouping, {self.event: self.background})
@@ -126,9 +126,6 @@ class Stories:
 
     def _vectors(self, threads: Iterable[str]) -> Embeddings:
         return np.array([self._claims[thread].vector for thread in threads])
-
-    def _topic(self) -> Embeddings:
-        return (self.background.vectors / (self.background.readable + SMALL_EVENT)).astype(np.float32)
 
 
 def evenly(items: Sequence[Item], count: int) -> Sequence[Item]:

@@ -13,6 +13,7 @@ from hearsay.encoders.encoder import Embeddings, Encoder
 from hearsay.errors import InputError
 from hearsay.evaluation import splits
 from hearsay.folder import Folder
+from hearsay.params.experiment import Experiment
 from hearsay.posts.threads import source_posts
 from hearsay.result import InputTally
 from hearsay.sources.labels import apply_labels
@@ -38,14 +39,15 @@ def fetched(folder: Folder, *names: str) -> list[Path]:
     return paths
 
 
-def training_files(folder: Folder, files: Sequence[Path], protocol: str) -> list[Path]:
-    """The fetched data set that the protocol is about, where the folder has it, and the files given.
+def training_files(folder: Folder, files: Sequence[Path], experiment: Experiment) -> list[Path]:
+    """The fetched data sets that the experiment learns from, where the folder has them, and the files given.
 
     With neither, the sample's folder trains on the sample.
     """
-    public = folder.data / ("rumoureval.jsonl" if protocol == "rumoureval" else "pheme.jsonl")
-    found = [public] if public.is_file() and public.resolve() not in [path.resolve() for path in files] else []
-    if not found and not files:
+    public = folder.data / ("rumoureval.jsonl" if experiment.protocol == "rumoureval" else "pheme.jsonl")
+    wanted = [public, folder.data / "streams.jsonl"] if experiment.model == "stories" else [public]
+    found = [path for path in wanted if path.is_file() and path.resolve() not in [file.resolve() for file in files]]
+    if public not in found and not files:
         if (fictional := folder.root / SAMPLE).is_file():
             return [fictional]
         raise InputError(

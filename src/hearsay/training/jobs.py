@@ -9,20 +9,19 @@ import msgspec
 import numpy as np
 
 from hearsay.evaluation.splits import Fold
-from hearsay.folder import Folder, shipped
+from hearsay.folder import Folder
 from hearsay.params import Params
-from hearsay.salience.model import FILE as SALIENCE
 from hearsay.scoring.scores import Scores
 from hearsay.training.datasets import Dataset
 from hearsay.training.folds import FoldResult, run_fold
 from hearsay.training.models import MODELS, check_model
-from hearsay.training.provenance import check_same_code, digest, files_hash, source_hash
+from hearsay.training.provenance import check_same_code, digest, source_hash
 from hearsay.training.stored_tables import read_tables, write_tables
 
 FORMAT = 1  # of a stored result
 # The settings that each module of models reads, with those of `judge`. No other setting redoes a fold.
 SETTINGS = {
-    "training.verifier.network": ("verifier",),
+    "training.verifier.fitting": ("verifier",),
     "papers.kochkina.networks": ("verifier.grouping", "paper"),
     "papers.kochkina.baselines": ("verifier.grouping", "paper"),
 }
@@ -64,12 +63,7 @@ def settings_used(params: Params) -> dict[str, Any]:
 
 def model_code(model: str) -> str:
     check_model(model)
-    return code_of("hearsay.training.folds", f"hearsay.{MODELS[model][0]}")
-
-
-def code_of(*modules: str) -> str:
-    """The shipped salience model counts as code: the default model's priorities use it."""
-    return digest(source_hash(*modules), files_hash(shipped("models") / SALIENCE))
+    return source_hash("hearsay.training.folds", f"hearsay.{MODELS[model][0]}")
 
 
 def compute(dataset: Dataset, job: Job) -> FoldResult:

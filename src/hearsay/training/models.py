@@ -18,7 +18,7 @@ Fit = Callable[[pl.DataFrame, Embeddings, Params, int], Trained]
 
 # Modules go by name, so that a run whose folds are all cached never imports TensorFlow.
 MODELS: dict[str, tuple[str, str, dict[str, Any]]] = {
-    "stories": ("training.verifier.network", "fit", {}),
+    "stories": ("training.verifier.fitting", "fit", {}),
     "majority": ("papers.kochkina.baselines", "fit_majority", {}),
     "random": ("papers.kochkina.baselines", "fit_random", {}),
     "niletmrg": ("papers.kochkina.baselines", "fit_niletmrg", {}),

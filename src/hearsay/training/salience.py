@@ -10,7 +10,7 @@ from sklearn.linear_model import LogisticRegression
 from hearsay.errors import InputError
 from hearsay.folder import write_atomically
 from hearsay.posts.table import KINDS
-from hearsay.salience.features import BITS, describe, runs
+from hearsay.salience.features import BITS, runs, surface_features
 from hearsay.salience.model import FILE, OUTPUTS, Model
 
 # A run seen in fewer events is one crisis's own vocabulary, or one post's. Neither belongs in the model.
@@ -25,7 +25,7 @@ class _Examples:
     """
 
     def __init__(self, posts: pl.DataFrame, trait_scale: float) -> None:
-        described = describe(posts["text"])
+        described = surface_features(posts["text"])
         counts = _run_counts(described["body"])
         self.buckets = _shared_runs(counts, posts["event"])
         self.runs, self.traits = counts[:, self.buckets], described.drop("body")

@@ -10,7 +10,7 @@ from hearsay.evaluation.summaries import story_coverage, useful_places
 from hearsay.folder import Folder, shipped
 from hearsay.papers.tables import summary_tables
 from hearsay.posts.table import KINDS, conform
-from hearsay.salience.features import describe, runs
+from hearsay.salience.features import runs, surface_features
 from hearsay.salience.model import FILE, OUTPUTS, load
 from hearsay.sources import write_posts
 from hearsay.timeline.summaries.rankers import summarise
@@ -39,7 +39,7 @@ def labelled():
 
 
 def test_the_model_learns_its_labels(labelled):
-    model, described = fit(labelled), describe(pl.Series(["birch zenith whisper", "elmwood nadir gazette"]))
+    model, described = fit(labelled), surface_features(pl.Series(["birch zenith whisper", "elmwood nadir gazette"]))
     assert (model.log_odds(described, "informative", "rumour") > 0).tolist() == [[True, False], [True, False]]
     assert [KINDS[kind] for kind in model.kinds(described).argmax(axis=1)] == ["infrastructure", "sympathy"]
 
@@ -49,7 +49,7 @@ def test_the_same_posts_in_any_order_give_the_same_bytes(labelled):
 
 
 def test_rumour_labels_shape_no_other_output(labelled):
-    described = describe(labelled["text"])
+    described = surface_features(labelled["text"])
     flipped = labelled.with_columns(~pl.col("rumour"))
     one, other = (fit(posts).log_odds(described, "informative", *KINDS) for posts in (labelled, flipped))
     assert np.array_equal(one, other)
@@ -91,7 +91,7 @@ def test_a_file_that_is_no_model_is_refused_by_name(content, tmp_path):
 
 def test_the_shipped_model_is_small_and_fits_the_features():
     assert (shipped("models") / FILE).stat().st_size < 1_000_000
-    assert load().traits.tolist() == describe(pl.Series(["a"])).columns[1:]
+    assert load().traits.tolist() == surface_features(pl.Series(["a"])).columns[1:]
 
 
 def test_buckets_follow_the_written_formula():
@@ -104,7 +104,7 @@ def test_buckets_follow_the_written_formula():
 def test_a_score_does_not_depend_on_the_other_posts():
     texts = pl.Series(["Bridge closed, 3 injured", None, "", "lol"] * 300)
     together, *alone = (
-        load().log_odds(describe(part), *OUTPUTS) for part in (texts, *(texts[n : n + 1] for n in range(4)))
+        load().log_odds(surface_features(part), *OUTPUTS) for part in (texts, *(texts[n : n + 1] for n in range(4)))
     )
     assert np.array_equal(together[:, -4:], np.hstack(alone))
 

@@ -1,6 +1,7 @@
 """The baselines of Kochkina et al. (section 4.3), and guessing."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 import polars as pl
@@ -23,7 +24,7 @@ from hearsay.scoring.scores import Predictor, Scores, Trained
 class Majority:
     shares: np.ndarray
 
-    def predict(self, threaded: pl.DataFrame, embeddings: Embeddings, backgrounds: object = None) -> Scores:
+    def predict(self, threaded: pl.DataFrame, embeddings: Embeddings, *context: object) -> Scores:
         return as_scores(threaded, np.tile(self.shares, (len(source_posts(threaded)), 1)))
 
 
@@ -31,7 +32,7 @@ class Majority:
 class Guess:
     seed: int
 
-    def predict(self, threaded: pl.DataFrame, embeddings: Embeddings, backgrounds: object = None) -> Scores:
+    def predict(self, threaded: pl.DataFrame, embeddings: Embeddings, *context: object) -> Scores:
         random = np.random.default_rng(self.seed)
         return as_scores(threaded, random.dirichlet(np.ones(len(VERACITIES)), len(source_posts(threaded))))
 
@@ -42,8 +43,8 @@ class NileTMRG:
     words: CountVectorizer
     svm: LinearSVC
 
-    def predict(self, threaded: pl.DataFrame, embeddings: Embeddings, backgrounds: object = None) -> Scores:
-        stances = self.stance.predict(threaded, embeddings).stances
+    def predict(self, threaded: pl.DataFrame, embeddings: Embeddings, *context: Any) -> Scores:
+        stances = self.stance.predict(threaded, embeddings, *context).stances
         margins = np.full((len(source_posts(threaded)), len(VERACITIES)), -np.inf)
         if len(margins):
             found = self.svm.decision_function(_svm_features(threaded, stances["stance"], self.words))
@@ -71,7 +72,7 @@ def fit_niletmrg(threaded: pl.DataFrame, embeddings: Embeddings, params: Params,
     stance = networks.fit(threaded, embeddings, params, seed, heads=("stance",))
     labelled = threaded.select(pl.col("veracity").first().over("event", "thread").is_not_null()).to_series().to_numpy()
     rumours = threaded.filter(labelled)
-    stances = stance.predictor.predict(rumours, embeddings[labelled]).stances["stance"]
+    stances = stance.predictor.predict(rumours, embeddings[labelled], params.verifier).stances["stance"]
     words = CountVectorizer(analyzer=list).fit([*_source_words(rumours), [""]])  # never an empty vocabulary
     svm = LinearSVC(random_state=seed, max_iter=10_000).fit(_svm_features(rumours, stances, words), labels)
     return Trained(NileTMRG(stance.predictor, words, svm), stance.history)

@@ -32,7 +32,7 @@ class TrainedNetwork:
     weights: list[np.ndarray]
     word2vec: str | None
 
-    def predict(self, threaded: pl.DataFrame, embeddings: Embeddings, backgrounds: object = None) -> Scores:
+    def predict(self, threaded: pl.DataFrame, embeddings: Embeddings, *context: object) -> Scores:
         with self.learner.lock:
             self.learner.network.set_weights(self.weights)
             return _scores(self.learner, threaded, _features(threaded, embeddings, self.word2vec))

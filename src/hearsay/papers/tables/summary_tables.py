@@ -13,7 +13,7 @@ from hearsay.folder import Folder
 from hearsay.params import Params
 from hearsay.posts.table import KINDS
 from hearsay.result import SummaryLine
-from hearsay.salience.features import describe
+from hearsay.salience.features import surface_features
 from hearsay.salience.model import Model
 from hearsay.sources import read
 from hearsay.timeline.summaries import salient
@@ -64,7 +64,7 @@ def evaluate(posts: pl.DataFrame, params: Params) -> tuple[pl.DataFrame, float]:
             rows += _measure(story_coverage if event in PHEME_5 else useful_places, own, model, params)
             typed = own.drop_nulls("kind")
             kinds += typed["kind"].to_list()
-            guesses += [KINDS[kind] for kind in model.kinds(describe(typed["text"])).argmax(axis=1)]
+            guesses += [KINDS[kind] for kind in model.kinds(surface_features(typed["text"])).argmax(axis=1)]
     windows = pl.DataFrame(rows, ["measure", "ranker", "event", "share"], orient="row")
     in_grid = pl.col("ranker").is_in([str(constants) for constants in GRID])
     windows = pl.concat([windows.filter(~in_grid), retuned(windows.filter(in_grid))])

@@ -12,6 +12,7 @@ from hearsay.folder import Folder
 from hearsay.posts.table import conform
 from hearsay.sources import read
 from hearsay.sources.cleaning import clean
+from hearsay.sources.datasets import streams
 from hearsay.sources.datasets.conversations import read_conversations, tar_members
 from hearsay.sources.datasets.downloads import Progress, download
 from hearsay.sources.formats.writing import write_posts
@@ -38,7 +39,8 @@ CRISES = (
 )
 LABELLED = tuple(f"{crisis}-tweets_labeled.csv" for crisis in CRISES)
 STREAMS = tuple(f"{crisis}-tweetids_entire_period.csv" for crisis in CRISES)
-BOSTON = "2013_Boston_Bombings-ontopic_offtopic.csv"
+BOSTON, OKLAHOMA = (f"2013_{event}-ontopic_offtopic.csv" for event in ("Boston_Bombings", "Oklahoma_Tornado"))
+IDRISI = "idrisi-en.tar.gz"
 
 _BRANCH_LSTM = "https://raw.githubusercontent.com/kochkinaelena/branchLSTM/5a5ba5923b024dd2c3a8a2047de0c866f06a0f6a"
 _CRISISLEX = "https://raw.githubusercontent.com/sajao/CrisisLex/d67cddd51131dbb28842209014f67cffe359ff42/data"
@@ -48,7 +50,8 @@ ADDRESSES = {
     RUMOUREVAL[1]: f"http://alt.qcri.org/semeval2017/task8/data/uploads/{RUMOUREVAL[1]}",
     **{name: f"{_BRANCH_LSTM}/{name}" for name in RUMOUREVAL[2:]},
     **{name: f"{_CRISISLEX}/CrisisLexT26/{name.partition('-')[0]}/{name}" for name in LABELLED + STREAMS},
-    BOSTON: f"{_CRISISLEX}/CrisisLexT6/2013_Boston_Bombings/{BOSTON}",
+    **{name: f"{_CRISISLEX}/CrisisLexT6/{name.partition('-')[0]}/{name}" for name in (BOSTON, OKLAHOMA)},
+    IDRISI: "https://codeload.github.com/rsuwaileh/IDRISI/tar.gz/3dfd62d867b23b7143999ffb29fe137d6ca5989b",
 }
 
 
@@ -140,9 +143,9 @@ def _rumoureval(paths: Iterable[Path]) -> pl.DataFrame:
 
 
 def _pheme(paths: list[Path]) -> pl.DataFrame:
-    """Its only stance labels are RumourEval's. Those of the test set are left out, so that it stays unseen."""
+    """Its `stance` is RumourEval's. Those of the test set are left out, so that it stays unseen."""
     stances = read(paths[1]).posts.select("id", "stance")
-    return read(paths[0]).posts.update(stances, on="id")
+    return streams.with_labels(read(paths[0]).posts.update(stances, on="id"))
 
 
 def _tables(paths: list[Path]) -> pl.DataFrame:
@@ -152,6 +155,7 @@ def _tables(paths: list[Path]) -> pl.DataFrame:
 
 _COUNTS = {
     "posts": pl.len(),
+    "real posts": (pl.col("event") != streams.WRITTEN).sum(),
     "threads": pl.col("rumour").count(),
     "rumours": pl.col("rumour").sum(),
     "stances": pl.col("stance").count(),
@@ -176,4 +180,5 @@ DATA_SETS = {
     "crisislex": DataSet(LABELLED, _tables, {"posts": 14_152}),
     "crisislex-times": DataSet(STREAMS, _tables, {"posts": 97_958}),
     "crisislex-boston": DataSet((BOSTON,), _tables, {"posts": 10_012}),
+    "streams": DataSet((IDRISI, OKLAHOMA, *LABELLED), streams.build, {"real posts": 36_136}),
 }

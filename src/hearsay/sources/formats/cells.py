@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 import polars as pl
 
 from hearsay.errors import InputError
-from hearsay.posts.table import INFORMATIVENESS, KINDS, SPLITS, STANCES
+from hearsay.posts.table import INFORMATIVENESS, KINDS, SPLITS, STANCES, WORTHS
 from hearsay.sources.ledger import Ledger, quoted
 
 # How R, pandas, Python, SQL and Excel write a missing value.
@@ -19,7 +19,13 @@ _LABEL_WORDS = {
     "veracity": _TRUTH | {"unverified": "unverified"},
 }
 # Other tools use these names for other things, so a word that is not ours is no error.
-_DATA_SET_WORDS = {"split": SPLITS, "informativeness": INFORMATIVENESS, "kind": KINDS}
+_DATA_SET_WORDS = {
+    "split": SPLITS,
+    "informativeness": INFORMATIVENESS,
+    "kind": KINDS,
+    "own_stance": STANCES,
+    "worth": WORTHS,
+}
 
 _padded = pl.first().str.strip_chars().str.len_bytes() != pl.first().str.len_bytes()
 _UNTIDY = (_padded | pl.first().is_in(BLANKS)).any()

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from hearsay.params.summaries import Salient, Summaries
 from hearsay.posts.table import KINDS
 from hearsay.result import SummaryLine
-from hearsay.salience.features import describe
+from hearsay.salience.features import surface_features
 from hearsay.salience.model import Model, load
 from hearsay.timeline.hashed_words import Indices
 from hearsay.timeline.summaries.bags import bags_of_words
@@ -49,7 +49,7 @@ def _rank(
     if not len(distinct.rows):
         return [[] for _ in np.unique(windows)]
     texts = pl.concat([posts["text"].gather(distinct.rows), pl.Series(list(chain(*shown.values())), dtype=pl.String)])
-    described, bags = describe(texts), bags_of_words(texts)
+    described, bags = surface_features(texts), bags_of_words(texts)
     denies, bodies = described["denial"].to_numpy() > 0, described["body"].to_numpy()
     log_odds = model.log_odds(described, "informative", "rumour")
 

@@ -1,4 +1,4 @@
-"""What the default model learns from: each thread's labels, its weight, and its inner split."""
+"""What the default model learns from: a table of examples, with a target and a weight for each task."""
 
 from typing import NamedTuple
 
@@ -6,65 +6,80 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from hearsay.posts.table import VERACITIES
-from hearsay.scoring.reading import Reading
+from hearsay.posts.table import STANCES, VERACITIES, WORTHS
 from hearsay.stories.layout import Floats, Indices, numbered
 
+Targets = dict[str, tuple[Indices, np.ndarray]]
+
 UNKNOWN = -1
-MOST_SPLITS = 9
-FEWEST_STORIES = 50  # from which grouping and ranking are chosen; with fewer, the choice would be luck
+_STANCE_BALANCE = 0.7  # how far the rarer stances of replies are weighted up to the others
 
 
 class Labels(NamedTuple):
-    """One entry for each labelled thread that can be read."""
+    """One entry for each post that has a label. A class is a place in its list of names, or UNKNOWN."""
 
-    telling: Indices
+    row: Indices
     event: Indices
-    story: Indices  # the labelled one, or else the predicted one
-    split: Indices  # the member of the ensemble that does not train on it
-    rumour: NDArray[np.bool_]
-    veracity: Indices  # a place in VERACITIES, or UNKNOWN
+    story: Indices  # the labelled one, or else its own thread
+    is_first: NDArray[np.bool_]
+    stance: Indices
+    worth: Indices
+    rumour: Indices
+    veracity: Indices
 
     def at(self, rows: np.ndarray) -> "Labels":
         return Labels(*(column[rows] for column in self))
 
 
-def read_labels(grouped: pl.DataFrame, reading: Reading) -> Labels:
-    threads = (
-        grouped[reading.layout.sources]
-        .with_columns(telling=reading.tellings.of_thread)
-        .filter(pl.col("unjudgeable").is_null(), pl.any_horizontal(pl.col("rumour", "veracity").is_not_null()))
+def read_labels(marked: pl.DataFrame) -> Labels:
+    is_first = pl.col("depth") == 0
+    labels = {
+        "stance": pl.coalesce("stance", pl.when(is_first).then("own_stance")),
+        "worth": pl.when(is_first).then("worth"),
+        "rumour": pl.when(is_first).then(pl.when(pl.col("veracity").is_not_null()).then(True).otherwise("rumour")),
+        "veracity": pl.when(is_first).then("veracity"),
+    }
+    posts = marked.with_row_index("row").with_columns(**labels)
+    posts = posts.filter(pl.col("unjudgeable").is_null(), pl.any_horizontal(pl.col(*labels).is_not_null()))
+    names = {"stance": STANCES, "worth": WORTHS, "rumour": (False, True), "veracity": VERACITIES}
+    return Labels(
+        posts["row"].to_numpy().astype(np.intp),
+        numbered(posts["event"]),
+        numbered(posts.select("event", pl.coalesce("label " + pl.col("story"), "thread")).iter_rows()),
+        posts["depth"].to_numpy() == 0,
+        *(
+            np.array([UNKNOWN if label is None else names[task].index(label) for label in posts[task]])
+            for task in labels
+        ),
     )
-    event = numbered(threads["event"])
-    story = numbered(threads.select("event", pl.coalesce("label " + pl.col("labelled_story"), "story")).iter_rows())
-    veracity = classes(threads["veracity"], VERACITIES)
-    # With veracities in a single event there is none to hold out, so stories take turns.
-    split = event % MOST_SPLITS if len(set(event[veracity != UNKNOWN])) > 1 else story % 3
-    rumour = threads["rumour"].fill_null(False).to_numpy() | (veracity != UNKNOWN)
-    return Labels(threads["telling"].to_numpy(), event, story, split, rumour, veracity)
 
 
-def classes(labels: pl.Series, names: tuple[str, ...]) -> Indices:
-    return np.array([UNKNOWN if label is None else names.index(label) for label in labels], np.intp)
+def targets(labels: Labels) -> Targets:
+    """Each task's classes and weights. A missing label weighs nothing."""
+    stance, worth, rumour, veracity = (
+        each != UNKNOWN for each in (labels.stance, labels.worth, labels.rumour, labels.veracity)
+    )
+    # A story told in a hundred threads must not teach its wording a hundred times.
+    by_story = _evened(labels.story, veracity, 0.7)
+    by_class = np.bincount(labels.veracity[veracity], by_story[veracity], len(VERACITIES)).clip(1e-9)
+    return {
+        "stance": (
+            labels.stance,
+            _evened(labels.stance, stance & ~labels.is_first, _STANCE_BALANCE) + (stance & labels.is_first),
+        ),
+        "worth": (labels.worth, np.asarray(worth, np.float32)),
+        # An event that is nearly all of one class would otherwise teach its topic.
+        "rumour": (labels.rumour, _evened(2 * labels.event + labels.rumour, rumour, 0.5)),
+        "untrue": (np.intp(labels.veracity > 0), _evened(labels.story, veracity, 0.5) + (labels.rumour == 0)),
+        "veracity": (
+            labels.veracity,
+            by_story / by_class[labels.veracity] * len(set(labels.story[veracity])) / len(VERACITIES),
+        ),
+    }
 
 
-def detection_targets(labels: Labels) -> tuple[Floats, Floats]:
-    """Targets and weights for "a rumour" and "worth checking"."""
-    # An event that is nearly all of one class would otherwise teach its topic.
-    rumour = evened(2 * labels.event + labels.rumour, 0.5)
-    worth = np.where(labels.rumour, (labels.veracity != UNKNOWN) * evened(labels.story, 0.5), 1)
-    targets = np.column_stack([labels.rumour, labels.veracity > 0])
-    return targets.astype(np.float32), np.column_stack([rumour, worth]).astype(np.float32)
-
-
-def veracity_weights(labels: Labels, shares: Floats, evenness: float) -> Floats:
-    """For rows that all have a veracity. The classes weigh alike, and all rows add up to the number of stories."""
-    by_story = shares * np.bincount(labels.story, shares)[labels.story] ** -float(evenness)
-    by_class = by_story / np.bincount(labels.veracity, by_story)[labels.veracity]
-    return (by_class * len(set(labels.story)) / by_class.sum()).astype(np.float32)
-
-
-def evened(groups: Indices, strength: float) -> Floats:
-    """Weights with a mean of 1. At a strength of 1, all groups weigh the same."""
-    weights = np.bincount(groups)[groups] ** -float(strength)
-    return (weights / weights.mean()).astype(np.float32)
+def _evened(groups: Indices, known: NDArray[np.bool_], strength: float) -> Floats:
+    """Weights with a mean of 1 over the known rows. At a strength of 1, all groups weigh the same."""
+    weights = np.zeros(len(groups), np.float32)
+    weights[known] = np.bincount(groups[known])[groups[known]] ** -strength
+    return weights * known.sum() / max(weights.sum(), 1e-9)

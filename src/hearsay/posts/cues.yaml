@@ -1,6 +1,6 @@
-# Words that carry the salience model into languages that its training posts lack. The model learns what each group
-# is worth, and every word of a group is then worth the same. The lists are model-written, and name no event.
-# words: whole words; a final * allows any ending, and _ is a space.
+# Cue words: how a post is worded, whatever it is about. A model learns what each group is worth, and every word of a
+# group is then worth the same, in any language. The lists are model-written, and name no event.
+# words: whole words; a final * allows any ending, and _ is a space. The "t" is what is left of "n't".
 # parts: matched anywhere, for scripts that have no spaces or that join articles to words.
 affected_people:
   words: >-
@@ -106,3 +106,108 @@ denial:
     не нет фейк* ложь ложн* опроверг* नहीं फर्जी झूठ* खंडन لا لم ليس
   parts: >-
     تنفي ينفي كاذب غير_صحيح 没有 并未 不实 辟谣 谣言 否认 デマ 誤報 否定 ません ไม่ ข่าวปลอม
+# The groups above also serve the salience model, whose stored weights depend on them. Those below are the verifier's.
+refuting:
+  words: >-
+    been_denied bogus debunk* fabricat* fake* false* hoax* inaccurate incorrect made_up misinformation never_happened
+    no_evidence nonsense not_correct not_happen not_real not_true photoshop* stop_spreading stop_sharing t_happen t_real
+    t_true untrue unfounded baseless no_truth not_the_case doctored t_spread not_spread t_share not_share
+    falso* falsa* bulo* desmient* desmenti* no_es_cierto no_es_verdad no_es_real montaje infundad* no_difund*
+    bufal* smenti* non_è_vero non_e_vero infondat* fotomontagg* falsi boato* desment* não_é_verdade montagem
+    faux fausse* intox dément* pas_vrai infondé* canular infox falsch* stimmt_nicht dementi* gefälscht erfunden
+    nep* onwaar klopt_niet niet_waar ontken* yalan* asılsız sahte doğru_değil hoaks bohong palsu tidak_benar bantah*
+    membantah nieprawd* fałsz* dementuj* фейк* ложь ложн* опроверг* неправда не_правда вброс* спростува* брехн*
+    फर्जी फ़र्ज़ी झूठ* खंडन hindi_totoo peke
+  parts: >-
+    تنفي ينفي نفت نفى كاذب غير_صحيح مفبرك مزيف لا_صحة 不实 辟谣 谣言 否认 造谣 假的 假消息 デマ 誤報 フェイク 事実無根 ข่าวปลอม
+correcting:
+  words: >-
+    bs bullshit clarif* correction denied denies deny disinformation liar* lie lied lies lying misleading propaganda
+    retract* wrong* mistak* erroneous* contrary_to refut* dismiss* misidentif* scam*
+    mentira* corrección aclara* niega* erróne* estafa* rettifica nega* errat* truff* sciacall* correção golpe
+    rectif* mensonge* arnaque* korrektur lüge* betrug* oplicht* düzeltme penipuan oszust* sprostowanie
+    врут враньё мошенни* шахра* ошибочн* गलत ठगी
+  parts: >-
+    تصحيح احتيال 更正 澄清 诈骗 訂正 否定 詐欺 嘘
+negating:
+  words: >-
+    cannot didnt doesnt dont isnt neither never no nobody none nope nor not nothing t wasnt
+    nunca ningún ningun* nadie non nessun* mai não nao nenhum* pas aucun* jamais nicht kein* niet geen değil yok tidak
+    bukan nie не нет ні немає नहीं لا لم ليس hindi wala*
+  parts: >-
+    没有 并未 不是 并非 ません ではない ไม่
+rumour:
+  words: >-
+    rumor* rumour* myth* voci diceri* rumeur* gerücht* gerucht* söylenti* iddia* isu kabar_burung plotk* слух* чутк*
+    अफवाह* अफ़वाह* circulat* circula* circola* going_around doing_the_rounds viral
+  parts: >-
+    شائع اشاع إشاع 传言 网传 传闻 噂
+hedge:
+  words: >-
+    alleged* apparently appear* believed claim* could likely may maybe might perhaps possibl* probably purported*
+    reportedly seem* speculation suggest* supposedly suspected unclear unconfirmed unverified hearing heard
+    supuest* presunt* al_parecer dicen sin_confirmar posible* pare sembra forse dicono supost* dizem parece
+    aurait auraient paraît angeblich unbestätigt* soll sollen schijnt zou katanya diduga podobno rzekomo якобы говорят
+    нібито кажуть कथित daw raw
+  parts: >-
+    أنباء يقال يزعم 据说 听说 据称 らしい とのこと
+citing:
+  words: according_to per report reported reporting reports source_says sources via según secondo segundo selon laut
+saying:
+  words: said say saying says tell tells told dice dijo afirma* diz disse dit sagt заяви*
+confirming:
+  words: announc* confirm* officially statement verified conferm* comunicado bestätig* подтвер*
+authority:
+  words: >-
+    agency authorities chief commissioner government mayor minister ministry official officials police president
+    prosecutor spokes* policía gobierno polizia governo polícia gouvernement polizei полици*
+urgency:
+  words: alert breaking developing just_in latest live update updated urgent* última_hora ultim_ora eilmeldung срочно
+  parts: عاجل 速報 紧急
+contrast:
+  words: actually although but despite however instead though yet pero però porém mais aber
+sourcing:
+  words: >-
+    any_confirmation citation confirmation credible evidence is_that is_this is_it it_true link proof prove really
+    reliable source sure that_true this_true verify you_know anyone_confirm someone_confirm legit for_real
+    es_cierto es_verdad es_real será_cierto fuente alguien_sabe è_vero e_vero fonte è_vera é_verdade procede
+    est_vrai vraiment stimmt_das stimmt_es quelle klopt_het klopt_dit bron doğru_mu gerçek_mi kaynak benarkah beneran
+    sumber czy_to prawda źródł* правда источник* джерел* सच totoo_ba
+  parts: >-
+    هل_صحيح هل_هذا مصدر 真的吗 求证 是真的 本当 ソース
+asking:
+  words: how what when where which who why
+agreeing:
+  words: agree agreed correct exactly indeed yeah yep yes
+insult:
+  words: ass damn disgusting dumb fuck fucking hell idiot idiots moron shame shit smh stupid wtf
+joking:
+  words: haha* joke lmao lol jaja* kkk* mdr
+first_person:
+  words: i im me my our us we
+second_person:
+  words: u you your
+sharing:
+  words: >-
+    rt retweet* re_tweet repost* share spread* forward* pass_it pass_this copy_and_paste difund* difusión compart*
+    diffond* diffund* condivid* fate_girare divulg* repass* partage* teilen weiterleit* deel paylaş* yay* sebar*
+    udostępn* репост* распростран* пошир* शेयर
+  parts: >-
+    انشر شارك 转发 扩散 拡散
+reward:
+  words: >-
+    for_every for_each every_rt per_rt each_rt every_retweet per_retweet each_retweet every_like per_like every_share
+    per_share every_follow* per_follow* giveaway voucher* gift_card* bitcoin wallet dm_me click por_cada per_ogni
+    a_cada pour_chaque für_jede* за_каждый
+picture:
+  words: >-
+    photo* pic pics picture* image* video* footage clip foto* imagen* immagin* imagem vídeo* vidéo* bild* görüntü* zdjęci*
+    фото* видео відео तस्वीर* वीडियो
+  parts: >-
+    صورة فيديو 照片 视频 写真 動画 画像
+plot:
+  words: >-
+    cover_up coverup covering_up hiding conspir* staged inside_job on_purpose deliberate* sabot* censor* wake_up
+    media_won t_tell_you the_truth secret* leaked ocult* complot* nascond* escond* cachent vertusch* скрыва*
+  parts: >-
+    مؤامرة 隐瞒 隠蔽
