@@ -37,7 +37,8 @@ def _link(event: EventGraph, grouping: Grouping) -> Indices:
     """Each claim's story, numbered from 0. The mean similarity of two groups is that of their mean vectors."""
     lowest = min(grouping.threshold * (1 + grouping.caution * SMALL_EVENT / (SMALL_EVENT + event.size)), _HIGHEST)
     claims = _among_neighbours(event.vectors, event.graph)
-    stories = _agglomerate(claims, np.arange(len(claims.times)), *event.graph.nonzero(), lowest)
+    first, second = event.graph.nonzero()
+    stories = _agglomerate(claims, np.arange(len(claims.times)), first, second, lowest)
 
     # A much told claim fills its posts' lists of neighbours, so its parts may have had no link.
     if len(several := np.flatnonzero(np.bincount(stories) > 1)) > 1:

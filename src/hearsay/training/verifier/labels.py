@@ -70,7 +70,7 @@ def targets(labels: Labels) -> Targets:
         "worth": (labels.worth, np.asarray(worth, np.float32)),
         # An event that is nearly all of one class would otherwise teach its topic.
         "rumour": (labels.rumour, _evened(2 * labels.event + labels.rumour, rumour, 0.5)),
-        "untrue": (np.intp(labels.veracity > 0), _evened(labels.story, veracity, 0.5) + (labels.rumour == 0)),
+        "untrue": ((labels.veracity > 0).astype(np.intp), _evened(labels.story, veracity, 0.5) + (labels.rumour == 0)),
         "veracity": (
             labels.veracity,
             by_story / by_class[labels.veracity] * len(set(labels.story[veracity])) / len(VERACITIES),
