@@ -161,6 +161,16 @@ reproduction:
   trial_epochs: 4  # at most
   trials_at_once: 5  # TPE proposes this many before it sees their results, with or without Dask
 
+desk:
+  retention: null  # such as 30d: posts stored longer ago are forgotten, and the log is kept. null keeps everything
+  address: null  # at which people reach the desk, for the links in alerts; null is its host and port
+  alerts:  # a story that nobody has taken up raises one when it is
+    doubts: 3  # doubted: denied or questioned in this many wordings,
+    doubted_share: 0.2  # and by this share of its posts;
+    posts: 8  # or growing fast: it has this many posts in an hour, twice as many as in the hour before,
+    stream_share: 0.01  # this share of all the posts of that hour,
+    priority: 0.3  # and at least this priority
+
 service:
   workers: 1  # processes; one fills two cores
   # Beyond loopback, the service needs HEARSAY_TOKEN, or true here to say that something else guards it.

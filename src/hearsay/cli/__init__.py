@@ -18,6 +18,7 @@ from hearsay.errors import HearsayError
 COMMANDS = {
     "analysing": ["analyse", "moments", "verify"],
     "evidence": ["lookup"],
+    "desk": ["desk"],
     "watching": ["watch"],
     "collecting": ["collect"],
     "reading": ["convert", "fetch"],

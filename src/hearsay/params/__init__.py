@@ -13,6 +13,7 @@ from hearsay.errors import InputError
 from hearsay.folder import check_format, shipped
 from hearsay.params import migrations
 from hearsay.params.analysis import Budget, Display, Moments
+from hearsay.params.desk import Desk
 from hearsay.params.detectors import Detectors, Live
 from hearsay.params.encoder import EncoderParams
 from hearsay.params.evidence import EvidenceParams
@@ -40,6 +41,7 @@ class Params(Section):
     verifier: Verifier
     paper: Paper
     reproduction: Reproduction
+    desk: Desk
     service: Service
 
 

@@ -27,7 +27,7 @@ def render(stories: list[Story], findings: Sequence[Finding] = (), zone: tzinfo 
         by_thread[finding.thread].append(finding)
     sheet = io.StringIO()
     writer = csv.writer(sheet, quoting=csv.QUOTE_ALL)
-    writer.writerow([*COLUMNS, *map(_guarded, typed)])
+    writer.writerow([*COLUMNS, *map(guarded, typed)])
     for story in stories:
         first_seen = local(story["first_seen"], zone).isoformat().replace("+00:00", "Z")
         about = [_text(story["event"]), _text(story["headline"]), first_seen, story["reach"]]
@@ -35,10 +35,10 @@ def render(stories: list[Story], findings: Sequence[Finding] = (), zone: tzinfo 
         groups = defaultdict(list)
         for thread in story["threads"]:
             cells = _latest(by_thread.get(thread, []), story["event"])
-            groups[tuple(_guarded(cells.get(name, "")) for name in typed)].append(thread)
+            groups[tuple(guarded(cells.get(name, "")) for name in typed)].append(thread)
         # A label on any row with a story's id is read as the story's, so only one group may have it.
         for place, found in enumerate(sorted(groups, key=lambda found: (not any(found), -len(groups[found])))):
-            key = "" if place else _id(story["id"])
+            key = "" if place else id_cell(story["id"])
             writer.writerows([key, *about, *judged, threads, *found] for threads in _cells(groups[found]))
     return sheet.getvalue().encode("utf-8-sig")  # without the mark, Excel assumes a legacy encoding
 
@@ -63,21 +63,21 @@ def _latest(findings: list[Finding], event: str | None) -> dict[str, str]:
     return cells
 
 
-def _id(post_id: str) -> str:
+def id_cell(post_id: str) -> str:
     """The prefix stops a spreadsheet from rounding a long id as a number."""
     return "id:" + quote(post_id, safe="")
 
 
 def _text(text: str | None) -> str:
-    return _guarded(clipped(text, LONGEST_TEXT))
+    return guarded(clipped(text, LONGEST_TEXT))
 
 
-def _guarded(text: str) -> str:
+def guarded(text: str) -> str:
     return text and re.sub(CELL_START + FORMULA, r"\1'\2", text)
 
 
 def _cells(threads: list[str]) -> Iterator[str]:
     """A story with more threads than a cell can hold continues on further rows."""
-    ids = [_id(thread) for thread in threads]
+    ids = [id_cell(thread) for thread in threads]
     fit = max(1, LONGEST_CELL // (max(map(len, ids)) + 1))
     return (" ".join(ids[first : first + fit]) for first in range(0, len(ids), fit))

@@ -20,12 +20,16 @@ def declared_size(request: Request, limits: Service) -> int:
 
 
 async def receive_json(request: Request, limits: Service) -> bytes:
-    declared, body = declared_size(request, limits), bytearray()
+    return await receive(request, declared_size(request, limits), limits)
+
+
+async def receive(request: Request, most: int, limits: Service) -> bytes:
+    body = bytearray()
     try:
         async with asyncio.timeout(limits.upload_seconds):
             async for piece in request.stream():
                 body += piece
-                if len(body) > declared:
+                if len(body) > most:
                     raise _too_large(limits)
     except (TimeoutError, ClientDisconnect):
         message = f"The body did not arrive within {limits.upload_seconds:g} seconds. Send it again."

@@ -1,0 +1,68 @@
+"""When a story raises an alert. It does so once, and only while nobody has given it a status."""
+
+from collections.abc import Collection, Sequence
+from datetime import datetime
+
+from hearsay.desk.store import lists, log, search
+from hearsay.desk.store.database import AMONG, Connection, Row
+from hearsay.desk.store.schema import SLOT
+from hearsay.durations import HOUR
+from hearsay.params.desk import Alerts, Desk
+from hearsay.report.wording import clipped, counted
+
+_UNTOLD = "status = 'new' AND NOT EXISTS (SELECT 1 FROM alerts WHERE story = stories.number)"
+
+
+def raise_for(db: Connection, touched: Collection[int], new_posts: Sequence[int], settings: Desk) -> None:
+    for watched in log.standing(db, "watch") if new_posts else ():
+        found = search.matches(db, watched["value"], min(new_posts) - 1, max(new_posts) + 1, -1)
+        for number in lists.of_posts(db, [*{row["key"] for row in found} & {*new_posts}]):
+            _raise(db, number, f"It has the watched words “{clipped(watched['value'], 80)}”")
+    present = lists.present(db)
+    slot = int(present // SLOT)
+    stream = db.value("SELECT total(posts) FROM volume WHERE slot > ? AND slot <= ?", slot - HOUR // SLOT, slot)
+    spreading = f"SELECT number FROM stories WHERE number {AMONG} AND posts > 1 AND last_seen > ? AND {_UNTOLD}"
+    for story in lists.read(db, db.column(spreading, list(touched), present - HOUR)):
+        age = present - datetime.fromisoformat(story["first_seen"]).timestamp()
+        if reason := _reason(story, age, stream, settings.alerts):
+            _raise(db, story["number"], reason)
+
+
+def latest(db: Connection, since: float, most: int, skipped: int = 0) -> list[Row]:
+    """Stories, each with its `alert` and when it `alerted`, the latest first."""
+    rows = db.rows(
+        "SELECT story, time, reason FROM alerts WHERE time > ? "
+        "AND number = (SELECT min(number) FROM alerts AS own WHERE own.story = alerts.story) "
+        "ORDER BY time DESC, number DESC LIMIT ? OFFSET ?",
+        *(since, most, skipped),
+    )
+    return with_stories(db, rows)
+
+
+def with_stories(db: Connection, alerts: list[Row]) -> list[Row]:
+    told = {alert["story"]: {"alert": alert["reason"], "alerted": alert["time"]} for alert in alerts}
+    return [story | told[story["number"]] for story in lists.read(db, list(told))]
+
+
+def _reason(story: Row, age: float, stream: float, least: Alerts) -> str | None:
+    """`stream` is the count of all posts in the last hour."""
+    if story["verdict"] == "likely_true":
+        return None
+    if story["verdict"] == "likely_false":
+        return "It has been refuted, and is being posted again"
+    doubts = story["denials"] + story["questions"]
+    worded = sum(post["stance"] in ("deny", "query") for post in story["evidence"])
+    if worded >= least.doubts and doubts >= least.doubted_share * story["reach"]:
+        return f"It is doubted: {counted(doubts, 'post')} deny or question it"
+    is_fast = story["last_hour"] >= max(least.posts, least.stream_share * stream, 2 * story["hour_before"])
+    if is_fast and story["priority"] >= least.priority:
+        before = f", against {story['hour_before']:,} in the hour before" if age > HOUR else ""
+        return f"It is growing fast: {counted(story['last_hour'], 'post')} in an hour{before}"
+    return None
+
+
+def _raise(db: Connection, story: int, reason: str) -> None:
+    db.run(
+        f"INSERT INTO alerts (story, time, reason) SELECT number, ?, ? FROM stories WHERE number = ? AND {_UNTOLD}",
+        *(db.now(), reason, story),
+    )
