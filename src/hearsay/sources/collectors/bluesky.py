@@ -53,6 +53,7 @@ class _Event(msgspec.Struct):
     did: str | None = None
     time_us: int | None = None
     time: datetime | None = None
+    witnessed: datetime | None = msgspec.field(default=None, name="witnessedAt")  # where `time` was imported
     rkey: str | None = None
     record: _Record | None = None
     identity: Any = None
@@ -193,7 +194,8 @@ class _Jetstream:
                 event = _decode(frame)
                 event = event.payload or event
                 commit = event.commit or event
-                if moment := event.time_us or (event.time and round(event.time.timestamp() * SECOND)):
+                seen = event.witnessed or event.time
+                if moment := event.time_us or (seen and round(seen.timestamp() * SECOND)):
                     times.append(moment)
                 if event.identity and event.did:
                     self._handles.known.pop(event.did, None)

@@ -221,14 +221,14 @@ def _with_embedded(statuses: Iterable[Any]) -> Iterator[Status]:
 
 
 def _by_uri(status: Status, uris: dict[str, str]) -> Status:
-    """Each server has ids of its own for a status and an account, and leaves its own name out of its handles."""
+    """Each server has ids of its own for a status, and leaves its own name out of its handles."""
     account = status["account"]
     home = urlsplit(status["uri"]).netloc
     handle = account["acct"] if "@" in account["acct"] else f"{account['acct']}@{home}"
     known = status | {
         "id": status["uri"],
         "in_reply_to_id": uris.get(status.get("in_reply_to_id") or ""),
-        "account": account | {"id": account.get("uri") or account.get("url") or handle, "acct": handle},
+        "account": account | {"acct": handle},
     }
     if status.get("reblog"):
         known["reblog"] = _by_uri(status["reblog"], uris)
