@@ -2,7 +2,6 @@
 
 from functools import partial
 from pathlib import Path
-from typing import Any
 
 import polars as pl
 from prefect.artifacts import create_link_artifact
@@ -12,7 +11,7 @@ from hearsay import report
 from hearsay.analysis import HERE, Stages, analyse_posts
 from hearsay.encoders.encoder import Embeddings, Encoder
 from hearsay.evidence.checker import Checker
-from hearsay.flows.parameters import located
+from hearsay.flows.parameters import Choices, as_mapping, located
 from hearsay.flows.preparing import FlowEncoder, Ingested, ingest
 from hearsay.flows.tasks import gather, log, recorded_flow, step
 from hearsay.folder import Folder, write_atomically
@@ -32,8 +31,8 @@ def analyse(
     files: list[Path],
     folder: Path = Path(),
     output: Path | None = None,
-    reading: dict[str, Any] | None = None,
-    settings: dict[str, Any] | None = None,
+    reading: Choices = None,
+    settings: Choices = None,
     evidence: list[Path] | None = None,
     trust: list[str] | None = None,
 ) -> list[Path]:
@@ -43,14 +42,14 @@ def analyse(
         files: Files or folders of posts.
         folder: The working folder, whose champion and params.yaml are used.
         output: Where the report goes. By default a folder under runs/reports.
-        reading: How to read the files: columns, encoding, timezone, day_first.
-        settings: Changes to params.yaml, as in {"moments.window": "5m"}.
+        reading: How to read the files, a line each, as in `timezone: Europe/Paris`. Also columns, encoding, day_first.
+        settings: Changes to params.yaml, a line each, as in `moments.window: 5m`.
         evidence: Files of fact-checks or statements, beside those in the folder's evidence/.
         trust: Accounts whose posts count as statements.
     """
-    params = settings_file.load(folder, settings)
+    params = settings_file.load(folder, as_mapping(settings))
     check_choices(params)
-    ingested = ingest([located(path, folder) for path in files], reading)
+    ingested = ingest([located(path, folder) for path in files], as_mapping(reading))
     working, given = Folder(folder.resolve()), [located(path, folder) for path in evidence or []]
     checker = Checker.open(working, params, Encoder(params.encoder), given, ReadOptions(**reading or {}))
     return analyse_and_report(

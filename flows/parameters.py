@@ -1,10 +1,13 @@
 """The parameters of a flow run, as Prefect's page offers them."""
 
+from contextlib import suppress
 from pathlib import Path
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
+import yaml
 from prefect.runtime import deployment
 
+from hearsay.errors import InputError
 from hearsay.evaluation.splits import PROTOCOLS
 from hearsay.params import Params, override
 from hearsay.training.models import MODELS
@@ -14,6 +17,16 @@ if TYPE_CHECKING:
     ProtocolName = str
 else:
     ModelName, ProtocolName = Literal[*MODELS], Literal[*PROTOCOLS]
+
+# Prefect's form has no input for an object, so it may also come as YAML text.
+Choices = str | dict[str, Any] | None
+
+
+def as_mapping(choices: Choices) -> dict[str, Any]:
+    with suppress(yaml.YAMLError):
+        if isinstance(given := (yaml.safe_load(choices) if isinstance(choices, str) else choices) or {}, dict):
+            return given
+    raise InputError(f"{choices!r} names no values. Write a line of NAME: VALUE for each, as in `paper.dropout: 0.3`.")
 
 
 def with_choices(params: Params, model: ModelName | None, protocol: ProtocolName | None, seed: int | None) -> Params:

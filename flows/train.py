@@ -5,7 +5,7 @@ from typing import Any
 
 from hearsay import params as settings_file
 from hearsay.flows.experimenting import run_experiments
-from hearsay.flows.parameters import ModelName, ProtocolName, located, with_choices
+from hearsay.flows.parameters import Choices, ModelName, ProtocolName, as_mapping, located, with_choices
 from hearsay.flows.preparing import features, ingest, validate
 from hearsay.flows.tasks import recorded_flow
 from hearsay.folder import Folder
@@ -19,8 +19,8 @@ def train(
     files: list[Path] | None = None,
     folder: Path = Path(),
     labels: Path | None = None,
-    reading: dict[str, Any] | None = None,
-    settings: dict[str, Any] | None = None,
+    reading: Choices = None,
+    settings: Choices = None,
     model: ModelName | None = None,
     protocol: ProtocolName | None = None,
     seed: int | None = None,
@@ -31,18 +31,19 @@ def train(
         files: Posts to train on, beside the fetched data set in the folder's data/.
         folder: The working folder.
         labels: A report's stories.csv, with its last columns filled in.
-        reading: How to read the files: columns, encoding, timezone, day_first.
-        settings: Changes to params.yaml, as in {"paper.dropout": 0.3}.
+        reading: How to read the files, a line each, as in `timezone: Europe/Paris`. Also columns, encoding, day_first.
+        settings: Changes to params.yaml, a line each, as in `paper.dropout: 0.3`.
         model: The model, if not that of params.yaml.
         protocol: Which posts it trains on and is scored on.
         seed: The seed of training.
     """
-    home, params = Folder(folder.resolve()), with_choices(settings_file.load(folder, settings), model, protocol, seed)
+    home = Folder(folder.resolve())
+    params = with_choices(settings_file.load(folder, as_mapping(settings)), model, protocol, seed)
     check_train(params)
     tracking.check_store(home)
 
     files = training_files(home, [located(path, folder) for path in files or []], params.experiment)
-    ingested = ingest(files, reading, labels and located(labels, folder))
+    ingested = ingest(files, as_mapping(reading), labels and located(labels, folder))
     validated = validate(home, ingested, params)
     dataset = features(home, validated, params)
     [experiment] = run_experiments(home, dataset, [params], validated.result)

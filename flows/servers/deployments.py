@@ -22,7 +22,7 @@ def serve_deployments(folder: Folder, name: str, cron: str | None, evidence_cron
             flow.to_deployment(
                 name,
                 cron=schedule,
-                parameters={"folder": str(folder.root)},
+                parameters={"folder": str(folder.root), "settings": ""},
                 entrypoint_type=EntrypointType.MODULE_PATH,
             )
             for flow, schedule in ((run, cron), (train, None), (analyse, None), (update_evidence, evidence_cron))

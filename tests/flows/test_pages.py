@@ -1,5 +1,6 @@
 import shutil
 import socket
+import subprocess
 
 import httpx
 import psutil
@@ -7,15 +8,17 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from hearsay.errors import InputError
+from hearsay.training import tracking
 
 
 @pytest.fixture(scope="module")
 def pages(first_run, start, free_port):
     ports = ["--mlflow-port", free_port(), "--prefect-port", free_port()]
-    process = start("hearsay", "ui", "-C", first_run.folder.root, *ports)
+    process = start("hearsay", "deploy", "-C", first_run.folder.root, *ports)
     addresses = dict(process.stderr.readline().strip().split(": ") for _ in range(2))
     servers = psutil.Process(process.pid).children(recursive=True)
-    yield addresses | {"servers": servers}
+    command = next(line for line in process.stderr if "Start a run" in line).partition("with: ")[2].strip()
+    yield addresses | {"servers": servers, "command": command}
     process.terminate()
     assert process.wait(60) == 0
     assert all(left.status() == psutil.STATUS_ZOMBIE for left in psutil.wait_procs(servers, 5)[1])
@@ -29,8 +32,26 @@ def test_the_pages_listen_on_loopback_only(pages):
 @pytest.mark.parametrize(
     ("headers", "status"), [({}, 200), ({"Origin": "https://example.org"}, 403), ({"Host": "example.org"}, 403)]
 )
-def test_another_site_cannot_call_prefect(pages, headers, status):
-    assert httpx.get(pages["Prefect"].replace("/runs", "/api/health"), headers=headers).status_code == status
+def test_another_site_cannot_call_the_servers(pages, headers, status):
+    for address in (pages["Prefect"].replace("/runs", "/api/health"), pages["MLflow"]):
+        assert httpx.get(address, headers=headers).status_code == status
+
+
+def test_a_link_to_mlflow_leads_to_the_port_that_is_served(pages, first_run):
+    prefect = pages["Prefect"].removesuffix("/runs")
+    links = httpx.post(f"{prefect}/api/artifacts/filter", json={}).json()
+    link = next(each["data"] for each in links if first_run.result["run"] in str(each["data"]))
+    answer = httpx.get(prefect + link.rpartition("(")[2].rstrip(")"))
+    assert answer.headers["location"] + "figures" == pages["MLflow"]
+
+
+def test_the_command_that_deploy_prints_trains_on_the_sample(pages, first_run, eventually):
+    api = pages["Prefect"].replace("/runs", "/api")
+    eventually(lambda: httpx.get(f"{api}/deployments/name/train/hearsay").is_success)
+    command = f"{pages['command']} -p 'settings=experiment.model: majority' --watch --watch-interval 1"
+    done = subprocess.run(command, shell=True, capture_output=True, text=True)
+    assert done.returncode == 0, done.stdout + done.stderr
+    assert tracking.find_run(first_run.folder, "majority seed 0").data.tags["synthetic"] == "true"
 
 
 @pytest.mark.skipif(not shutil.which("chromium"), reason="Chromium is not installed")
@@ -40,8 +61,9 @@ def test_a_browser_shows_the_runs(pages):
         page.set_viewport_size({"width": 2000, "height": 1000})
         page.route(lambda url: not url.startswith("http://127.0.0.1:"), lambda route: route.abort())
         page.goto(pages["MLflow"])
-        for text in ("veracity_macro_f1_low", "(synthetic"):
-            expect(page.get_by_text(text).first).to_be_visible(timeout=90_000)
+        expect(page.get_by_text("(synthetic").first).to_be_visible(timeout=90_000)
+        page.reload()
+        expect(page.get_by_text("detection_macro_f1").first).to_be_visible(timeout=90_000)
         page.goto(pages["Prefect"])
         expect(page.get_by_role("link", name="run", exact=True).first).to_be_visible(timeout=90_000)
 

@@ -1,6 +1,5 @@
 """Shared servers. `.ci/servers` starts them: Prefect, and MLflow on PostgreSQL."""
 
-import json
 import os
 import re
 import subprocess
@@ -53,7 +52,7 @@ def test_a_teammate_compares_and_promotes_a_run_from_another_folder(team, new_fo
 
 def test_deployments_are_typed_scheduled_and_run_from_prefects_command_line(team, folder, start, eventually):
     name, api, env = uuid.uuid4().hex, team["PREFECT_API_URL"], os.environ | team
-    serving = start("hearsay", "deploy", "--name", name, "--cron", "0 3 29 2 *", cwd=folder.root, env=env)
+    serving = start("hearsay", "deploy", "--name", name, "--cron", "0 3 29 2 *", "-C", folder.root, env=env)
     eventually(lambda: httpx.get(f"{api}/deployments/name/analyse/{name}").is_success)
     deployed = {flow: httpx.get(f"{api}/deployments/name/{flow}/{name}").json() for flow in ("run", "train")}
     assert deployed["run"]["schedules"][0]["schedule"]["cron"] == "0 3 29 2 *"
@@ -62,7 +61,7 @@ def test_deployments_are_typed_scheduled_and_run_from_prefects_command_line(team
         mistyped = httpx.post(creating, json={"parameters": {parameter: value}})
         assert parameter in mistyped.text and mistyped.is_client_error
 
-    files = f"files={json.dumps([str(folder.root / 'posts.jsonl')])}"
+    files = 'files=["posts.jsonl"]'
     chosen = ["-p", files, "-p", "model=majority", "-p", "seed=7", "--watch"]
     trigger = start("prefect", "deployment", "run", f"train/{name}", *chosen, env=env, stderr=subprocess.STDOUT)
     printed, _ = trigger.communicate(timeout=300)

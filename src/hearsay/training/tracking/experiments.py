@@ -119,7 +119,7 @@ def log_scores(
         for task, classes in CLASSES.items()
         if len(rows := table.filter(task=task))
     }
-    note = f"Scored on: {datasets.size_in_words(scored)}. {LEGEND}\n\n{description(metrics)}"[:LONGEST_TAG]
+    note = f"{description(metrics)}\n\nScored on: {datasets.size_in_words(scored)}. {LEGEND}"[:LONGEST_TAG]
     run.log(
         metrics=metrics,
         tags={"scored": scored_hash(scored), "mlflow.note.content": note, "mlflow.loggedArtifacts": SHOWN_AS_TABLE},

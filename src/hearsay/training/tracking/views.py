@@ -25,6 +25,7 @@ for (const id of experiments) {
   if (!kept.selectedColumns?.some((column) => column.startsWith("metrics")))
     localStorage.setItem(key, JSON.stringify({ ...kept, ...table }));
 }
+localStorage.setItem("mlflow.assistant.fab.autoOpenedOnFirstLoad_v1", "true");  // it would cover half the table
 location.replace(next);
 </script>"""
 
