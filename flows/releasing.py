@@ -8,9 +8,8 @@ from prefect.artifacts import create_markdown_artifact
 from hearsay import sources
 from hearsay.evaluation.splits import Fold
 from hearsay.flows.tasks import log, retried_step, step
-from hearsay.folder import Folder, write_atomically
+from hearsay.folder import Folder
 from hearsay.params import Params
-from hearsay.salience.model import FILE as SALIENCE
 from hearsay.training import jobs
 from hearsay.training.datasets import Dataset
 from hearsay.training.provenance import digest, files_hash, source_hash
@@ -43,23 +42,23 @@ def promote(
     return result
 
 
-def salience_model(folder: Folder) -> None:
+def salience_model(folder: Folder, params: Params) -> None:
     """Train the summaries' model where the folder has its labelled posts. Elsewhere the shipped one serves."""
     labelled = [folder.data / "crisislex.jsonl", folder.data / "pheme.jsonl"]
     if all(path.is_file() for path in labelled):
-        key = digest(files_hash(*labelled), source_hash("hearsay.training.salience"))
-        built = folder.cache / "salience" / key / SALIENCE
-        if not is_whole(built):
-            _train_salience(labelled, built.parent)
-        write_atomically(folder.models / SALIENCE, built.read_bytes())
+        _salience_model(folder, labelled, params)
 
 
 _train_and_export = step(bundles.train_and_export, name="final model")
 
 
 @step(name="salience model")
-def _train_salience(labelled: list[Path], directory: Path) -> None:
-    from hearsay.training import salience
+def _salience_model(folder: Folder, labelled: list[Path], params: Params) -> None:
+    from hearsay.training.release import salience_gate
 
-    log.info("Salience model: training")
-    salience.build(sources.read(labelled).posts, directory)
+    posts = sources.read(labelled).posts
+    built = folder.cache / "salience" / digest(files_hash(*labelled), source_hash(salience_gate.__name__))
+    if salience_gate.read_record(built) is None:
+        log.info("Salience model: training")
+        salience_gate.train(posts, built)
+    log.info(f"Salience model: {salience_gate.promote_if_better(built, folder.models, posts, params.promotion.margin)}")

@@ -50,7 +50,7 @@ def run(
     ingested = ingest(files, as_mapping(reading), labels and located(labels, folder))
     validated = validate(home, ingested, params)
     dataset = features(home, validated, params)
-    salience_model(home)
+    salience_model(home, params)
     [experiment] = run_experiments(home, dataset, [params], validated.result)
     outcome = promote(home, final_model(home, dataset, params), experiment, dataset, params)
     page, analysis, *_ = analyse_and_report(home, ingested, params)

@@ -134,7 +134,10 @@ def test_a_story_says_how_many_dispute_it_and_that_it_has_doubled(shipped, param
     start = posts_of("")["time"][0]
     told = [f"The Orlen dam has burst, says {name}" for name in ("Ana", "Ben", "Cy", "Di", "Ed")]
     later = [{"text": text, "time": start + timedelta(hours=3)} for text in told[1:]]
-    denials = [{"text": text, "parent_id": "1", "time": start + timedelta(hours=3)} for text in ("That is a hoax, it is not true", DENIALS[1])]
+    denials = [
+        {"text": text, "parent_id": "1", "time": start + timedelta(hours=3)}
+        for text in ("That is a hoax, it is not true", DENIALS[1])
+    ]
     [story] = verify_posts(posts_of(told[0], *later, *denials), shipped, params)["stories"]
     assert story["signals"][:2] == ["2 posts call this false.", "It doubled in the last hour."]
 
