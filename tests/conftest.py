@@ -7,6 +7,8 @@ from absl import logging as absl_logging
 from hypothesis import settings
 
 import hearsay  # noqa: F401  (switches telemetry off before any test imports a library)
+from hearsay.encoders.files import is_on_this_machine, model_files
+from hearsay.encoders.pretrained import MULTILINGUAL
 
 # TensorFlow's logger closes its stream when Prefect configures logging, so that stream must not be pytest's capture.
 absl_logging.get_absl_handler().python_handler.stream = sys.__stderr__
@@ -20,6 +22,13 @@ def pytest_collection_modifyitems(items):
     """The tests of one folder share costly fixtures, so `make test` gives them all to one process."""
     for item in items:
         item.add_marker(pytest.mark.xdist_group(item.path.parent.name))
+
+
+@pytest.fixture(scope="session", autouse=True)
+def multilingual_model():
+    """The sample's few foreign posts are scored only where this model is, so it must not arrive during a test."""
+    if not is_on_this_machine(MULTILINGUAL, None):
+        model_files(MULTILINGUAL, None)
 
 
 @pytest.fixture(scope="session")

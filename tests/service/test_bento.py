@@ -61,13 +61,26 @@ def test_it_answers_as_the_library_does_without_the_training_stack(bento, served
     assert "onnxruntime" in installed
     assert not installed & {"hearsay", "tensorflow", "keras", "mlflow", "prefect", "dvc"}
     assert client.post("/analyse", json={"posts": event[:150]}, headers=TOKEN).json() == hearsay.analyse(event[:150])
+    italian = {"id": "1", "time": event[0]["time"], "text": "Il ponte sul fiume è crollato questa notte"}
+    assert client.post("/verify", json={"posts": [italian]}, headers=TOKEN).json()["threads"][0]["rumour"] is not None
     assert server.megabytes() < 500
     assert "requirements.txt" in (folder / "bento/env/docker/Dockerfile").read_text()
 
 
+@pytest.fixture
+def served_in_english(bento, tmp_path):
+    command, _, offline = bento
+    (tmp_path / "params.yaml").write_text("{hearsay: 2, encoder: {languages: english}}")
+    with (
+        serving(command, tmp_path, {**offline, "HEARSAY_FOLDER": str(tmp_path)}) as server,
+        httpx.Client(base_url=server.url, trust_env=False) as client,
+    ):
+        yield server, client
+
+
 @pytest.mark.skipif(sys.platform != "linux", reason="the peak is read from /proc")
-def test_the_largest_requests_at_once_keep_a_worker_in_500_mb(served, event):
-    server, client = served
+def test_the_largest_requests_at_once_keep_an_english_worker_in_500_mb(served_in_english, event):
+    server, client = served_in_english
     texts, chance = [post["text"] for post in event if post.get("text")], random.Random(0)
     most = [f"{' '.join(chance.choice(texts).split()[:3])} {n}" for n in range(10_000)]
     longest = [" ".join(chance.choices(texts, k=800))[:39_000] for _ in range(195)]
