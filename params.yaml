@@ -32,13 +32,12 @@ detectors:
   adaptive:  # docs/moments.md says how these were chosen
     smoothing: 0.1  # the newest window's weight in the expected count
     noise: 0.15  # how far a steady stream's rate wanders between windows, at the least
-    rise: 2.4  # standard deviations above the expected count that flag a window
+    rise: 2.5  # standard deviations above the expected count that flag a window
+    step: 2.6  # the same above the last few windows, in a busy stream
+    step_in_decay: 1.6  # the same above the last window, while a burst is decaying
     claim: 7  # the surprise, in nats, at a widely used word that flags a window
-    # While the talk is moving, a smaller rise or surprise is enough if some posts say something new.
-    moving: 0.35  # the recent mean surprise from which the talk counts as moving
-    small_rise: 1
-    small_surprise: -2
-    fresh_posts: 3
+    lively: 0.2  # the recent mean surprise at who is being answered, from which a conversation is lively
+    reports: 3  # new reports since the last moment that flag a window of a lively conversation
 
 live:
   lateness: null  # how long a window waits for late posts; null is 1m, or one window if that is shorter

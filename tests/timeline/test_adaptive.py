@@ -108,7 +108,12 @@ def test_what_it_remembers_of_words_is_bounded():
 def test_it_keeps_quiet_on_a_quiet_stream_and_finds_what_is_planted(level):
     random = np.random.default_rng(1)
     pool = Texts([list({f"w{rank}" for rank in random.zipf(1.3, 5)}) for _ in range(2_000)], [True] * 2_000)
-    claims = Texts([[f"c{claim}", f"d{claim}", "w1"] for claim in range(500)], [True] * 500)
+    claims = [  # each in thirty wordings
+        Texts(
+            [[f"c{claim}", "w1", *{f"c{claim}-{word}" for word in random.zipf(1.3, 8)}] for _ in range(30)], [True] * 30
+        )
+        for claim in range(100)
+    ]
 
     def flagged(plant):
         return quiet_streams.simulate(level, pool, 0, plant, claims).flagged("adaptive", PARAMS)
@@ -120,16 +125,41 @@ def test_it_keeps_quiet_on_a_quiet_stream_and_finds_what_is_planted(level):
         assert alarms.false <= 0.02
 
 
-@pytest.mark.parametrize(("posts", "flagged"), [(40, True), (4_000, False)])
-def test_while_the_talk_moves_a_few_new_posts_are_a_moment_unless_the_stream_is_large(posts, flagged):
-    def sample(window, new):
-        terms = [["flood", f"@account{window}"]] * 8 + [[f"news{post}"] for post in range(new)]
-        return Texts(terms + [["flood"]] * (40 - len(terms)), [False] * 8 + [True] * 32)
+def test_a_second_burst_is_found_while_the_first_decays():
+    found = [
+        quiet_streams.planted_alarms(quiet_streams.second_bursts(seed).flagged("adaptive", PARAMS)) for seed in range(5)
+    ]
+    assert np.mean([alarms.found for alarms in found]) >= 0.9
+
+
+def test_a_step_is_flagged_below_a_level_that_an_earlier_burst_left_high():
+    found = reasons([1000] * 30 + [8000] * 15 + [6000, 4500, 3400, 2600, 2000, 3200, 2400])
+    assert found == {30: "8,000 posts where 1,000 were expected", 50: "3,200 posts, up from 2,000"}
+
+
+def test_a_calm_busy_stream_shows_a_step_that_a_noisy_one_hides():
+    for noise, is_flagged in ((0.02, True), (0.2, False)):
+        counts = np.random.default_rng(0).poisson(3000 * np.random.default_rng(1).lognormal(0, noise, 100))
+        assert (103 in reasons([*counts, 3000, 3000, 3000, 3900])) == is_flagged
+
+
+@pytest.mark.parametrize(("posts", "turns", "flagged"), [(40, True, [11]), (40, False, []), (4_000, True, [])])
+def test_new_reports_add_up_to_a_moment_in_a_small_and_lively_conversation(posts, turns, flagged):
+    def sample(window):
+        reports = [[f"news{window}-{post}"] for post in range(2 * (window in (10, 11, 12)))]
+        replies = [["flood", f"@account{window * turns}"]] * 8 + [["flood"]] * (32 - len(reports))
+        return Texts(replies + reports, [False] * len(replies) + [True] * len(reports))
 
     detector = Adaptive()
-    assert not any(detector.step(Window(posts, texts=sample(window, 0)), PARAMS) for window in range(10))
-    reason = "20% of the posts turn to answer @account10; several posts say something new"
-    assert detector.step(Window(posts, texts=sample(10, 3)), PARAMS) == (reason if flagged else None)
+    found = [detector.step(Window(posts, texts=sample(window)), PARAMS) for window in range(15)]
+    assert {window: why for window, why in enumerate(found) if why} == dict.fromkeys(
+        flagged, "Several posts report something new"
+    )
+
+
+def test_a_report_informs_and_stands_on_its_own():
+    news = "Police confirm 3 dead and 20 injured after bridge collapse"
+    assert texts([news, f"@ana {news}", f"RT @ana: {news}", "omg so sad lol"]).is_report == [True, False, False, False]
 
 
 def test_a_claim_that_spreads_gradually_in_a_large_stream_is_flagged_once():
@@ -138,3 +168,12 @@ def test_a_claim_that_spreads_gradually_in_a_large_stream_is_flagged_once():
     samples = [Texts([["dam"]] * told + [["flood"]] * (200 - told), [True] * 200) for told in shares]
     found = [detector.step(Window(10_000, texts=sample), PARAMS) for sample in samples]
     assert [index for index, reason in enumerate(found) if reason] == [32]
+
+
+@pytest.mark.parametrize(("answers", "flagged"), [(["@ana"], [1, 3]), ([], [])])
+def test_a_conversations_first_reports_are_moments_though_it_has_no_past(answers, flagged):
+    detector, found = Adaptive(), []
+    for window in range(5):
+        terms = [[f"news{window}-{post}"] for post in range(3)] + [["flood", *answers]] * 17
+        found.append(detector.step(Window(20, texts=Texts(terms, [True] * 3 + [False] * 17)), PARAMS))
+    assert [window for window, reason in enumerate(found) if reason] == flagged

@@ -15,7 +15,8 @@ from hearsay.timeline.moments import DETECTORS, count_windows
 from hearsay.timeline.windows import Window, window_index
 
 LENGTH = 300
-GRID = {"small_rise": (1, 1.5, 2), "small_surprise": (-2, -1, 0, 1), "fresh_posts": (2, 3, 4)}
+GRID = {"lively": (0.1, 0.2, 0.35, 0.6), "reports": (2, 2.5, 3, 4)}
+BUDGET = 300  # windows that may be flagged in PHEME-5
 
 
 class Series(NamedTuple):

@@ -4,6 +4,7 @@ Three days of 5-minute windows, with counts from Poisson(level x (1 + 0.5 sin(2 
 texts from one fixed pool.
 """
 
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -19,6 +20,8 @@ WARM_UP = 48
 HOUR = 12
 PLANTED = range(WARM_UP + 2, WINDOWS - HOUR, 31)  # meets every part of the daily cycle
 CLAIM_SHARE = 0.2
+SECOND_BURST_LEVEL = 1_000
+SECOND_BURST_STEP = 1.6
 
 
 class Alarms(NamedTuple):
@@ -29,29 +32,54 @@ class Alarms(NamedTuple):
     false: float
 
 
-def simulate(level: int, pool: Texts, seed: int, plant: str | None = None, claims: Texts | None = None) -> Series:
-    """`plant` is "rise", for threefold rises that decay over an hour, or "claim", for an hour of one of `claims`."""
+def simulate(level: int, pool: Texts, seed: int, plant: str | None = None, claims: Sequence[Texts] = ()) -> Series:
+    """What is planted is one of these.
+
+    A "rise" is threefold, and decays over an hour. A "claim" is an hour of posts drawn from one of `claims`.
+    """
     random = np.random.default_rng([seed, level])
-    time = np.arange(WINDOWS)
-    rates = level * (1 + 0.5 * np.sin(2 * np.pi * time / DAY)) * random.lognormal(0, 0.1, WINDOWS)
-    told: dict[int, list[str]] = {}
+    rates = _rates(level, random)
+    planted: dict[int, Texts] = {}
     for start in PLANTED:
         if plant == "rise":
             rates[start : start + HOUR] *= np.linspace(3, 1, HOUR, endpoint=False)
-        elif plant == "claim" and claims:
-            told |= dict.fromkeys(range(start, start + HOUR), claims.terms[random.integers(len(claims.terms))])
-    counts = random.poisson(rates)
-    indices = np.flatnonzero(counts).tolist()
+        elif plant == "claim":
+            planted |= dict.fromkeys(range(start, start + HOUR), claims[int(random.integers(len(claims)))])
 
-    def window(index: int, gap: int) -> Window:
-        size = min(counts[index], SAMPLE)
-        claimed = random.binomial(size, CLAIM_SHARE) if index in told else 0
-        drawn = random.integers(len(pool.terms), size=size - claimed).tolist()
-        terms = [pool.terms[row] for row in drawn] + [told.get(index, [])] * claimed
-        standalone = [pool.standalone[row] for row in drawn] + [True] * claimed
-        return Window(int(counts[index]), gap, texts=Texts(terms, standalone))
+    def texts(index: int, count: int) -> Texts:
+        size = min(count, SAMPLE)
+        claimed = random.binomial(size, CLAIM_SHARE) if index in planted else 0
+        parts = [(pool, size - claimed), (planted.get(index, pool), claimed)]
+        drawn = [(some, row) for some, many in parts for row in random.integers(len(some.terms), size=many).tolist()]
+        return Texts([some.terms[row] for some, row in drawn], [some.is_report[row] for some, row in drawn])
 
-    return Series.of(indices, map(window, indices, (np.diff(indices, prepend=indices[0] - 1) - 1).tolist()))
+    return _series(random.poisson(rates), texts)
+
+
+def second_bursts(seed: int) -> Series:
+    """Times alone. Each planted window's rate steps up from the last, three to nine windows into a burst's decay."""
+    random = np.random.default_rng([seed, SECOND_BURST_LEVEL])
+    factors = np.ones(WINDOWS)
+    for start in PLANTED:
+        first, peak, lifetime = start - random.integers(3, 10), random.uniform(3, 10), random.uniform(3, HOUR)
+        factors[first:] += (peak - 1) * np.exp(-np.arange(WINDOWS - first) / lifetime)
+        step = SECOND_BURST_STEP * factors[start - 1] - factors[start]
+        factors[start:] += step * np.exp(-np.arange(WINDOWS - start) / lifetime)
+    return _series(random.poisson(factors * _rates(SECOND_BURST_LEVEL, random)), lambda *_: None)
+
+
+def _rates(level: int, random: np.random.Generator) -> np.ndarray:
+    return level * (1 + 0.5 * np.sin(2 * np.pi * np.arange(WINDOWS) / DAY)) * random.lognormal(0, 0.1, WINDOWS)
+
+
+def _series(counts: np.ndarray, texts: Callable[[int, int], Texts | None]) -> Series:
+    indices = np.flatnonzero(counts)
+    rows = zip(
+        indices.tolist(), counts[indices].tolist(), np.diff(indices, prepend=indices[0] - 1).tolist(), strict=True
+    )
+    return Series.of(
+        indices.tolist(), (Window(count, apart - 1, texts=texts(index, count)) for index, count, apart in rows)
+    )
 
 
 def false_alarms(flagged: set[int]) -> float:

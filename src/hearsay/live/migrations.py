@@ -23,7 +23,9 @@ def _state(old: dict[str, Any]) -> dict[str, Any]:
     feeds, length = copy.deepcopy(old["feeds"]), seconds(old["window"])
     for feed in feeds:
         _bring_back(feed, length)
-        if vocabulary := (feed["track"] or {}).get("detector", {}).get("vocabulary"):
+        detector = (feed["track"] or {}).get("detector", {})
+        detector.pop("fresh_shown", None)
+        if vocabulary := detector.get("vocabulary"):
             keys = checksums(vocabulary["weights"])
             vocabulary["weights"] = {str(keys[term]): weight for term, weight in vocabulary["weights"].items()}
     posts = [[*post, None, None] for post in old["open"]]

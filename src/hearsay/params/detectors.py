@@ -32,11 +32,11 @@ class AdaptiveParams(Section):
     smoothing: Weight
     noise: Annotated[float, Meta(ge=0.001, le=1)]
     rise: Positive
+    step: Positive
+    step_in_decay: Positive
     claim: Positive
-    moving: Positive
-    small_rise: Positive
-    small_surprise: float
-    fresh_posts: Count
+    lively: Positive
+    reports: Positive
 
 
 class Detectors(Section):

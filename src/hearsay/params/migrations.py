@@ -11,11 +11,16 @@ FORMAT = 2
 REMOVED: list[str] = [
     "verifier.network.steps",
     "verifier.network.without",
+    "detectors.adaptive.moving",
+    "detectors.adaptive.small_rise",
+    "detectors.adaptive.small_surprise",
+    "detectors.adaptive.fresh_posts",
     # "section.name",
 ]
 
 # Defaults of format 1 that have been replaced. A copy of that file still holds them, though nobody chose them.
 OLD_DEFAULTS: dict[str, Any] = {
+    "detectors.adaptive.rise": 2.4,
     "promotion.measure": "veracity_macro_f1",
     "promotion.guards": ["detection_macro_f1", "stance_macro_f1"],
     "analysis.threads": 5000,

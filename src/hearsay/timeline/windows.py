@@ -22,10 +22,10 @@ Lengths = dict[str | None, int]  # of each event's windows, in seconds
 
 
 class Texts(NamedTuple):
-    """An even sample of a window's posts: the distinct terms of each, and whether it stands on its own."""
+    """An even sample of a window's posts: the distinct terms of each, and whether it is a report."""
 
     terms: list[list[str]]
-    standalone: list[bool]
+    is_report: list[bool]  # it informs, and neither answers nor repeats another post
 
 
 class Window(NamedTuple):

@@ -20,6 +20,7 @@ from hearsay.params import Params
 from hearsay.params.detectors import AdaptiveParams, Detectors, HsiehParams
 from hearsay.sources import read
 from hearsay.timeline.detectors.novelty import read_texts
+from hearsay.timeline.windows import Texts
 from hearsay.training.datasets import fetched
 from hearsay.training.provenance import table_hash
 from hearsay.training.tracking import log_run
@@ -115,11 +116,11 @@ def _flag_pheme(
 ) -> tuple[dict[str, dict[str, set[int]]], dict[str, AdaptiveParams]]:
     """Each detector's windows in each event, and the constants that `adaptive` chose without that event.
 
-    The four events that choose may flag their share, by posts, of what the best baseline flags in all five.
+    The four events that choose may flag their share, by posts, of the budget for all five.
     """
     flagged = {name: {event: stream.flagged(name, constants) for event, stream in streams.items()} for name in COMPARED}
     posts = {event: sum(window.posts for window in streams[event].windows) for event in PHEME_5}
-    allowed = sum(len(flagged["zubiaga"][event]) for event in PHEME_5) / sum(posts.values())
+    allowed = onsets.BUDGET / sum(posts.values())
     quiet = [stream for (plant, _), seeds in simulated.items() if plant is None for stream in seeds]
     tried = {
         candidate.adaptive: {event: stream.flagged("adaptive", candidate) for event, stream in streams.items()}
@@ -164,12 +165,22 @@ def _constants_table(chosen: Mapping[str, AdaptiveParams]) -> Table:
 
 
 def _simulate(pool: pl.DataFrame, claims: pl.DataFrame) -> Simulated:
-    usual, new = read_texts(pool), read_texts(claims)
-    return {
-        (plant, level): [quiet_streams.simulate(level, usual, seed, plant, new) for seed in SEEDS]
-        for plant in (None, "rise", "claim")
+    """A claim is one of PHEME's source posts, and a reworded claim is all those that tell one rumour."""
+    usual, sources = read_texts(pool), read_texts(claims)
+    plants: dict[str | None, tuple[str | None, list[Texts]]] = {
+        None: (None, []),
+        "rise": ("rise", []),
+        "claim": ("claim", [Texts([terms], [is_report]) for terms, is_report in zip(*sources, strict=True)]),
+        "reworded claim": ("claim", list(map(read_texts, claims.partition_by("event", "story")))),
+    }
+    simulated = {
+        (name, level): [quiet_streams.simulate(level, usual, seed, plant, planted) for seed in SEEDS]
+        for name, (plant, planted) in plants.items()
         for level in quiet_streams.LEVELS
         if plant != "claim" or level >= 100
+    }
+    return simulated | {
+        ("second burst", quiet_streams.SECOND_BURST_LEVEL): list(map(quiet_streams.second_bursts, SEEDS))
     }
 
 
@@ -183,7 +194,9 @@ def _quiet_table(simulated: Simulated, constants: Detectors) -> Table:
                 level = {"false alarms": fmean(map(quiet_streams.false_alarms, marks))}
             else:
                 found, on_decays, false = map(fmean, zip(*map(quiet_streams.planted_alarms, marks), strict=True))
-                level = {f"{plant}s found": found, f"alarms in a {plant}": on_decays, f"alarms among {plant}s": false}
+                level = {f"{plant}s found": found}
+                if plant != "second burst":  # whose first bursts are rightly flagged
+                    level |= {f"alarms in a {plant}": on_decays, f"alarms among {plant}s": false}
             for column, share in level.items():
                 figures.setdefault(column, []).append(100 * share)
         rows[name] = {column: Cell((min if "found" in column else max)(each)) for column, each in figures.items()}

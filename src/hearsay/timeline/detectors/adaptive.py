@@ -1,31 +1,37 @@
-"""The default detector. It flags a clear rise, a new claim, or a lesser sign of either while the talk is moving."""
+"""The default detector. It flags a rise, a step, a new claim, or new reports in a lively conversation."""
 
 from typing import ClassVar
 
 from msgspec import field
 
 from hearsay.params.detectors import AdaptiveParams, Detectors
-from hearsay.timeline.detectors.detector import Amount, Detector, Tally, spell_posts
-from hearsay.timeline.detectors.novelty import ANSWERS, Novelty, Surge, Vocabulary
+from hearsay.timeline.detectors.detector import Amount, Detector, spell_posts
+from hearsay.timeline.detectors.novelty import Novelty, Surge, Vocabulary
+from hearsay.timeline.detectors.steps import Steps
 from hearsay.timeline.detectors.volume import Rise, Volume
 from hearsay.timeline.windows import Window
 
 FEWEST_POSTS = 8
 LARGE = 500  # so many posts always hold something new, and are enough for a clear sign
 FURTHER = 1.5  # standard deviations above the last windows, for a burst to count as rising again
+CLEAR_RISE = 4  # standard deviations that need no new report
+FIRST_WINDOWS = 12
+CONVERSATION = 0.5  # the share of replies
 MOVEMENT_WEIGHT = 0.1
 MOST_SURPRISE = 4  # that one window adds to the movement
-GROWTH = 1.5  # in fresh posts, for a lesser sign straight after a moment
+REPORT_MEMORY = 0.8  # what an unshown report counts for after one more window
 
 
 class Adaptive(Detector, tag="adaptive"):
     reads_text: ClassVar[bool] = True
 
     volume: Volume = field(default_factory=Volume)
+    steps: Steps = field(default_factory=Steps)
     vocabulary: Vocabulary = field(default_factory=Vocabulary)
     in_burst: bool = False  # a rise was flagged, and the count has not yet come back to its level
-    movement: Amount = 0  # the recent mean surprise, which stays near 0 while the same things are being said
-    fresh_shown: Tally = 0  # the fresh posts of the last window, if it was a moment
+    movement: Amount = 0  # the recent mean surprise at who is being answered. It stays near 0 while that is steady
+    reports: Amount = 0  # the new ones since the last moment
+    just_flagged: bool = False
 
     def step(self, window: Window, params: Detectors) -> str | None:
         novelty = self.vocabulary.observe(window.texts) if window.texts else Novelty()
@@ -33,36 +39,36 @@ class Adaptive(Detector, tag="adaptive"):
 
     def judge(self, window: Window, novelty: Novelty, params: AdaptiveParams) -> str | None:
         """The part of a step that the constants decide."""
-        rise = self.volume.observe(window, params)
         if window.gap:
-            self.in_burst, self.fresh_shown = self.in_burst and window.gap == 1, 0
+            self.in_burst, self.reports, self.just_flagged = self.in_burst and window.gap == 1, 0, False
             self.movement *= (1 - MOVEMENT_WEIGHT) ** window.gap
+        self.movement += MOVEMENT_WEIGHT * (min(novelty.turn, MOST_SURPRISE) - self.movement)
+        # Nothing is a surprise without a past, so a conversation starts as lively.
+        is_starting = 0 < self.volume.windows < FIRST_WINDOWS and novelty.replies >= CONVERSATION
+        is_lively = (is_starting or self.movement >= params.lively) and window.posts < LARGE
+        reports = self.reports + novelty.reports
 
-        if self.in_burst:
-            rose = rise.size > params.rise and rise.step > FURTHER
-        else:
-            rose = max(rise.size, rise.sustained) > params.rise
-        claimed = novelty.claim.surprise > params.claim
-        if not claimed:  # one new claim does not show that more are coming
-            surprise = min(max(novelty.turn.surprise, 0), MOST_SURPRISE)
-            self.movement += MOVEMENT_WEIGHT * (surprise - self.movement)
-        says_more = novelty.fresh >= max(params.fresh_posts, GROWTH * self.fresh_shown)
-        alert = says_more and self.movement >= params.moving and window.posts < LARGE
+        rise = self.volume.observe(window, params)
+        before = self.steps.observe(window, rise.expected, self.in_burst, params)
+        # Replies come in clumps, so a lively conversation often swells a little with nothing new to say.
+        needed = CLEAR_RISE if is_lively and not novelty.reports else params.rise
+        again = rise.size > needed and rise.step > FURTHER
+        rose = again if self.in_burst else max(rise.size, rise.sustained) > needed
 
         reasons = []
-        if rose or (alert and rise.size > params.small_rise and rise.step > 0):
+        if rose:
             reasons.append(_spell_rise(window.posts, rise))
-        if claimed:
-            reasons.append(_spell_surge(novelty.claim))
-        elif alert and novelty.turn.surprise > params.small_surprise:
-            reasons.append(_spell_surge(novelty.turn))
-        if reasons and not (rose or claimed):
-            reasons.append("several posts say something new")
+        elif before:
+            reasons.append(f"{spell_posts(window.posts)}, up from {before:,.0f}")
+        if novelty.claim.surprise > params.claim:
+            reasons.append(_spell_claim(novelty.claim))
+        if is_lively and novelty.reports and reports >= params.reports and not self.just_flagged:
+            reasons.append("several posts report something new" if reasons else "Several posts report something new")
 
-        flagged = bool(reasons) and window.posts >= FEWEST_POSTS
-        self.in_burst = (rose and flagged) or (self.in_burst and rise.size > 0)
-        self.fresh_shown = novelty.fresh if flagged else 0
-        return "; ".join(reasons) if flagged else None
+        self.just_flagged = bool(reasons) and window.posts >= FEWEST_POSTS
+        self.in_burst = (self.just_flagged and bool(rose or before)) or (self.in_burst and rise.size > 0)
+        self.reports = 0 if self.just_flagged else novelty.reports + REPORT_MEMORY * self.reports
+        return "; ".join(reasons) if self.just_flagged else None
 
 
 def _spell_rise(count: int, rise: Rise) -> str:
@@ -71,8 +77,5 @@ def _spell_rise(count: int, rise: Rise) -> str:
     return f"{spell_posts(count)} where {usual} expected"
 
 
-def _spell_surge(surge: Surge) -> str:
-    if surge.terms[0].startswith(ANSWERS):
-        return f"{surge.share:.0%} of the posts turn to answer {surge.terms[0]}"
-    said = ", ".join(f"“{term}”" for term in surge.terms if not term.startswith(ANSWERS))
-    return f"{surge.share:.0%} of the posts turn to {said}"
+def _spell_claim(claim: Surge) -> str:
+    return f"{claim.share:.0%} of the posts turn to {', '.join(f'“{word}”' for word in claim.terms)}"

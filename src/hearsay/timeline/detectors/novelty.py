@@ -14,6 +14,8 @@ import polars as pl
 from msgspec import Meta, Struct
 
 from hearsay.posts.text import words
+from hearsay.salience.features import describe
+from hearsay.salience.model import load
 from hearsay.timeline.detectors.detector import Amount
 from hearsay.timeline.summaries.bags import stop_words
 from hearsay.timeline.windows import Texts
@@ -29,6 +31,7 @@ MOST_TERMS = 4_000
 NOTICED_SHARE = 0.04
 CLAIM_SHARE = 0.125  # one much-reposted post can fill a tenth of a window
 LEARNT_SURPRISE = 3
+INFORMATIVE = 0.5  # the salience model's log odds from which a post that stands on its own is a report
 RARE = 0.5  # the weight below which a word counts as unheard
 
 
@@ -44,9 +47,10 @@ NO_SURGE = Surge(float("-inf"), [], 0)
 
 
 class Novelty(NamedTuple):
-    turn: Surge = NO_SURGE  # of any term
+    turn: float = 0  # the surprise, if any, at how many posts answer one account
     claim: Surge = NO_SURGE  # of a word that many posts use
-    fresh: int = 0  # posts that stand on their own and use a word not heard lately
+    reports: int = 0  # those that use a word not heard lately
+    replies: float = 0  # the share of the posts that answer someone
 
 
 class Vocabulary(Struct, forbid_unknown_fields=True):
@@ -68,15 +72,17 @@ class Vocabulary(Struct, forbid_unknown_fields=True):
         surprises = self._surprises(counts, keys, size) if self.posts >= self.unit / 2 else []
         claims = [(nats, term) for nats, term in surprises if term[0] != ANSWERS and counts[term] >= CLAIM_SHARE * size]
         heard, rare = self.weights.get, RARE * self.unit
-        fresh = sum(
-            any(heard(keys[term], 0) < rare for term in terms) for terms in compress(texts.terms, texts.standalone)
+        reports = sum(
+            any(heard(keys[term], 0) < rare for term in terms) for terms in compress(texts.terms, texts.is_report)
         )
         if claims and claims[0][0] > LEARNT_SURPRISE:  # its common words rose too, if by less
             surged = [term for _, term in surprises]
         else:  # a word stays surprising while it grows into a claim
             surged = [term for nats, term in surprises if nats > LEARNT_SURPRISE and term[0] == ANSWERS]
         self._learn(counts, keys, size, surged)
-        return Novelty(_surge(surprises, counts, size), _surge(claims, counts, size), fresh)
+        replies = sum(terms[-1][0] == ANSWERS for terms in texts.terms if terms)  # `read_texts` puts that term last
+        turn = max([0, *(nats for nats, term in surprises if term[0] == ANSWERS)])
+        return Novelty(turn, _surge(claims, counts, size), reports, replies / size)
 
     def _surprises(self, counts: Counter[str], keys: dict[str, int], size: int) -> list[tuple[float, str]]:
         """Minus the log of the chance of each term's further uses, given its first and its past, highest first.
@@ -133,7 +139,11 @@ def read_texts(posts: pl.DataFrame) -> Texts:
     for own, answers in zip(terms, read["answered"].to_list(), strict=True):
         if answers:
             own.append(answers)
-    return Texts(terms, read["standalone"].to_list())
+    is_report = read["standalone"].to_numpy().copy()
+    if is_report.any():
+        described = describe(posts.filter(is_report).select(text).to_series())
+        is_report[is_report] = load().log_odds(described, "informative")[0] > INFORMATIVE
+    return Texts(terms, is_report.tolist())
 
 
 def sample_texts(posts: pl.DataFrame, windows: pl.DataFrame) -> Iterator[Texts | None]:
@@ -145,9 +155,9 @@ def sample_texts(posts: pl.DataFrame, windows: pl.DataFrame) -> Iterator[Texts |
         rows += range(first, first + count) if count <= SAMPLE else [first + int(at * count) for at in _PLACES]
         ends.append(len(rows))
         if len(rows) >= POSTS_AT_ONCE or number == len(windows):
-            terms, standalone = read_texts(posts[rows])
+            terms, is_report = read_texts(posts[rows])
             for start, end in pairwise(ends):
-                yield Texts(terms[start:end], standalone[start:end])
+                yield Texts(terms[start:end], is_report[start:end])
             rows, ends = [], [0]
 
 
