@@ -9,8 +9,6 @@ from pathlib import Path
 
 from hearsay.errors import InputError
 
-FORMAT = 1
-
 
 @dataclass(frozen=True)
 class Folder:
@@ -69,7 +67,7 @@ def write_atomically(path: Path, content: bytes) -> None:
         draft.write_bytes(content)
 
 
-def check_format(found: object, what: str, known: int = FORMAT) -> None:
-    """Refuse something stored, named by `what`, that this release cannot read."""
+def check_format(found: object, what: str, known: int) -> None:
+    """Refuse something stored, named by `what`, that this release cannot read. Each kind has its own version."""
     if found != known:
         raise InputError(f"{what} has format {found!r}, and this hearsay reads format {known}. Upgrade hearsay.")

@@ -11,11 +11,12 @@ import polars as pl
 from numpy.typing import NDArray
 
 from hearsay.errors import InputError
-from hearsay.folder import FORMAT, check_format, shipped
+from hearsay.folder import check_format, shipped
 from hearsay.posts.table import KINDS
 from hearsay.posts.text import in_slices
 from hearsay.salience.features import BITS, runs
 
+FORMAT = 1
 FILE = "salience.npz"
 OUTPUTS = ("informative", *KINDS, "rumour")
 _BYTES_AT_ONCE = 100_000  # keeps the arrays of characters in the processor's cache
@@ -75,7 +76,7 @@ def load(path: str | None = None) -> Model:
     file = Path(path) if path else shipped("models") / FILE
     try:
         with np.load(file, allow_pickle=False) as stored:
-            check_format(stored["format"].item(), str(file))
+            check_format(stored["format"].item(), str(file), FORMAT)
             return Model(**{name: stored[name] for name in Model.__dataclass_fields__})
     except (OSError, ValueError, KeyError, EOFError, zipfile.BadZipFile) as error:
         raise InputError(
