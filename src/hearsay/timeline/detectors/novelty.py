@@ -14,7 +14,7 @@ import polars as pl
 from msgspec import Meta, Struct
 
 from hearsay.posts.text import words
-from hearsay.salience.features import describe
+from hearsay.salience.features import surface_features
 from hearsay.salience.model import load
 from hearsay.timeline.detectors.detector import Amount
 from hearsay.timeline.summaries.bags import stop_words
@@ -141,7 +141,7 @@ def read_texts(posts: pl.DataFrame) -> Texts:
             own.append(answers)
     is_report = read["standalone"].to_numpy().copy()
     if is_report.any():
-        described = describe(posts.filter(is_report).select(text).to_series())
+        described = surface_features(posts.filter(is_report).select(text).to_series())
         is_report[is_report] = load().log_odds(described, "informative")[0] > INFORMATIVE
     return Texts(terms, is_report.tolist())
 
