@@ -2,6 +2,7 @@ service: hearsay.service.bento:service
 include:
   - /src/hearsay/
   - /models/
+  - /evidence/
   - /params.yaml
 exclude:
   - __pycache__/

@@ -61,7 +61,7 @@ def test_schemathesis_finds_no_server_error_and_no_undocumented_reply(server, tm
     command = [sys.executable, "-m", "schemathesis.cli", "run", f"{server.url}/docs.json", *options]
     ended = subprocess.run([*command, "--suppress-health-check", "all"], cwd=tmp_path, capture_output=True, text=True)
     assert ended.returncode == 0, ended.stdout + ended.stderr
-    assert "Tested: 7" in ended.stdout
+    assert "Tested: 8" in ended.stdout
 
 
 @pytest.mark.skipif(not shutil.which("chromium"), reason="chromium is not installed")

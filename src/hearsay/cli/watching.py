@@ -22,6 +22,8 @@ def watch(
         Path | None, typer.Option(metavar="FILE", dir_okay=False, help="Keep the state here, and resume from it.")
     ] = None,
     verify: Annotated[bool, typer.Option("--verify", help="Add the stories and their priorities.")] = False,
+    evidence: options.Evidence = None,
+    trust: options.Trust = None,
     columns: options.Columns = None,
     encoding: options.Encoding = None,
     timezone: options.Timezone = None,
@@ -41,14 +43,18 @@ def watch(
     folder = options.working_folder(context, directory)
     chosen = {"moments.window": window, "moments.detector": detector, "moments.ranker": ranker, "moments.top": top}
     params = settings.load(folder.root, {**chosen, "live.lateness": lateness})
-    champion = None
-    if verify:
+    how = options.read_options(columns, encoding, timezone, day_first)
+    champion = checker = None
+    if verify or evidence or trust:
+        from hearsay.evidence.checker import Checker
         from hearsay.scoring.champion import load_champion
 
         champion = load_champion(folder, params)
-    how = options.read_options(columns, encoding, timezone, day_first)
+        checker = Checker.open(folder, params, champion.encoder, evidence or [], how).trusting(trust or [])
+        for problem in checker.problems():
+            say(problem)
     with locked(state) if state else nullcontext() as state_file:
-        watcher = Watcher(params, how, print_json, say, state_file, champion)
+        watcher = Watcher(params, how, print_json, say, state_file, champion, checker)
         for ending in signal.SIGINT, signal.SIGTERM:
             signal.signal(ending, lambda *_: watcher.stop())
         watcher.watch(file)

@@ -101,7 +101,7 @@ class Checker:
         indexes = self.including(said).indexes()
         rulings: dict[Name, Ruling] = {}
         if indexes:
-            found = self.matcher.match([_claim(story, stances) for story in stories], indexes, headlines)
+            found = self.matcher.match(as_claims(stories, threads), indexes, headlines)
             for story, matches in zip(stories, found, strict=True):
                 unwanted = (rejected or {}).get(_name(story), ())
                 if matches := [match for match in matches if match.entry.id not in unwanted]:
@@ -134,10 +134,14 @@ def _name(story: Story) -> Name:
     return story["event"], story["id"]
 
 
-def _claim(story: Story, stances: Mapping[Name, Mapping[str, Any]]) -> Claim:
-    event = story["event"]
-    telling = [thread for thread in story["threads"] if stances.get((event, thread), {}).get(thread) != "deny"]
-    return Claim(story["headline"], event, bool(story.get("only_denied")), story["first_seen"], tuple(telling))
+def as_claims(stories: Sequence[Story], threads: Sequence[Thread]) -> list[Claim]:
+    denials = {(thread["event"], thread["id"]) for thread in threads if thread["stance"].get(thread["id"]) == "deny"}
+    claims = []
+    for story in stories:
+        event, only_denied = story["event"], bool(story.get("only_denied"))
+        stating = tuple(thread for thread in story["threads"] if not only_denied and (event, thread) not in denials)
+        claims.append(Claim(story["headline"], event, only_denied, story["first_seen"], stating))
+    return claims
 
 
 def _settled(scored: Story | Thread, ruling: Ruling | None, repeats: int) -> dict[str, Any]:

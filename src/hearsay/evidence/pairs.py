@@ -12,6 +12,7 @@ from hearsay.encoders.pretrained import ENTAILMENT, RERANKER, Pretrained
 from hearsay.encoders.transformer import Pair, Rows, Transformer
 from hearsay.params.encoder import EncoderParams
 
+PAIR_MODELS = (RERANKER, ENTAILMENT)
 REMEMBERED = 20_000  # pairs, since a stream's stories are matched again and again
 CONTRADICTS, ENTAILS, NEUTRAL = range(3)
 
@@ -24,7 +25,7 @@ def pair_reader(params: EncoderParams) -> "PairReader":
 
 class PairReader:
     def __init__(self, params: EncoderParams) -> None:
-        self._networks = {model.repository: Transformer(model, params) for model in (RERANKER, ENTAILMENT)}
+        self._networks = {model.repository: Transformer(model, params) for model in PAIR_MODELS}
         self._remembered: OrderedDict[tuple[str, Pair], Rows] = OrderedDict()
         self._lock = threading.Lock()
 

@@ -6,11 +6,13 @@ from typing import Any
 
 import polars as pl
 
+from hearsay.evidence.checker import Checker
+from hearsay.live.checks import LiveChecks
 from hearsay.live.state import History, from_rows, to_rows
 from hearsay.live.stories import Event, Key, LiveStories, Update
 from hearsay.params import Params
 from hearsay.posts.revisions import Revisions
-from hearsay.result import Moment, Story
+from hearsay.result import Moment, Story, Thread
 from hearsay.scoring.champion import Champion
 from hearsay.stories.links import HELD
 
@@ -23,14 +25,16 @@ class _Unprinted:
 
     stories: dict[str, Story] = field(default_factory=dict)
     gone: dict[str, str | None] = field(default_factory=dict)
+    threads: dict[str, list[Thread]] = field(default_factory=dict)  # by story
     split_from: dict[str, str] = field(default_factory=dict)
 
 
 class StoryLines:
     """Posts wait until a window closes, so that a moment's stories are as they stood at its end."""
 
-    def __init__(self, champion: Champion, params: Params, history: History) -> None:
+    def __init__(self, champion: Champion, params: Params, history: History, checker: Checker) -> None:
         self._stories, self._most = LiveStories(champion, params), params.live.history
+        self._checks = LiveChecks(checker, self._stories)
         self._waiting = HELD.to_frame()
         self._unprinted: dict[Event, _Unprinted] = {}
         # Of each printed story, its priority, and a hash of what else a reader would want to hear of again.
@@ -40,6 +44,7 @@ class StoryLines:
 
         story_of = {(event, thread): story for event, thread, story in history.stories}
         self._note(self._stories.restore(from_rows(history.posts, history.columns), story_of))
+        self._checks.hear(self._stories.posts())
         self._note([self._stories.rescore(event) for event in self._stories.events])
         for event, story in self._printed:  # its posts may have been deleted in a run without --verify
             unprinted = self._unprinted.setdefault(event, _Unprinted())
@@ -57,6 +62,7 @@ class StoryLines:
         """A post that is too late for its window still counts for its story."""
         if revisions:
             self._waiting = revisions.apply(self._waiting)
+            self._checks.hear(HELD.to_frame(), revisions)
             updates = self._stories.update(HELD.to_frame(), revisions)
             self.withdrawn |= any(any(update.changes) for update in updates)
             self._note(updates)
@@ -82,15 +88,20 @@ class StoryLines:
         lines = [{"event": event, **self._print(event, set())} for event in sorted(self._unprinted, key=str)]
         if self._stories.forget(self._most):
             held = {(event, story) for (event, _), story in self._stories.story_ids().items()}
+            self._checks.forget(self._printed.keys() - held)
             self._printed = {story: standing for story, standing in self._printed.items() if story in held}
         return [line for line in lines if line["stories"] or "removed" in line]
 
     def _take(self, due: pl.Expr) -> None:
         posts, self._waiting = self._waiting.filter(due), self._waiting.filter(~due)
         self._note(self._stories.update(posts))
+        self._checks.hear(posts)
+        outdated = self._checks.due()
+        for event in {event for event, _ in outdated}:
+            self._note([self._stories.rescore(event, [story for of, story in outdated if of == event])])
 
     def _note(self, updates: list[Update]) -> None:
-        for event, changes, stories, *_ in updates:
+        for event, changes, stories, threads, *_ in updates:
             unprinted = self._unprinted.setdefault(event, _Unprinted())
             gone = {**changes.merged, **dict.fromkeys(changes.removed)}
             unprinted.gone = {story: gone.get(into or "", into) for story, into in unprinted.gone.items()}
@@ -101,6 +112,9 @@ class StoryLines:
             for story in changes.created:
                 unprinted.gone.pop(story, None)
             unprinted.stories |= {story["id"]: story for story in stories}
+            unprinted.threads |= {story["id"]: [] for story in stories}
+            for thread in threads:
+                unprinted.threads[thread["story"]].append(thread)
 
     def _print(self, event: Event, wanted: set[str]) -> dict[str, Any]:
         unprinted = self._unprinted.pop(event, _Unprinted())
@@ -111,8 +125,10 @@ class StoryLines:
         for name, origin in unprinted.split_from.items():
             if name in unprinted.stories and (event, origin) in self._printed:
                 unprinted.stories[name]["split_from"] = origin
-        stories = []
-        for story in sorted(unprinted.stories.values(), key=lambda story: (-story["priority"], -story["reach"])):
+        self._checks.forget([(event, name) for name in unprinted.gone])
+        threads = [thread for story in unprinted.stories for thread in unprinted.threads[story]]
+        checked, stories = self._checks.apply(event, list(unprinted.stories.values()), threads), []
+        for story in sorted(checked, key=lambda story: (-story["priority"], -story["reach"])):
             priority, standing = self._printed.get((event, story["id"]), (0, None))
             changed = standing != _standing(story) or abs(story["priority"] - priority) >= NOTICED_CHANGE
             if changed or story["id"] in wanted or "merged" in story:
@@ -124,5 +140,5 @@ class StoryLines:
 
 def _standing(story: Story) -> int:
     """The texts count, so that an edited or deleted one is replaced wherever it was shown."""
-    texts = [post["text"] for post in (*story["evidence"], *story.get("variants", ()))]
+    texts = [post["text"] for post in (*story["evidence"], *story.get("variants", ()), *story["checks"])]
     return hash((story["verdict"], story["reach"], story["headline"], *story["threads"], *sorted(texts)))

@@ -24,6 +24,7 @@ from hearsay.sources.limits import MEGABYTE
 from hearsay.sources.streams import STANDARD_INPUT
 
 if TYPE_CHECKING:
+    from hearsay.evidence.checker import Checker
     from hearsay.scoring.champion import Champion
 
 PIECE_BYTES = 4 * MEGABYTE
@@ -44,6 +45,7 @@ class Watcher:
         say: Callable[[str], None],
         state_file: StateFile | None = None,
         champion: "Champion | None" = None,
+        checker: "Checker | None" = None,
     ) -> None:
         self._options, self._emit, self._say, self._state_file = options, emit, say, state_file
         saved = state_file.load() if state_file else None
@@ -53,9 +55,11 @@ class Watcher:
         self._history = saved.history if saved else History()
         self._stories, self._piece_bytes = None, PIECE_BYTES
         if champion:
+            from hearsay.evidence.checker import Checker
             from hearsay.live.story_lines import StoryLines
 
-            self._stories, self._history = StoryLines(champion, params, self._history), History()
+            checker = checker or Checker.open(None, params, champion.encoder)
+            self._stories, self._history = StoryLines(champion, params, self._history, checker), History()
             self._piece_bytes = min(PIECE_BYTES // 8, params.live.history * BYTES_PER_POST // 20)
         self._tally: Counter[str] = Counter()
         self._notes: set[str] = set()

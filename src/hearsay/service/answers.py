@@ -9,14 +9,22 @@ import polars as pl
 from hearsay.analysis import analyse_posts, verify_posts
 from hearsay.durations import seconds
 from hearsay.errors import InputError
+from hearsay.evidence.checker import Checker
 from hearsay.live.migrations import restore_state
 from hearsay.live.state import OPEN_COLUMNS, from_rows
 from hearsay.live.stream import advance
 from hearsay.params import Params, override
 from hearsay.posts.revisions import Revisions
-from hearsay.result import InputTally, Result
+from hearsay.result import InputTally, Lookup, Result
 from hearsay.scoring.champion import Champion
-from hearsay.service.messages import AnalyseRequest, MomentsRequest, MomentsResult, VerifyRequest, as_fields
+from hearsay.service.messages import (
+    AnalyseRequest,
+    LookupRequest,
+    MomentsRequest,
+    MomentsResult,
+    VerifyRequest,
+    as_fields,
+)
 from hearsay.service.refusals import Refusal
 from hearsay.sources import ReadOptions, read_objects
 from hearsay.sources.formats.objects import parse
@@ -25,6 +33,7 @@ from hearsay.timeline.windows import USUAL_LENGTH, choose_lengths, length_by_eve
 
 # Real posts are no denser than this, and a body of "{}," would take twenty times its size in memory.
 BYTES_AN_OBJECT = 40
+BYTES_A_TEXT = 100
 READ_OPTIONS = ("columns", "timezone", "day_first", "since", "until", "match")
 
 
@@ -38,18 +47,27 @@ class Question(NamedTuple):
     params: Params
 
 
+def _texts(question: Question) -> int:
+    """About how many posts' worth there is to embed."""
+    return len(question.posts) + len(msgspec.json.encode(question.request.evidence)) // BYTES_A_TEXT
+
+
 class Endpoint(NamedTuple):
     summary: str
     description: str
-    request: type[VerifyRequest]
+    request: type[VerifyRequest | LookupRequest]
     result: type
-    answer: Callable[[Question, Champion], Result]
-    size: Callable[[Question], int] = lambda question: len(question.posts)  # what its time grows with
+    answer: Callable[[Question, Champion, Checker], Any]
+    size: Callable[[Question], int] = _texts  # what its time grows with
 
     def read(self, body: bytes, params: Params) -> Question:
         limits = params.service
         _check_count(body.count(b"{") + body.count(b"["), limits.max_bytes // BYTES_AN_OBJECT, "objects and lists")
         request = _decode(body, self.request)
+        _check_count(len(request.evidence), limits.max_posts, "rows of evidence")
+        if isinstance(request, LookupRequest):
+            none = read_objects([], ReadOptions(timezone=request.timezone))
+            return Question(request, none.posts, none.tally, none.revisions, params)
         if isinstance(request, AnalyseRequest):
             names = params.moments.__struct_fields__
             if request.window is not None:
@@ -64,7 +82,7 @@ class Endpoint(NamedTuple):
         return Question(request, reading.posts, _for_callers(reading.tally), reading.revisions, params)
 
 
-def moments(question: Question, _: Champion) -> MomentsResult:
+def moments(question: Question, *_: object) -> MomentsResult:
     request, posts, tally, revisions, params = question
     if not _is_stream(request):
         return {"input": tally, **detect_in(posts, params).result()}
@@ -86,12 +104,24 @@ def windows(question: Question) -> int:
     return times.select("event", window_index(length_by_event(choose_lengths(times)))).n_unique()
 
 
-def verify(question: Question, champion: Champion) -> Result:
-    return {"input": question.tally, **verify_posts(question.posts, champion, question.params)}
+def verify(question: Question, champion: Champion, checker: Checker) -> Result:
+    request, posts, tally, _, params = question
+    checker = _with_evidence(checker, request).trusting(request.trust)
+    return checker.check({"input": tally, **verify_posts(posts, champion, params)}, posts)
 
 
-def analyse(question: Question, champion: Champion) -> Result:
-    return analyse_posts(question.posts, question.tally, champion, question.params).result
+def analyse(question: Question, champion: Champion, checker: Checker) -> Result:
+    request, posts, tally, _, params = question
+    checker = _with_evidence(checker, request).trusting(request.trust)
+    return checker.check(analyse_posts(posts, tally, champion, params).result, posts)
+
+
+def lookup(question: Question, _: Champion, checker: Checker) -> Lookup:
+    return _with_evidence(checker, question.request).lookup(question.request.text, question.request.event)
+
+
+def _with_evidence(checker: Checker, request: VerifyRequest | LookupRequest) -> Checker:
+    return checker.including_rows(request.evidence, ReadOptions(timezone=request.timezone, day_first=request.day_first))
 
 
 ENDPOINTS = {
@@ -119,6 +149,13 @@ ENDPOINTS = {
         Result,
         analyse,
     ),
+    "/lookup": Endpoint(
+        "Has this been checked?",
+        "Looks for one claim in the service's fact-checks and statements, and in any that the request brings.",
+        LookupRequest,
+        Lookup,
+        lookup,
+    ),
 }
 
 
@@ -134,14 +171,17 @@ def _is_stream(request: MomentsRequest) -> bool:
     return request.state is not msgspec.UNSET or request.now is not None
 
 
-def _decode(body: bytes, kind: type[VerifyRequest]) -> VerifyRequest:
+def _decode(body: bytes, kind: type[VerifyRequest | LookupRequest]) -> VerifyRequest | LookupRequest:
     try:
         request = msgspec.convert(parse(body), kind)
         # The readers mend half of a surrogate pair in a post. Anywhere else, this refuses it.
-        msgspec.json.encode(msgspec.structs.replace(request, posts=[]))
+        msgspec.json.encode(
+            request if isinstance(request, LookupRequest) else msgspec.structs.replace(request, posts=[])
+        )
     except (ValueError, RecursionError) as error:
         cause = str(error)[:200]
-        raise InputError(f'The body must be JSON such as {{"posts": [...]}}: {cause}. See /docs.json.') from None
+        shape = '{"text": "..."}' if kind is LookupRequest else '{"posts": [...]}'
+        raise InputError(f"The body must be JSON such as {shape}: {cause}. See /docs.json.") from None
     return request
 
 

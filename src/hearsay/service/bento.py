@@ -11,15 +11,19 @@ import msgspec
 import yaml
 from starlette.types import ASGIApp
 
-from hearsay.encoders.files import copy_model, model_files
+from hearsay.encoders.files import copy_model, is_on_this_machine, model_files
 from hearsay.encoders.multilingual import sentence_models
 from hearsay.errors import HearsayError
+from hearsay.evidence import store
+from hearsay.evidence.checker import Checker
+from hearsay.evidence.pairs import PAIR_MODELS
 from hearsay.folder import Folder
 from hearsay.params import load, override
 from hearsay.scoring.champion import Champion, load_champion
 from hearsay.service import openapi
 from hearsay.service.answers import ENDPOINTS
 from hearsay.service.guard import Guard
+from hearsay.service.launch import OPTIONS
 from hearsay.service.memory import ALLOCATORS
 
 # BentoML gives workers no arguments, and runs those of a Bento in the folder with its params.yaml and models/.
@@ -62,14 +66,19 @@ class GuardedService(bentoml.Service):
     def to_asgi(self, is_main: bool = True) -> ASGIApp:
         from hearsay.service.routes import Routes, gated  # metrics can be made only in a worker
 
-        champion = _champion()
-        for endpoint in ENDPOINTS.values():  # ready means warm
-            endpoint.answer(endpoint.read(msgspec.json.encode({"posts": openapi.EXAMPLE_POSTS}), PARAMS), champion)
-        self.mount_asgi_app(Routes(champion, PARAMS).app)
+        champion, checker = _judges()
+        for path, endpoint in ENDPOINTS.items():  # ready means warm
+            example = openapi.EXAMPLES[path]["a rumour"]
+            endpoint.answer(endpoint.read(msgspec.json.encode(example), PARAMS), champion, checker)
+        self.mount_asgi_app(Routes(champion, checker, PARAMS).app)
         return gated(super().to_asgi(is_main), GUARD)
 
 
-PACKED = sentence_models(PARAMS.encoder)
+_HAS_EVIDENCE = bool(store.files(FOLDER) or PARAMS.evidence.trusted)
+# A request may bring its own evidence, so a Bento also holds the models for that if this machine has them.
+PACKED = sentence_models(PARAMS.encoder) + [
+    model for model in PAIR_MODELS if _HAS_EVIDENCE or is_on_this_machine(model, PARAMS.encoder.folder)
+]
 ENCODER = PackedEncoder(f"hearsay-encoder:{hashlib.sha256(repr(PACKED).encode()).hexdigest()[:16]}")
 
 
@@ -87,7 +96,7 @@ class Hearsay:
         command = click.get_current_context(silent=True)  # `bentoml serve` tells the service nothing of its --host
         try:
             GUARD.check_address((command and command.params.get("host")) or "127.0.0.1")
-            _champion()
+            _judges()
         except HearsayError as error:
             if command is None:
                 raise
@@ -104,11 +113,16 @@ service = bentoml.service(
 )(Hearsay)
 
 
-def _champion() -> Champion:
-    """The champion, with its encoder's files found."""
+def _judges() -> tuple[Champion, Checker]:
+    """The champion and the evidence, with the files of their models found."""
     # What a Bento holds was settled by the machine that built it.
     named = bentoml.models.get(service.bento.info.all_models[0].tag).path if service.bento else PARAMS.encoder.folder
     params = override(PARAMS, {"encoder.folder": named and str(FOLDER.root / Path(named).expanduser())})
     for model in sentence_models(params.encoder):
         model_files(model, params.encoder.folder)
-    return load_champion(FOLDER, params)
+    champion, given = load_champion(FOLDER, params), msgspec.json.decode(os.environ.get(OPTIONS, "{}"))
+    checker = Checker.open(FOLDER, params, champion.encoder, list(map(Path, given.get("evidence", []))))
+    checker = checker.trusting(given.get("trust", []))
+    for model in PAIR_MODELS if checker.trusted or checker.indexes() else ():
+        model_files(model, params.encoder.folder)
+    return champion, checker

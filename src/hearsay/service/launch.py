@@ -1,14 +1,19 @@
 """Running the service from a working folder, with no Bento built."""
 
 import ipaddress
+import json
 import os
 import socket
+from collections.abc import Sequence
+from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from hearsay.errors import InputError
 from hearsay.folder import Folder
 from hearsay.params import load
 from hearsay.service.guard import Guard
+
+OPTIONS = "HEARSAY_SERVE_OPTIONS"  # how the command's options reach the workers
 
 
 def check_listening(host: str, port: int, guard: Guard) -> str:
@@ -27,7 +32,7 @@ def check_listening(host: str, port: int, guard: Guard) -> str:
     return host
 
 
-def launch(folder: Folder, host: str, port: int) -> None:
+def launch(folder: Folder, host: str, port: int, evidence: Sequence[Path] = (), trust: Sequence[str] = ()) -> None:
     """Serve until SIGTERM or Ctrl-C, either of which lets the requests in hand finish."""
     host = check_listening(host, port, Guard.from_settings(load(folder.root).service))
 
@@ -35,6 +40,7 @@ def launch(folder: Folder, host: str, port: int) -> None:
     # A folder of its own keeps other servers' metrics, and any Python file among the user's, out of reach.
     with TemporaryDirectory(prefix="hearsay-") as home:
         os.environ.update(HEARSAY_FOLDER=str(folder.root), BENTOML_HOME=home)
+        os.environ[OPTIONS] = json.dumps({"evidence": [str(path.resolve()) for path in evidence], "trust": trust})
         from hearsay.service.bento import service
 
         service.working_dir = home

@@ -10,6 +10,25 @@ from msgspec import UNSET, Meta, Struct, UnsetType
 from hearsay.result import Result, doc
 
 Post = Annotated[dict[str, Any], Meta(extra_json_schema={"$ref": "#/components/schemas/Post"})]
+_Timezone = Annotated[str | None, doc("The zone of times that name none, if not UTC, such as Europe/Paris.")]
+_DayFirst = Annotated[bool | None, doc("Whether 03/04/2026 is in April.")]
+_Rows = Annotated[
+    list[dict[str, Any]],
+    doc(
+        "Fact-checks (claim, rating, title) and statements (text), each with any of id, publisher, url, time and "
+        "event. They add to the service's own, for this request alone. /moments has no use for them."
+    ),
+]
+
+
+class LookupRequest(Struct, forbid_unknown_fields=True):
+    """A claim to look for."""
+
+    text: Annotated[str, doc("The claim, or a post that makes it.")]
+    event: Annotated[str | None, doc("Also use the evidence that is for this event alone.")] = None
+    evidence: _Rows = []
+    timezone: _Timezone = None
+    day_first: _DayFirst = None
 
 
 class VerifyRequest(Struct, forbid_unknown_fields=True):
@@ -17,8 +36,10 @@ class VerifyRequest(Struct, forbid_unknown_fields=True):
 
     posts: Annotated[list[Post], doc("In any order. Those that cannot be used are listed in the result's input.")]
     columns: Annotated[dict[str, str], doc('Your names for the columns, as in {"text": "body"}.')] = {}
-    timezone: Annotated[str | None, doc("The zone of times that name none, if not UTC, such as Europe/Paris.")] = None
-    day_first: Annotated[bool | None, doc("Whether 03/04/2026 is in April.")] = None
+    evidence: _Rows = []
+    trust: Annotated[list[str], doc("Handles or ids of the accounts whose posts count as statements.")] = []
+    timezone: _Timezone = None
+    day_first: _DayFirst = None
     since: Annotated[str | None, doc("Leave out the posts before this time.")] = None
     until: Annotated[str | None, doc("Leave out the posts from this time on.")] = None
     match: Annotated[str | None, doc('Keep the posts with these words, as in "dam burst, flood".')] = None

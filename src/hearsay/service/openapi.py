@@ -8,7 +8,7 @@ import polars as pl
 from hearsay.params.service import Service
 from hearsay.posts.table import COLUMNS
 from hearsay.service.answers import ENDPOINTS
-from hearsay.service.messages import Error, Model, MomentsRequest
+from hearsay.service.messages import Error, Model
 
 Schema = dict[str, Any]
 
@@ -34,6 +34,15 @@ EXAMPLE_POSTS = [
     for number, (minute, text, parent) in enumerate(_EXAMPLE, 1)
 ]
 _STREAM = {"posts": EXAMPLE_POSTS, "state": None, "now": "2026-03-02T04:20:00Z"}
+_RUMOUR = {"a rumour": {"posts": EXAMPLE_POSTS}}
+_EVIDENCE = [{"text": "The Mill Lane bridge has not collapsed.", "publisher": "Varrowmere police"}]
+_CLAIM = {"text": "Mill Lane bridge has collapsed"}
+EXAMPLES: dict[str, Schema] = {
+    "/moments": _RUMOUR | {"the start of a stream": _STREAM},
+    "/verify": _RUMOUR | {"with evidence": {"posts": EXAMPLE_POSTS, "evidence": _EVIDENCE}},
+    "/analyse": _RUMOUR,
+    "/lookup": {"with evidence": {**_CLAIM, "evidence": _EVIDENCE}, "a rumour": _CLAIM},
+}
 
 _GUARD = {401: "The token is missing or wrong.", 403: "The caller is a web page, or is not on loopback."}
 _REFUSALS = {
@@ -59,11 +68,9 @@ def document(limits: Service) -> Schema:
     schemas["Post"] = _post_schema(limits)
     paths: Schema = {}
     for path, (summary, description, request, result, *_) in ENDPOINTS.items():
-        schemas[request.__name__]["properties"]["posts"]["maxItems"] = limits.max_posts
-        examples = {"a rumour": {"posts": EXAMPLE_POSTS}} | (
-            {"the start of a stream": _STREAM} if request is MomentsRequest else {}
-        )
-        body = _json(request, examples={name: {"value": value} for name, value in examples.items()})
+        for field in schemas[request.__name__]["properties"].keys() & {"posts", "evidence"}:
+            schemas[request.__name__]["properties"][field]["maxItems"] = limits.max_posts
+        body = _json(request, examples={name: {"value": value} for name, value in EXAMPLES[path].items()})
         operation = _operation(path, summary, description, _json(result), _GUARD | _REFUSALS)
         paths[path] = {"post": {**operation, "requestBody": {"required": True, "content": body}}}
     paths["/model"] = {"get": _operation("/model", *_MODEL, _json(Model), _GUARD)}

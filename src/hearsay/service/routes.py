@@ -15,10 +15,11 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 
 from hearsay.encoders.transformer import cores
 from hearsay.errors import InputError
+from hearsay.evidence.checker import Checker
 from hearsay.params import Params
 from hearsay.scoring.champion import Champion
 from hearsay.service import memory, metrics, page
-from hearsay.service.answers import ENDPOINTS, Endpoint, Question
+from hearsay.service.answers import ENDPOINTS, Endpoint
 from hearsay.service.bodies import declared_size, receive_json
 from hearsay.service.guard import Guard
 from hearsay.service.lanes import Lane
@@ -58,9 +59,10 @@ class _NotSmall(Exception):
 
 
 class Routes:
-    """One worker's endpoints. Requests share only the champion and its remembered vectors."""
+    """One worker's endpoints. Requests share only the models, what they remember, and the evidence."""
 
-    def __init__(self, champion: Champion, params: Params) -> None:
+    def __init__(self, champion: Champion, checker: Checker, params: Params) -> None:
+        self._checker = checker
         self._champion, self._params, self._limits = champion, params, params.service
         # One more thread than cores keeps the encoder fed while another request holds the interpreter.
         self._small = Lane("small", min(cores(), 4) + 1, self._limits.small_queue)
@@ -101,18 +103,14 @@ class Routes:
         question = endpoint.read(body, self._params)
         if endpoint.size(question) > self._limits.small_posts:
             raise _NotSmall
-        return _answer(endpoint, question, self._champion)
+        return self._answer(endpoint, question, self._champion)
 
     def _large_work(self, endpoint: Endpoint, compressed: bytes) -> Response:
         question = endpoint.read(zstandard.decompress(compressed), self._params)
         memory.trim()
-        return _answer(endpoint, question, self._champion._replace(predictor=memory.Trimming(self._champion.predictor)))
-
-
-def _answer(endpoint: Endpoint, question: Question, champion: Champion) -> Response:
-    result = endpoint.answer(question, champion)
-    metrics.count(result)
-    return reply(result)
+        return self._answer(
+            endpoint, question, self._champion._replace(predictor=memory.Trimming(self._champion.predictor))
+        )
 
 
 def _refuse(refusal: Refusal) -> Response:
