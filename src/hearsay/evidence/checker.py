@@ -17,9 +17,10 @@ from hearsay.evidence.library import Library
 from hearsay.evidence.matching import Claim, Matcher
 from hearsay.evidence.reading import DEFAULTS, problems, read_rows
 from hearsay.evidence.reading.statements import from_trusted, is_by
+from hearsay.evidence.relations import negates
 from hearsay.evidence.vectors import fetch_multilingual
 from hearsay.evidence.verdicts import RECENT_HOURS, Ruling, reprioritised, rule, signal
-from hearsay.evidence.wording import debunks
+from hearsay.evidence.wording import debunks, is_denial
 from hearsay.folder import Folder
 from hearsay.params import Params
 from hearsay.posts.reposts import originals
@@ -101,7 +102,7 @@ class Checker:
         indexes = self.including(said).indexes()
         rulings: dict[Name, Ruling] = {}
         if indexes:
-            found = self.matcher.match(as_claims(stories, threads), indexes, headlines)
+            found = self.matcher.match(as_claims(stories, threads, posts), indexes, headlines)
             for story, matches in zip(stories, found, strict=True):
                 unwanted = (rejected or {}).get(_name(story), ())
                 if matches := [match for match in matches if match.entry.id not in unwanted]:
@@ -134,13 +135,19 @@ def _name(story: Story) -> Name:
     return story["event"], story["id"]
 
 
-def as_claims(stories: Sequence[Story], threads: Sequence[Thread]) -> list[Claim]:
+def as_claims(stories: Sequence[Story], threads: Sequence[Thread], posts: pl.DataFrame) -> list[Claim]:
+    """A negative headline, such as "No arrest has been made", gives way to an earlier post that makes the claim."""
+    firsts = posts.filter(pl.col("id").is_in([story["threads"][0] for story in stories if len(story["threads"]) > 1]))
+    earliest = {(event, post): text for event, post, text in firsts.select(*KEY, "text").iter_rows()}
     denials = {(thread["event"], thread["id"]) for thread in threads if thread["stance"].get(thread["id"]) == "deny"}
     claims = []
     for story in stories:
         event, only_denied = story["event"], bool(story.get("only_denied"))
         stating = tuple(thread for thread in story["threads"] if not only_denied and (event, thread) not in denials)
-        claims.append(Claim(story["headline"], event, only_denied, story["first_seen"], stating))
+        headline, first = story["headline"], earliest.get((event, story["threads"][0]))
+        if first and not only_denied and is_denial(headline) and not is_denial(first) and negates(headline, first):
+            headline = first
+        claims.append(Claim(headline, event, only_denied, story["first_seen"], stating))
     return claims
 
 

@@ -47,7 +47,7 @@ class LiveChecks:
 
     def apply(self, event: Event, stories: list[Story], threads: list[Thread]) -> list[Story]:
         names = [(event, story["id"]) for story in stories]
-        self._claims.update(zip(names, as_claims(stories, threads), strict=True))
+        self._claims.update(zip(names, as_claims(stories, threads, HELD.to_frame()), strict=True))
         posts, headlines = HELD.to_frame(), []
         if stories and self._checker.indexes():
             held = self._stories.events[event].held

@@ -19,7 +19,7 @@ from hearsay.evidence.checker import Checker
 from hearsay.params import Params
 from hearsay.scoring.champion import Champion
 from hearsay.service import memory, metrics, page
-from hearsay.service.answers import ENDPOINTS, Endpoint
+from hearsay.service.answers import ENDPOINTS, Endpoint, Question
 from hearsay.service.bodies import declared_size, receive_json
 from hearsay.service.guard import Guard
 from hearsay.service.lanes import Lane
@@ -104,6 +104,12 @@ class Routes:
         if endpoint.size(question) > self._limits.small_posts:
             raise _NotSmall
         return self._answer(endpoint, question, self._champion)
+
+    def _answer(self, endpoint: Endpoint, question: Question, champion: Champion) -> Response:
+        result = endpoint.answer(question, champion, self._checker)
+        if "input" in result:
+            metrics.count(result)
+        return reply(result)
 
     def _large_work(self, endpoint: Endpoint, compressed: bytes) -> Response:
         question = endpoint.read(zstandard.decompress(compressed), self._params)
