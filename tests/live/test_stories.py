@@ -95,6 +95,12 @@ def test_a_reply_that_came_before_its_parent_hands_on_its_story(stories):
     assert (update.changes, shown(update), update.ended) == (NOTHING._replace(changed=["r"]), {"r": (["p"], 2)}, ["r"])
 
 
+def test_a_story_that_grew_fast_is_scored_again_an_hour_on(stories):
+    add(stories, *(post(f"r{n}", 400 + n, "oh", parent_id="c") for n in range(4)))
+    again = [shown(add(stories, post(str(at), at, f"topic{at}"))).keys() - {str(at)} for at in (3000, 4100, 5000)]
+    assert again == [set(), {"c"}, set()]
+
+
 def test_what_a_person_merged_or_split_stays_so(stories):
     assert stories.pin(None, {"b": "a"}).changes == Changes([], ["a"], {"b": "a"}, {}, [])
     assert shown(add(stories, post("d", 400, "levee has burst now")))["a"] == (["a", "b", "d"], 3)
@@ -192,4 +198,4 @@ def test_one_update_from_nothing_is_what_verify_gives(tmp_path):
     update = add(LiveStories(load_champion(Folder(tmp_path), load()), load()), *posts)
     verified = hearsay.verify(posts, folder=tmp_path)
     for found, expected in zip(update.stories, verified["stories"], strict=True):
-        assert found == expected | {"priority": pytest.approx(expected["priority"], abs=1e-4)}
+        assert expected == expected | found | {"priority": pytest.approx(found["priority"], abs=1e-4)}

@@ -87,3 +87,8 @@ def test_the_history_is_bounded_and_forgetting_is_no_removal(watch, tmp_path):
     pieces = [[post(f"{n}-{m}", 300 * n + 60 + m, f"topic{n}x{m}") for m in range(4)] for n in range(8)]
     assert not any("removed" in line for line in watch(*pieces, history=10))
     assert len(StateFile(tmp_path / "state").load().history.posts) <= 12
+
+
+def test_a_story_is_printed_again_when_its_text_is_edited(watch):
+    printed = watch([*FIRST, CLOSING], [post("1", 0, "zebulon found", updated=START + 400), post("6", 660, "rain")])
+    assert "zebulon found" in [story["headline"] for story in printed[-2]["stories"]]

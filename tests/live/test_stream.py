@@ -253,3 +253,11 @@ def test_a_damaged_state_is_refused_or_harmless(detector):
             except InputError:
                 refused += 1
     assert refused >= (100 if detector == "adaptive" else 8)
+
+
+def test_an_edit_in_a_later_piece_wins_in_an_open_window():
+    first = {"id": "a", "time": START, "text": "forty people are hurt"}
+    state, _, _ = advance(None, arriving([first]), EVERY)
+    state, _, _ = advance(state, arriving([first | {"text": "four hurt", "updated": START + 9}]), EVERY)
+    state, _, _ = advance(state, arriving([first]), EVERY)
+    assert [line["text"] for line in Stream(EVERY, state).finish()[0]["summary"]] == ["four hurt"]

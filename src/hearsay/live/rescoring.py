@@ -3,9 +3,11 @@
 import heapq
 from collections.abc import Collection
 from itertools import chain
+from statistics import median
 
 import polars as pl
 
+from hearsay.durations import HOUR
 from hearsay.params import Params
 from hearsay.result import Story, Thread
 from hearsay.scoring.judge import score_stories
@@ -16,17 +18,17 @@ from hearsay.stories.ids import Changes
 from hearsay.stories.update import Stories, evenly
 
 NEAREST = 3  # stories whose scores a change may move, and that are read for a score
-LEAST_COSINE = 0.3
-READ_POSTS = 400  # of one story, beside its new ones
+LEAST_COSINE = 0.4
+READ_POSTS = 400  # of a story that is scored, beside its new ones
+NEIGHBOUR_POSTS = 40  # of one that is only near it
 
 
 def rescore(
     stories: Stories, changes: Changes, new: Collection[str], predictor: Predictor, params: Params
 ) -> tuple[list[Story], list[Thread]]:
-    """The created and changed stories and those nearest to them, with their threads. `new` are the batch's posts."""
-    due = {*changes.created, *changes.changed}
-    due |= stories.near(due, NEAREST, LEAST_COSINE)
-    if not due:
+    """The stories that are due, with their threads. `new` are the batch's posts."""
+    hour_ago = (stories.background.latest or 0) - HOUR
+    if not (due := _due(stories, changes, hour_ago)):
         return [], []
     held, story_of = stories.held, stories.ids.story_of
     new_in: dict[str, list[Node]] = {}
@@ -34,9 +36,13 @@ def rescore(
         new_in.setdefault(story_of[held.nodes[name].thread], []).append(held.nodes[name])
     nodes, reposts = list[Node](), dict[str, int]()
     for name in due | stories.near(due, NEAREST, LEAST_COSINE):
-        read, unread = _read(stories, name, new_in.get(name, []))
+        read, unread = _read(stories, name, new_in.get(name, []), READ_POSTS if name in due else NEIGHBOUR_POSTS)
         nodes += read
         reposts |= unread
+        if name in due:
+            stories.recent.pop(name, None)
+            if len(read) > 2 and (second := median(node.time for node in read) / 10**6) > hour_ago:
+                stories.recent[name] = second
 
     nodes = in_order(nodes)
     threaded, vectors = as_threaded(nodes)
@@ -44,31 +50,41 @@ def rescore(
         pl.col("reposts") + pl.Series([reposts.get(node.id, 0) for node in nodes]),
         story=pl.Series([story_of[node.thread] for node in nodes]),
     )
-    scored, threads = as_results(
-        grouped, score_stories(grouped, vectors, predictor, params, {stories.event: stories.background})
-    )
-    scored = [story for story in scored if story["id"] in due]
+    scores = score_stories(grouped, vectors, predictor, params, {stories.event: stories.background})
+    is_due = pl.col("story").is_in(list(due))
+    scored, threads = as_results(grouped.filter(is_due), scores._replace(threads=scores.threads.filter(is_due)))
     for story in scored:
         if len(story["threads"]) < len(whole := stories.ids.threads_of[story["id"]]):
             story["threads"] = sorted(whole, key=lambda thread: (held.nodes[thread].time, thread))
         for post in story["evidence"]:
             held.nodes[post["id"]].quoted = True
-    return scored, [thread for thread in threads if thread["story"] in due]
+    return scored, threads
 
 
-def _read(stories: Stories, story: str, new: list[Node]) -> tuple[Collection[Node], dict[str, int]]:
+def _due(stories: Stories, changes: Changes, hour_ago: int) -> set[str]:
+    """Those that changed, the small ones nearest to them, and those whose scores may say that they are growing fast."""
+    changed = {*changes.created, *changes.changed}
+    near = stories.near(changed, NEAREST, LEAST_COSINE)
+    small = {story for story in near if len(_nodes(stories, story)) <= NEIGHBOUR_POSTS}
+    return changed | small | {story for story, second in stories.recent.items() if second <= hour_ago}
+
+
+def _nodes(stories: Stories, story: str) -> list[Node]:
+    return list(chain.from_iterable(stories.held.threads[thread].values() for thread in stories.ids.threads_of[story]))
+
+
+def _read(stories: Stories, story: str, new: list[Node], most: int) -> tuple[Collection[Node], dict[str, int]]:
     """The posts that a story is scored on, and how many others each first post stands for, as if they were reposts.
 
     A large story is read by its new posts, those that it has quoted, its first and largest threads, and an even sample.
     """
-    held, threads = stories.held, stories.ids.threads_of[story]
-    nodes = list(chain.from_iterable(held.threads[thread].values() for thread in threads))
-    if len(nodes) <= READ_POSTS + len(new):
+    held, threads, nodes = stories.held, stories.ids.threads_of[story], _nodes(stories, story)
+    if len(nodes) <= most + len(new):
         return nodes, {}
-    quoted = [node for node in nodes if node.quoted][-READ_POSTS // 4 :]
-    sample = {*new, *quoted, *evenly(nodes, READ_POSTS // 2)}
+    quoted = [node for node in nodes if node.quoted][-most // 4 :]
+    sample = {*new, *quoted, *evenly(nodes, most // 2)}
     first = min(threads, key=lambda thread: held.nodes[thread].time)
-    largest = heapq.nlargest(READ_POSTS // 4, threads, key=held.reach.__getitem__)
+    largest = heapq.nlargest(most // 4, threads, key=held.reach.__getitem__)
     unread = {thread: held.reach[thread] for thread in sorted({first, *largest, *(node.thread for node in sample)})}
     sample.update(held.nodes[thread] for thread in unread)
     share, rest = divmod(sum(map(held.reach.__getitem__, threads)) - sum(unread.values()), len(unread))

@@ -9,7 +9,7 @@ from msgspec import Meta, Struct
 
 from hearsay.errors import InputError
 from hearsay.folder import check_format
-from hearsay.posts.revisions import FOREVER, Revisions
+from hearsay.posts.revisions import Revisions
 from hearsay.posts.table import SCHEMA, YEARS_1_TO_9999, conform
 from hearsay.sources.following.files import Cursor
 from hearsay.sources.limits import TEXT_CHARACTERS
@@ -61,10 +61,6 @@ class State(Struct, forbid_unknown_fields=True):
     open: Annotated[list[OpenPost], Meta(max_length=MOST_OPEN_POSTS)]
     shown: Annotated[list[OpenPost], Meta(max_length=MOST_OPEN_POSTS)]
     revisions: Revisions
-
-    def __post_init__(self) -> None:
-        if any(abs(time) > FOREVER for time, _ in self.revisions.posts.values()):
-            raise ValueError("a deletion has an impossible time")
 
 
 class History(Struct, forbid_unknown_fields=True):

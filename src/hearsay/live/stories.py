@@ -181,9 +181,8 @@ class LiveStories:
         keys = rows.select("event", "id").rows()
         marked = self.champion.encoder.mark(rows)
         embedded = iter(self.champion.encoder.encode(marked.filter([key not in known for key in keys])).embeddings)
-        return marked.select("unjudgeable", "multilingual"), [
-            known[key] if key in known else next(embedded) for key in keys
-        ]
+        vectors = [known[key] if key in known else next(embedded) for key in keys]
+        return marked.select("unjudgeable", "multilingual"), vectors
 
     def _scored(self, stories: Stories, changes: Changes, touched: Touched | None = None) -> Update:
         threads, placed, deleted = touched or Touched(set(), {}, [])

@@ -30,6 +30,8 @@ class Stories:
         self.held, self.ids, self.background = HeldThreads(), StoryIds(is_taken), Background()
         self._claims: dict[str, Node] = {}  # each thread's first post, as the background has it
         self._centres = Centres()
+        self.recent: dict[str, float] = {}
+        """The second of the median post, for each story that was scored while that was under an hour old."""
         self.moved: dict[str, str] = {}
         """The story of each thread that the last changes began or moved."""
 
@@ -120,6 +122,7 @@ class Stories:
                 self._centres.set(story, self._vectors(threads).mean(0))
             else:
                 self._centres.discard(story)
+                self.recent.pop(story, None)
 
     def _sample(self, story: str) -> Sequence[str]:
         return evenly(list(self.ids.threads_of.get(story, ())), SAMPLE)
