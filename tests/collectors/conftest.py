@@ -45,6 +45,7 @@ class Store:
 
     def __init__(self):
         self.rows, self.deleted, self.cursors, self.said, self.collection = [], [], {}, [], None
+        self.rejected = 0
 
     def start(self, *names):
         """Batches that were not taken before are lost, as in a kill."""
@@ -66,6 +67,7 @@ class Store:
                 name, batch = taken
                 self.rows += batch.posts.with_columns(pl.col("updated").dt.epoch("us")).to_dicts()
                 self.deleted += [*batch.revisions.posts, *batch.revisions.accounts]
+                self.rejected += batch.tally["rejected"]
                 self.cursors[name] = batch.cursor
         return self
 

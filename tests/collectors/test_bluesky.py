@@ -22,6 +22,7 @@ def test_words_tags_and_languages_choose_the_posts(stream, store):
     stream.post("ann", "8", "#varrow", langs=[])
     store.start(f"bluesky:dam burst, #varrow; lang=en,es; server={stream.address}").until_text("#varrow")
     assert [post[-1] for post in store.column("id")] == list("14578")
+    assert store.rejected == 0  # a post on another topic is no fault of the source
     assert (store.health.state, store.health.name) == ("live", "bluesky:dam burst, #varrow; lang=en,es")
 
 

@@ -15,6 +15,7 @@ import msgspec
 
 from hearsay.errors import InputError
 from hearsay.sources import Batch, read, read_objects
+from hearsay.sources.collectors.selecting import batch_of
 from hearsay.sources.collectors.source import Run, Source, Spelling
 from hearsay.sources.following.files import Cursor, GrowingFile
 from hearsay.sources.limits import MEGABYTE
@@ -80,10 +81,7 @@ def _replay(path: Path, speed: float, cursor: Any, run: Run) -> Iterator[Batch]:
         if times[given] - clock > LONGEST_SILENCE * speed:
             clock = times[given]
         if due := min(bisect_right(times, clock, given) - given, REPLAY_POSTS):
-            piece = posts.slice(given, due)
-            given, kept = given + due, due - int(piece["context"].sum())
-            yield Batch(
-                piece, {"read": kept, "kept": kept, "duplicates": 0, "rejected": 0, "problems": []}, cursor=given
-            )
+            given += due
+            yield batch_of(posts.slice(given - due, due), given)
         if due < REPLAY_POSTS and given < len(posts):
             run.wait(LOOK_SECONDS)

@@ -6,6 +6,7 @@ import threading
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import replace
+from typing import Any
 
 import polars as pl
 
@@ -17,6 +18,12 @@ from hearsay.sources import Batch
 
 Held = tuple[str, int | None, str | None, bool | None]  # a stored post's id, updated (microseconds), author_id, context
 _EMBEDDED = -1  # the version of a post that came only inside another
+
+
+def batch_of(posts: pl.DataFrame, cursor: Any = None) -> Batch:
+    """Posts chosen from others. Those were never asked for, so they do not count as rejected."""
+    count = len(posts) - int(posts["context"].sum())
+    return Batch(posts, {"read": count, "kept": count, "duplicates": 0, "rejected": 0, "problems": []}, cursor=cursor)
 
 
 class Topic:
@@ -86,10 +93,7 @@ class Collected:
                 for said in (batch.revisions.posts, batch.revisions.accounts)
             )
         posts = posts.filter(pl.Series([is_news.get(place, False) for place in range(len(rows))], dtype=pl.Boolean))
-        tally, count = batch.tally.copy(), len(posts) - int(posts["context"].sum())
-        tally["rejected"] += tally["kept"] - count
-        tally["kept"] = count
-        return replace(batch, posts=posts, tally=tally, revisions=Revisions(posts_gone, accounts_gone))
+        return replace(batch_of(posts), revisions=Revisions(posts_gone, accounts_gone))
 
     def _remember(self, post: str, updated: int | None, account: str | None, context: bool | None) -> bool:
         """Whether this version is news."""
