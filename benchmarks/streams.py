@@ -34,8 +34,11 @@ _COMMONEST = (
 _SYLLABLES = [start + vowel for start in [*"bdfghklmnprstvz", "ch", "st", "tr", "br", "sh"] for vowel in "aeiou"]
 
 
-def stream(count: int, seed: int = 0) -> Iterator[pl.DataFrame]:
-    """Pieces of `id`, `time`, `text`, `parent_id` and `author`, in order of time."""
+def stream(count: int, seed: int = 0, sentences: pl.Series | None = None) -> Iterator[pl.DataFrame]:
+    """Pieces of `id`, `time`, `text`, `parent_id` and `author`, in order of time.
+
+    `sentences`, one for each post, take the place of invented ones.
+    """
     random = np.random.default_rng(seed)
     vocabulary = _vocabulary(random)
     ranks = np.cumsum((np.arange(VOCABULARY) + ZIPF_SHIFT) ** -ZIPF_EXPONENT)
@@ -43,7 +46,7 @@ def stream(count: int, seed: int = 0) -> Iterator[pl.DataFrame]:
     for first in range(0, count, PIECE):
         numbers = np.arange(first, min(first + PIECE, count))
         seconds = 60 * np.interp(numbers / count * minutes[-1], np.append(0, minutes), np.arange(len(minutes) + 1))
-        yield _piece(random, numbers, seconds, vocabulary, ranks / ranks[-1])
+        yield _piece(random, numbers, seconds, vocabulary, ranks / ranks[-1], sentences)
 
 
 def stored(count: int) -> Path:
@@ -104,6 +107,7 @@ def _piece(
     seconds: NDArray[np.float64],
     vocabulary: pl.Series,
     ranks: NDArray[np.float64],
+    sentences: pl.Series | None,
 ) -> pl.DataFrame:
     size = len(numbers)
 
@@ -122,7 +126,7 @@ def _piece(
     text, author = pl.col("text"), pl.col("author")
     written = pl.concat_str(
         pl.when(pl.Series(is_reply)).then("@" + author.gather(target) + " "),
-        _sentences(random, size, vocabulary, ranks),
+        _sentences(random, size, vocabulary, ranks) if sentences is None else sentences.gather(numbers),
         pl.when(chance(MENTIONS)).then(" @" + names()),
         pl.when(chance(LINKS)).then(link),
         ignore_nulls=True,

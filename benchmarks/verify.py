@@ -1,4 +1,4 @@
-"""`hearsay verify` as a whole process. Run it in a folder where `hearsay fetch` has been run."""
+"""`hearsay analyse` on a raw stream, as a whole process. Run it in a folder where `hearsay fetch` has been run."""
 
 import sys
 from pathlib import Path
@@ -6,20 +6,38 @@ from tempfile import TemporaryDirectory
 
 import polars as pl
 
+from benchmarks import streams
 from benchmarks.conversations import threaded_posts
 from benchmarks.tables import Row
 from benchmarks.timing import HEARSAY, process_cost
-from hearsay.posts.table import conform
-from hearsay.sources import write_posts
+from hearsay.posts.table import iso
+from hearsay.posts.text import plain
+
+
+def write_stream(count: int, quick: bool, path: Path) -> None:
+    """The generated stream, half of it retweets, with real English texts, since an encoder's cost depends on them.
+
+    No public raw stream is this long, so the texts are PHEME's. Where those run out, the halves of two are joined.
+    """
+    real = threaded_posts(quick).filter(pl.col("lang").fill_null("en") == "en").select(plain(pl.col("text")))
+    words = real["text"].unique(maintain_order=True).sample(fraction=1, shuffle=True, seed=0).str.split(" ")
+    half = words.list.len() // 2
+    rounds = (
+        words.list.head(half).list.concat(
+            words.list.slice(half).gather((pl.int_range(len(words), eager=True) + turn) % len(words))
+        )
+        for turn in range(-(-count // len(words)))
+    )
+    with path.open("wb") as file:
+        for piece in streams.stream(count, sentences=pl.concat(rounds).list.join(" ")):
+            piece.with_columns(iso(pl.col("time"))).write_ndjson(file)
 
 
 def measure(quick: bool) -> list[Row]:
-    count = 500 if quick else 10_000
-    posts = threaded_posts(quick).sort(pl.col("thread").hash(0), maintain_order=True).head(count)
+    count = 1000 if quick else 100_000
     with TemporaryDirectory() as scratch:
-        path = Path(scratch, "posts.jsonl")
-        write_posts(conform(posts).sort("time"), path)
-        ours = process_cost([*HEARSAY, "verify", path, "--json"])
+        write_stream(count, quick, path := Path(scratch, "posts.jsonl"))
+        ours = process_cost([*HEARSAY, "analyse", path, "-o", Path(scratch, "report")])
         peer = process_cost([sys.executable, "-m", "benchmarks.plain_verifier", path])
     note = ", against ".join(f"{count / cost.seconds:,.0f} posts/s in {cost.megabytes:.0f} MB" for cost in (ours, peer))
-    return [Row(f"`verify`, {count:,} posts, whole process", ours.seconds, peer.seconds, "3x", note)]
+    return [Row(f"`analyse`, {count:,} raw posts, whole process", ours.seconds, peer.seconds, "10x", note)]
