@@ -23,7 +23,7 @@ class Strip(NamedTuple):
     path: str
 
 
-class Split(NamedTuple):
+class StanceChart(NamedTuple):
     """`strips` is empty when no reaction has a stance."""
 
     reactions: int
@@ -51,11 +51,11 @@ class Reactions:
             replies += len(stances) - 1
         return len(denials) >= max(1, DISPUTED * replies)
 
-    def of(self, story: Story) -> Split:
+    def of(self, story: Story) -> StanceChart:
         keys = [key for thread in story["threads"] if (key := (story["event"], thread)) in self.replies]
         stances = np.array([self.stances[key].get(post) or "" for key in keys for post in self.replies[key][0]])
         if not any(stances):
-            return Split(len(stances), 0, [])
+            return StanceChart(len(stances), 0, [])
         first_seen = np.datetime64(story["first_seen"].removesuffix("Z"), "s").astype(int)
         delays = np.concatenate([self.replies[key][1] for key in keys]) - first_seen
         span = int(SPANS[np.searchsorted(SPANS[:-1], np.quantile(delays, MOST, method="lower"))])
@@ -64,4 +64,4 @@ class Reactions:
         # Most replies are comments. On their scale, the three stances that matter would be invisible.
         peak = max(2, *(counts[stance].max() for stance in ("support", "deny", "query")))
         strips = [Strip(stance, int(row.sum()), int(max(peak, row.max())), bars(row)) for stance, row in counts.items()]
-        return Split(len(stances), span, strips)
+        return StanceChart(len(stances), span, strips)

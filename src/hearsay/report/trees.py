@@ -27,7 +27,7 @@ def in_reading_order(threaded: pl.DataFrame, threads: list[Thread]) -> pl.DataFr
     for row, parent in reversed(list(enumerate(parent_rows(threaded).tolist()))):
         if parent < 0:
             waiting.append(row)
-            stances[row] = stances[row] if stances[row] in DOUBTS else None  # of course a claim supports itself
+            stances[row] = stances[row] if stances[row] in DOUBTS else None  # that a claim supports itself is no news
         else:
             replies[parent].append(row)
             doubted[parent] |= doubted[row]

@@ -68,7 +68,7 @@ class MomentsResult(Result, total=False):
     late: Annotated[int, doc("Posts that came after their window had closed.")]
 
 
-class Model(Struct):
+class ServedModel(Struct):
     """The model that scores the posts."""
 
     model: Annotated[str, doc("The name that results carry.")]

@@ -1,6 +1,6 @@
 """Prometheus counters, beside BentoML's own for requests and their duration."""
 
-from collections import Counter as Tally
+import collections
 from typing import get_args
 
 from prometheus_client import Counter
@@ -18,7 +18,7 @@ for _verdict in get_args(Verdict):
 
 
 def count(result: Result) -> None:
-    for verdict, threads in Tally(thread["verdict"] for thread in result.get("threads", [])).items():
+    for verdict, threads in collections.Counter(thread["verdict"] for thread in result.get("threads", [])).items():
         VERDICTS.labels(verdict).inc(threads)
     for outcome in ("kept", "duplicates", "rejected"):
         POSTS.labels(outcome).inc(result["input"][outcome])

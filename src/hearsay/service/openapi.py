@@ -8,7 +8,7 @@ import polars as pl
 from hearsay.params.service import Service
 from hearsay.posts.table import COLUMNS
 from hearsay.service.answers import ENDPOINTS
-from hearsay.service.messages import Error, Model
+from hearsay.service.messages import Error, ServedModel
 
 Schema = dict[str, Any]
 
@@ -63,7 +63,11 @@ _TYPES = {pl.String: "string", pl.Boolean: "boolean", pl.Int64: "integer", pl.Fl
 
 
 def document(limits: Service) -> Schema:
-    kinds = [Model, Error, *(kind for endpoint in ENDPOINTS.values() for kind in (endpoint.request, endpoint.result))]
+    kinds = [
+        ServedModel,
+        Error,
+        *(kind for endpoint in ENDPOINTS.values() for kind in (endpoint.request, endpoint.result)),
+    ]
     _, schemas = msgspec.json.schema_components(kinds, ref_template="#/components/schemas/{name}")
     schemas["Post"] = _post_schema(limits)
     paths: Schema = {}
@@ -73,7 +77,7 @@ def document(limits: Service) -> Schema:
         body = _json(request, examples={name: {"value": value} for name, value in EXAMPLES[path].items()})
         operation = _operation(path, summary, description, _json(result), _GUARD | _REFUSALS)
         paths[path] = {"post": {**operation, "requestBody": {"required": True, "content": body}}}
-    paths["/model"] = {"get": _operation("/model", *_MODEL, _json(Model), _GUARD)}
+    paths["/model"] = {"get": _operation("/model", *_MODEL, _json(ServedModel), _GUARD)}
     for path, words in _TEXT.items():
         paths[path] = {"get": _operation(path, *words, {"text/plain": {"schema": {"type": "string"}}}, _GUARD)}
     return {

@@ -23,7 +23,7 @@ from hearsay.service.answers import ENDPOINTS, Endpoint, Question
 from hearsay.service.bodies import declared_size, receive_json
 from hearsay.service.guard import Guard
 from hearsay.service.lanes import Lane
-from hearsay.service.messages import Model, as_fields
+from hearsay.service.messages import ServedModel, as_fields
 from hearsay.service.refusals import Refusal, reply
 
 # Probes and browsers cannot send a token, and these say nothing of the model or its callers.
@@ -73,8 +73,8 @@ class Routes:
 
     async def _model(self, _: Request) -> Response:
         manifest = self._champion.manifest
-        facts = {name: getattr(manifest, name) for name in Model.__struct_fields__ if name != "model"}
-        return reply(Model(model=manifest.title, **facts))
+        facts = {name: getattr(manifest, name) for name in ServedModel.__struct_fields__ if name != "model"}
+        return reply(ServedModel(model=manifest.title, **facts))
 
     async def _post(self, endpoint: Endpoint, request: Request) -> Response:
         try:

@@ -100,7 +100,7 @@ def test_of_two_equal_reports_the_one_that_draws_replies_comes_first():
         assert lines[0]["text"] == reports[answered]
 
 
-RETELLINGS = [
+PARAPHRASES = [
     "my cousin heard the zoo tiger escaped lol",
     "omg a tiger escaped from the zoo??",
     "so apparently the tiger has escaped at the zoo haha",
@@ -110,12 +110,12 @@ RETELLINGS = [
 
 
 @pytest.mark.parametrize("seed", range(4))
-@pytest.mark.parametrize("tellings", [RETELLINGS[:1], RETELLINGS], ids=["copied", "retold"])
-def test_a_claim_in_a_fifth_of_the_posts_is_shown_however_chatty_or_old(crowd, tellings, seed):
+@pytest.mark.parametrize("wordings", [PARAPHRASES[:1], PARAPHRASES], ids=["copied", "retold"])
+def test_a_claim_in_a_fifth_of_the_posts_is_shown_however_chatty_or_old(crowd, wordings, seed):
     chance = random.Random(seed)
-    texts = crowd + [f"{chance.choice(tellings)} #{chance.getrandbits(30):x}" for _ in range(len(crowd) // 4)]
+    texts = crowd + [f"{chance.choice(wordings)} #{chance.getrandbits(30):x}" for _ in range(len(crowd) // 4)]
     chance.shuffle(texts)
-    assert sum("tiger" in text for text in texts_of(summary(texts, top=3, shown=tellings))) == 1
+    assert sum("tiger" in text for text in texts_of(summary(texts, top=3, shown=wordings))) == 1
 
 
 def test_four_claims_about_one_subject_that_each_make_a_fifth_are_all_shown(crowd):
