@@ -20,16 +20,15 @@ def write_stream(count: int, quick: bool, path: Path) -> None:
     No public raw stream is this long, so the texts are PHEME's. Where those run out, the halves of two are joined.
     """
     real = threaded_posts(quick).filter(pl.col("lang").fill_null("en") == "en").select(plain(pl.col("text")))
-    words = real["text"].unique(maintain_order=True).sample(fraction=1, shuffle=True, seed=0).str.split(" ")
-    half = words.list.len() // 2
+    real = real.unique(maintain_order=True).sample(fraction=1, shuffle=True, seed=0)
+    words, half = pl.col("text").str.split(" "), pl.col("text").str.count_matches(" ") // 2
     rounds = (
-        words.list.head(half).list.concat(
-            words.list.slice(half).gather((pl.int_range(len(words), eager=True) + turn) % len(words))
-        )
-        for turn in range(-(-count // len(words)))
+        real.select(pl.concat_list(words.list.head(half), words.list.slice(half).shift(turn))).to_series()
+        for turn in range(2 * count // len(real) + 1)
     )
+    sentences = pl.concat(rounds).drop_nulls().list.join(" ")
     with path.open("wb") as file:
-        for piece in streams.stream(count, sentences=pl.concat(rounds).list.join(" ")):
+        for piece in streams.stream(count, sentences=sentences):
             piece.with_columns(iso(pl.col("time"))).write_ndjson(file)
 
 
