@@ -11,9 +11,9 @@ from hearsay import report
 from hearsay.analysis import HERE, Stages, analyse_posts
 from hearsay.encoders.encoder import Embeddings, Encoder
 from hearsay.evidence.checker import Checker
-from hearsay.flows.parameters import Choices, as_mapping, located
-from hearsay.flows.preparing import FlowEncoder, Ingested, ingest
-from hearsay.flows.tasks import gather, log, recorded_flow, step
+from hearsay.flows.steps.parameters import Choices, as_mapping, located
+from hearsay.flows.steps.preparing import FlowEncoder, Ingested, ingest
+from hearsay.flows.steps.tasks import gather, log, recorded_flow, step
 from hearsay.folder import Folder, write_atomically
 from hearsay.params import Params
 from hearsay.salience.model import load as load_salience
@@ -22,7 +22,7 @@ from hearsay.scoring.scores import Predictor, Scores
 from hearsay.sources import ReadOptions
 from hearsay.timeline.batch import Detected
 from hearsay.timeline.moments import check_choices
-from hearsay.training import shares
+from hearsay.training import partitions
 from hearsay.training.provenance import digest, files_hash, source_hash
 
 
@@ -76,7 +76,7 @@ def analyse_and_report(
 
 def _key(folder: Folder, ingested: Ingested, params: Params, checker: Checker) -> str:
     used = [params.moments, params.display, params.analysis, params.detectors, params.summaries, params.verifier]
-    code = source_hash(*shares.CODE, "hearsay.report", "hearsay.evidence")
+    code = source_hash(*partitions.CODE, "hearsay.report", "hearsay.evidence")
     evidence = [params.evidence, checker.trusted, [shelf.content for shelf in checker.library.shelves()]]
     salience = load_salience(params.summaries.salient.model).to_bytes()
     return digest(ingested.hash, ingested.tally, find_champion(folder)[1], salience, used, evidence, code)
@@ -88,25 +88,26 @@ def _write(folder: Folder, ingested: Ingested, params: Params, directory: Path, 
     log.info(f"Analyse: moments, summaries and stories, with {champion.manifest.title}")
     stages = HERE
     if params.experiment.scheduler:
-        models = shares.pack(find_champion(folder)[0] / champion.manifest.folder, params)
+        models = partitions.pack(find_champion(folder)[0] / champion.manifest.folder, params)
         stages = Stages(partial(_detect_on_cluster, models), partial(_judge_on_cluster, models))
     found = analyse_posts(ingested.posts, ingested.tally, champion, params, stages)
     return report.write(found._replace(result=checker.check(found.result, ingested.posts)), directory)
 
 
-def _detect_on_cluster(models: shares.Models, posts: pl.DataFrame, params: Params) -> Detected:
-    calls = [{"posts": posts[rows], "params": params} for rows in shares.cut(posts)]
-    return shares.join_detected(gather(_detect, calls, params.experiment.scheduler, models=models))
+def _detect_on_cluster(models: partitions.Models, posts: pl.DataFrame, params: Params) -> Detected:
+    calls = [{"posts": posts[rows], "params": params} for rows in partitions.cut(posts)]
+    return partitions.join_detected(gather(_detect, calls, params.experiment.scheduler, models=models))
 
 
 def _judge_on_cluster(
-    models: shares.Models, threaded: pl.DataFrame, embeddings: Embeddings, _: Predictor, params: Params
+    models: partitions.Models, threaded: pl.DataFrame, embeddings: Embeddings, _: Predictor, params: Params
 ) -> Scores:
     calls = [
-        {"threaded": threaded[rows], "embeddings": embeddings[rows], "params": params} for rows in shares.cut(threaded)
+        {"threaded": threaded[rows], "embeddings": embeddings[rows], "params": params}
+        for rows in partitions.cut(threaded)
     ]
-    return shares.join_scores(gather(_judge, calls, params.experiment.scheduler, models=models))
+    return partitions.join_scores(gather(_judge, calls, params.experiment.scheduler, models=models))
 
 
-_detect = step(shares.detect_share, name="moments and summaries")
-_judge = step(shares.judge_share, name="stories and verdicts")
+_detect = step(partitions.detect_partition, name="moments and summaries")
+_judge = step(partitions.judge_partition, name="stories and verdicts")

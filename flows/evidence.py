@@ -6,7 +6,7 @@ from hearsay import params as settings_file
 from hearsay.errors import HearsayError
 from hearsay.evidence import updating
 from hearsay.evidence.library import index_folder
-from hearsay.flows.tasks import log, recorded_flow
+from hearsay.flows.steps.tasks import log, recorded_flow
 from hearsay.folder import Folder
 
 

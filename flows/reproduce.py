@@ -4,9 +4,9 @@ from pathlib import Path
 from typing import Any
 
 from hearsay import params as settings_file
-from hearsay.flows.experimenting import run_experiments
-from hearsay.flows.preparing import features, ingest, validate
-from hearsay.flows.tasks import recorded_flow, retried_step
+from hearsay.flows.steps.experimenting import run_experiments
+from hearsay.flows.steps.preparing import features, ingest, validate
+from hearsay.flows.steps.tasks import recorded_flow, retried_step
 from hearsay.folder import Folder
 from hearsay.papers.tables import moment_tables, reproduction, summary_tables
 from hearsay.papers.tables.beside_paper import DATA

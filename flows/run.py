@@ -5,11 +5,11 @@ from typing import Any
 
 from hearsay import params as settings_file
 from hearsay.flows.analyse import analyse_and_report
-from hearsay.flows.experimenting import run_experiments
-from hearsay.flows.parameters import Choices, ModelName, ProtocolName, as_mapping, located, with_choices
-from hearsay.flows.preparing import features, ingest, validate
-from hearsay.flows.releasing import final_model, promote, salience_model
-from hearsay.flows.tasks import recorded_flow
+from hearsay.flows.steps.experimenting import run_experiments
+from hearsay.flows.steps.parameters import Choices, ModelName, ProtocolName, as_mapping, located, with_choices
+from hearsay.flows.steps.preparing import features, ingest, validate
+from hearsay.flows.steps.releasing import final_model, promote, salience_model
+from hearsay.flows.steps.tasks import recorded_flow
 from hearsay.folder import Folder
 from hearsay.training import tracking
 from hearsay.training.datasets import training_files

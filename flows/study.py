@@ -5,8 +5,8 @@ from typing import Any
 
 from hearsay import params as settings_file
 from hearsay.evaluation import splits
-from hearsay.flows.preparing import FlowEncoder, features, ingest, validate
-from hearsay.flows.tasks import fan_out, log, recorded_flow, retried_step, step
+from hearsay.flows.steps.preparing import FlowEncoder, features, ingest, validate
+from hearsay.flows.steps.tasks import fan_out, log, recorded_flow, retried_step, step
 from hearsay.folder import Folder
 from hearsay.params import Params
 from hearsay.posts.threads import build_threads
@@ -14,8 +14,8 @@ from hearsay.scoring.scores import Scores
 from hearsay.sources.datasets.streams import WRITTEN
 from hearsay.training import tracking
 from hearsay.training.datasets import Dataset, embed, fetched
+from hearsay.training.folds.stored_tables import is_whole, write_tables
 from hearsay.training.provenance import check_same_code
-from hearsay.training.stored_tables import is_whole, write_tables
 from hearsay.training.study import results as studying
 from hearsay.training.study.tables import STREAMS
 

@@ -7,15 +7,16 @@ import msgspec
 
 from hearsay import params as settings_file
 from hearsay.evaluation.splits import Fold
-from hearsay.flows.experimenting import run_experiments, run_folds
-from hearsay.flows.preparing import features, ingest, validate
-from hearsay.flows.tasks import log, recorded_flow, retried_step
+from hearsay.flows.steps.experimenting import run_experiments, run_folds
+from hearsay.flows.steps.preparing import features, ingest, validate
+from hearsay.flows.steps.tasks import log, recorded_flow, retried_step
 from hearsay.folder import Folder
 from hearsay.papers.kochkina import search, trials
 from hearsay.params import Params
 from hearsay.params.paper import Sizes
-from hearsay.training import jobs, tracking
+from hearsay.training import tracking
 from hearsay.training.datasets import Dataset, training_files
+from hearsay.training.folds import jobs
 
 
 @recorded_flow

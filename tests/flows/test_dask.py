@@ -11,7 +11,7 @@ from distributed import Client
 
 from hearsay.errors import HearsayError
 from hearsay.sources import write_posts
-from hearsay.training import jobs
+from hearsay.training.folds import jobs
 
 
 @pytest.fixture(scope="module")
@@ -97,7 +97,7 @@ def test_folds_give_the_local_predictions_though_a_worker_is_killed(
 
 
 def test_a_scheduler_that_is_down_is_named(folder, hearsay, free_port, monkeypatch):
-    monkeypatch.setattr("hearsay.flows.tasks.CONNECTION_WAIT", 0.5)
+    monkeypatch.setattr("hearsay.flows.steps.tasks.CONNECTION_WAIT", 0.5)
     address = f"tcp://127.0.0.1:{free_port()}"
     with pytest.raises(HearsayError, match=f"scheduler at {address} does not answer"):
         hearsay(folder, "train", folder.root / "posts.jsonl", "--scheduler", address)

@@ -6,7 +6,8 @@ from polars.testing import assert_frame_equal
 from hearsay import params
 from hearsay.errors import HearsayError
 from hearsay.evaluation.splits import folds
-from hearsay.training import jobs, provenance
+from hearsay.training import provenance
+from hearsay.training.folds import jobs
 from hearsay.training.models import fitter
 from hearsay.training.release import bundles
 

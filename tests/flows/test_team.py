@@ -13,7 +13,7 @@ from mlflow import MlflowClient
 
 from hearsay.errors import HearsayError
 from hearsay.scoring.champion import read_manifest
-from hearsay.training import jobs
+from hearsay.training.folds import jobs
 
 PRINTING_RETRIES = """
 import logging, threading

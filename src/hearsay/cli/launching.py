@@ -26,7 +26,7 @@ def flows_recorded(folder: "Folder") -> Iterator[None]:
 
     logging.raiseExceptions = False  # or Prefect reports each line of log that a server which is down did not take
     with prefect_api(folder):
-        from hearsay.flows.tasks import log
+        from hearsay.flows.steps.tasks import log
 
         log.addHandler(progress := Progress())
         try:

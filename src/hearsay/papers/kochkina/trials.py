@@ -10,9 +10,9 @@ from hearsay.folder import Folder
 from hearsay.papers.kochkina.objective import macro_f1_by_task, objective
 from hearsay.params import Params, override
 from hearsay.params.paper import Sizes
-from hearsay.training import jobs, tracking
+from hearsay.training import tracking
 from hearsay.training.datasets import Dataset
-from hearsay.training.folds import FoldResult
+from hearsay.training.folds import FoldResult, jobs
 from hearsay.training.models import MODELS
 from hearsay.training.provenance import digest
 from hearsay.training.readiness import check_train

@@ -17,9 +17,9 @@ from hearsay.scoring.scores import Scores
 from hearsay.sources.datasets.streams import labelled_claims
 from hearsay.training import tracking
 from hearsay.training.datasets import Dataset, fetched
+from hearsay.training.folds.stored_tables import read_tables
 from hearsay.training.provenance import digest, source_hash
 from hearsay.training.release.bundles import CARD
-from hearsay.training.stored_tables import read_tables
 from hearsay.training.study.tables import HEADING, STREAMS, Variants, render
 
 EXPERIMENT = "verifier study"

@@ -14,10 +14,10 @@ from hearsay.evaluation.outcomes import CLASSES, confusion, outcomes, scored_has
 from hearsay.folder import Folder
 from hearsay.params import Params
 from hearsay.scoring.scores import Scores
-from hearsay.training import datasets, jobs, markdown, tracking
-from hearsay.training.folds import FoldResult
+from hearsay.training import datasets, markdown, tracking
+from hearsay.training.folds import FoldResult, jobs
+from hearsay.training.folds.stored_tables import parquet
 from hearsay.training.provenance import digest, source_hash, table_hash
-from hearsay.training.stored_tables import parquet
 from hearsay.training.tracking import views
 
 OUTCOMES = "outcomes.parquet"

@@ -8,13 +8,12 @@ from prefect.runtime import flow_run
 
 from hearsay.evaluation import splits
 from hearsay.flows.servers import engine
-from hearsay.flows.tasks import fan_out, log, retried_step, step
+from hearsay.flows.steps.tasks import fan_out, log, retried_step, step
 from hearsay.folder import Folder
 from hearsay.params import Params
-from hearsay.training import jobs
 from hearsay.training.datasets import Dataset
-from hearsay.training.folds import FoldResult
-from hearsay.training.stored_tables import is_whole
+from hearsay.training.folds import FoldResult, jobs
+from hearsay.training.folds.stored_tables import is_whole
 from hearsay.training.tracking import experiments, views
 from hearsay.training.tracking.experiments import Experiment
 

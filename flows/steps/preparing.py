@@ -15,7 +15,7 @@ from hearsay.encoders.encoder import Embeddings, Encoder
 from hearsay.encoders.pretrained import ENGLISH, MULTILINGUAL, Pretrained
 from hearsay.encoders.transformer import Advance
 from hearsay.errors import InputError
-from hearsay.flows.tasks import gather, log, retried_step, step
+from hearsay.flows.steps.tasks import gather, log, retried_step, step
 from hearsay.folder import Folder, write_atomically
 from hearsay.params import Params
 from hearsay.params.encoder import EncoderParams

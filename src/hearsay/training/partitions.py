@@ -1,4 +1,4 @@
-"""An analysis cut into shares of whole events, each of which any worker can do with what it is sent.
+"""An analysis cut into partitions of whole events, each of which any worker can do with what it is sent.
 
 Events meet only in the budget of threads, which the caller applies.
 """
@@ -22,7 +22,7 @@ from hearsay.scoring.scores import Scores
 from hearsay.timeline.batch import Detected, detect_in
 from hearsay.training.provenance import check_same_code, source_hash
 
-MOST_SHARES = 64  # each is a task, which costs more than a small event does
+MOST_PARTITIONS = 64  # each is a task, which costs more than a small event does
 CODE = ("hearsay.analysis", *LOADERS.values())
 
 
@@ -39,17 +39,17 @@ def pack(exported: Path, params: Params) -> Models:
 
 
 def cut(posts: pl.DataFrame) -> list[slice]:
-    """The rows of each share of a table that is in order of event. Small neighbours go together."""
+    """The rows of each partition of a table that is in order of event. Small neighbours go together."""
     starts = np.flatnonzero(posts["event"].is_first_distinct())
-    firsts = np.unique(starts * MOST_SHARES // max(len(posts), 1), return_index=True)[1]
+    firsts = np.unique(starts * MOST_PARTITIONS // max(len(posts), 1), return_index=True)[1]
     return [slice(*span) for span in pairwise([0, *starts[firsts[1:]].tolist(), len(posts)])]
 
 
-def detect_share(posts: pl.DataFrame, models: Models, params: Params) -> Detected:
+def detect_partition(posts: pl.DataFrame, models: Models, params: Params) -> Detected:
     return detect_in(posts, override(params, {"summaries.salient.model": str(_unpack(models)[1] / SALIENCE)}))
 
 
-def judge_share(threaded: pl.DataFrame, embeddings: Embeddings, models: Models, params: Params) -> Scores:
+def judge_partition(threaded: pl.DataFrame, embeddings: Embeddings, models: Models, params: Params) -> Scores:
     return judge(threaded, embeddings, load_predictor(_unpack(models)[1]), params)
 
 

@@ -14,9 +14,9 @@ from hearsay.params import Params
 from hearsay.scoring.scores import Scores
 from hearsay.training.datasets import Dataset
 from hearsay.training.folds import FoldResult, run_fold
+from hearsay.training.folds.stored_tables import read_tables, write_tables
 from hearsay.training.models import MODELS, check_model
 from hearsay.training.provenance import check_same_code, digest, source_hash
-from hearsay.training.stored_tables import read_tables, write_tables
 
 FORMAT = 1  # of a stored result
 # The settings that each module of models reads, with those of `judge`. No other setting redoes a fold.

@@ -7,14 +7,14 @@ from prefect.artifacts import create_markdown_artifact
 
 from hearsay import sources
 from hearsay.evaluation.splits import Fold
-from hearsay.flows.tasks import log, retried_step, step
+from hearsay.flows.steps.tasks import log, retried_step, step
 from hearsay.folder import Folder
 from hearsay.params import Params
-from hearsay.training import jobs
 from hearsay.training.datasets import Dataset
+from hearsay.training.folds import jobs
+from hearsay.training.folds.stored_tables import is_whole
 from hearsay.training.provenance import digest, files_hash, source_hash
 from hearsay.training.release import bundles, promotion
-from hearsay.training.stored_tables import is_whole
 from hearsay.training.tracking.experiments import Experiment
 
 
