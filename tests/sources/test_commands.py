@@ -2,6 +2,7 @@ import csv
 import json
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
@@ -62,3 +63,13 @@ def test_a_post_dated_1970_changes_no_moment(tmp_path):
     moments = hearsay.moments(posts, folder=tmp_path)["moments"]
     assert moments
     assert hearsay.moments([*posts, {"id": "old", "time": 0}], folder=tmp_path)["moments"] == moments
+
+
+@pytest.mark.parametrize("name", ["posts.jsonl", "posts.csv", "posts.parquet"])
+def test_a_full_disk_is_an_error_that_leaves_the_old_file(tmp_path, monkeypatch, name):
+    posts, really_open = hearsay.read([{"time": n, "text": "flood " * 50} for n in range(500)]), Path.open
+    (tmp_path / name).write_text("old")
+    with monkeypatch.context() as patch, pytest.raises(hearsay.HearsayError, match=r"not written .*No space left"):
+        patch.setattr(Path, "open", lambda _, mode: really_open(Path("/dev/full"), mode))
+        write_posts(posts, tmp_path / name)
+    assert [(path.name, path.read_text()) for path in tmp_path.iterdir()] == [(name, "old")]

@@ -42,7 +42,7 @@ words:
 
 # The kinds that each column's header has, best first. One with ? may be absent, and = marks a header spelt just so.
 columns:
-  id: [comment id str?, id str post?, =tweetid, =statusid, =messageid, id, id post, id video, =uri, uri post? comment?]
+  id: [comment id str?, id str post?, =tweetid, =statusid, =messageid, id, id post, =uri, =cid, id video, uri post? comment?]
   time: [comment created time? date? utc?, comment time date? utc?, comment date utc?, =createdat,
     =time, created post? video? time? date? utc?, time post? date? utc?, date post? utc?, =epoch]
   text: [full text post?, comment text full?, text, comment, =message, text post, =tweet, caption text?, video description]

@@ -1,17 +1,19 @@
 """Plain text from what the platforms send."""
 
 import html
-import re
 
 import polars as pl
 
 # Twitter and Reddit escape the first three, and tools that export their posts sometimes the rest.
 ENTITIES = {"&amp;": "&", "&lt;": "<", "&gt;": ">", "&quot;": '"', "&#39;": "'", "&#039;": "'"}
 
-_QUOTE_LINK = re.compile(r'<p class="quote-inline">RE: (?:[^<]|<(?!/?p\b))*</p>')
-_PARAGRAPH_END = re.compile(r"</(?:p|blockquote|pre|h\d)>")
-_LINE_END = re.compile(r"<br ?/?>|</li>")
-_TAG = re.compile(r"<[^<>]*>")
+# Mastodon sanitises what it serves, so a `<` always opens one of a few simple tags.
+_TAGS = {
+    r'(?s)<p class="quote-inline">RE: .*?</p>': "",
+    r"</(?:p|blockquote|pre|h\d)>": "\n\n",
+    r"<br ?/?>|</li>": "\n",
+    r"<[^<>]*>": "",
+}
 
 
 def unescape(text: pl.Expr) -> pl.Expr:
@@ -19,6 +21,12 @@ def unescape(text: pl.Expr) -> pl.Expr:
 
 
 def from_html(content: str) -> str:
-    """Mastodon sanitises what it serves, so a `<` always opens one of a few simple tags."""
-    content = _LINE_END.sub("\n", _PARAGRAPH_END.sub("\n\n", _QUOTE_LINK.sub("", content)))
-    return html.unescape(_TAG.sub("", content)).strip()
+    return all_from_html(pl.Series([content]))[0]
+
+
+def all_from_html(contents: pl.Series) -> pl.Series:
+    for tag, plain in _TAGS.items():
+        contents = contents.str.replace_all(tag, plain)
+    escaped = contents.str.contains("&", literal=True).arg_true()
+    unescaped = pl.Series(map(html.unescape, contents.gather(escaped).to_list()), dtype=pl.String)
+    return contents.scatter(escaped, unescaped).str.strip_chars()

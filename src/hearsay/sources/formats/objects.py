@@ -31,21 +31,18 @@ BLANK_LINES = "blank lines"
 SERVER_EVENT = re.compile(rb"event: ?\S+\s*$|:|data: ?(?P<data>(?P<id>\d+)\s*$|.*)", re.DOTALL)
 
 _WORTH_PRUNING = 100_000  # bytes, for which it pays to make a decoder
-_CACHED_BYTES = limits.MEGABYTE  # objects are taken apart while they are still in the processor's cache
 _LEVELS_OF_HEADERS = 3
 
 
 def read_texts(texts: Sequence[Any], lines: Sequence[int], ledger: Ledger) -> Iterator[pl.DataFrame]:
     """Most lines are like the middle one, and are parsed straight into the few fields that it needs."""
-    harvest, shape, step = Harvest(ledger), None, max(len(texts), 1)
+    harvest, shape = Harvest(ledger), None
     with suppress(ValueError, RecursionError):
-        if texts and len(middle := texts[step // 2]) * step > _WORTH_PRUNING and not ledger.options.columns:
-            shape, step = shape_of(msgspec.json.decode(middle)), 1 + _CACHED_BYTES // len(middle)
-    for start in range(0, len(texts), step):
-        some, their_lines = texts[start : start + step], lines[start : start + step]
-        pruned = shape and shape.paths and _decoded(some, fields(shape))
-        for place in harvest.take(shape, pruned, their_lines) if shape and pruned else range(len(some)):
-            harvest.add_text(bytes(some[place]), their_lines[place])
+        if texts and len(middle := texts[len(texts) // 2]) * len(texts) > _WORTH_PRUNING and not ledger.options.columns:
+            shape = shape_of(msgspec.json.decode(middle))
+    pruned = shape and shape.paths and _decoded(texts, fields(shape))
+    for place in harvest.take(shape, pruned, lines) if shape and pruned else range(len(texts)):
+        harvest.add_text(bytes(texts[place]), lines[place])
     yield from harvest.batches()
 
 
@@ -138,7 +135,7 @@ class Harvest:
         for line in self.waiting[1]:
             self.ledger.fault(line, TOO_DEEP)
         for shape, parts in self.shaped.items():
-            rows = tidy(pl.concat(parts, how="diagonal"), ADDED)
+            rows = tidy(pl.concat(parts, how="diagonal_relaxed"), ADDED)
             if shape.name == "X archive" and self.ledger.owner:
                 rows = rows.with_columns(author=pl.lit(self.ledger.owner))
             yield finished(rows, shape, self.ledger)

@@ -11,7 +11,7 @@ from hearsay.sources.datasets import crisislex
 from hearsay.sources.formats import columns, doubts
 from hearsay.sources.formats.cells import blank_to_null, tidy
 from hearsay.sources.formats.ids import mend_ids
-from hearsay.sources.formats.markup import from_html, unescape
+from hearsay.sources.formats.markup import all_from_html, unescape
 from hearsay.sources.formats.writing import unguard
 from hearsay.sources.ledger import Ledger
 
@@ -41,7 +41,7 @@ def read_table(batches: Iterable[pl.DataFrame], kind: Kind, ledger: Ledger) -> I
 def as_posts(cells: pl.DataFrame, headers: Sequence[str], kind: Kind, ledger: Ledger) -> pl.DataFrame:
     """`cells` may lack those of the table's `headers` that no column is chosen from."""
     tool, chosen = columns.tool_of(headers), columns.choose(headers, ledger.options.columns)
-    ours, used = columns.is_posts_table(chosen) and not tool.finish, {h for found in chosen.values() for h in found}
+    used = {h for found in chosen.values() for h in found}
     ignored = [header for header in headers if header not in used]
     if "text" not in chosen or len(chosen["time"]) > 1 or len(chosen.get("id", ())) > 1:
         first = cells.head(doubts.SAMPLED_ROWS)
@@ -66,6 +66,7 @@ def as_posts(cells: pl.DataFrame, headers: Sequence[str], kind: Kind, ledger: Le
         rows = rows.with_columns(addresses.list.join(" ").replace("", None))
     if "visibility" in rows.columns:
         rows = rows.with_columns(private=pl.col("visibility").str.to_lowercase().is_in(["direct", "private"]))
+    ours = columns.is_posts_table(chosen) and not tool.finish
     rows = mend_ids(rows if ours else _from_export(rows, plain=not tool.finish), ledger, from_sheet=kind == "CSV")
     return finished(unguard(rows) if ours and kind == "CSV" else rows, tool, ledger)
 
@@ -122,8 +123,7 @@ def _from_export(rows: pl.DataFrame, *, plain: bool) -> pl.DataFrame:
     if plain and "text" in rows.columns:
         changed["text"] = unescape(pl.col("text"))
         if (marked_up := rows["text"].str.contains(r"(?s)^<p[ >].*</p>$")).any():
-            texts = pl.Series([content and from_html(content) for content in rows["text"].set(~marked_up, None)])
-            changed["text"] = pl.coalesce(texts.cast(pl.String), changed["text"])
+            changed["text"] = pl.coalesce(all_from_html(rows["text"].set(~marked_up, None)), changed["text"])
     rows = rows.with_columns(**changed)
     if {"id", "thread", "text"} <= {*rows.columns}:  # X gives each retweet a conversation of its own
         retweet = pl.col("text").str.starts_with("RT @") & (pl.col("thread") == pl.col("id"))

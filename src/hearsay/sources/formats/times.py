@@ -66,13 +66,14 @@ def read_times(batches: Iterable[pl.DataFrame], ledger: Ledger) -> Iterator[pl.D
 
 def read_stamps(times: pl.Series) -> pl.Series:
     """Times that a platform wrote, to the microsecond. Any other spelling is null."""
-    if times.dtype != pl.String or times.null_count() == len(times):
-        return times.cast(SCHEMA["time"])
-    stamps = pl.repeat(None, len(times), dtype=SCHEMA["time"], eager=True).alias(times.name)
-    if (epochs := times.cast(pl.Float64, strict=False)).count():
-        exact = (_in_seconds(epochs) * _MICROSECONDS).round().cast(pl.Int64, strict=False)
-        stamps = exact.set(~exact.is_between(0, _SECONDS[1] * _MICROSECONDS), None).cast(SCHEMA["time"])
-    for layout in (_FAST[1][1], "%+", _TWITTER):
+    if times.dtype == pl.Datetime:
+        return times
+    if re.fullmatch(r"[\d.]+", str(times.first(ignore_nulls=True))):
+        seconds = _in_seconds(times.cast(pl.Float64, strict=False))
+        stamps = (seconds * _MICROSECONDS).round().cast(pl.Int64, strict=False)
+        return stamps.set(~stamps.is_between(0, _SECONDS[1] * _MICROSECONDS), None).cast(SCHEMA["time"])
+    stamps = _parsed(times := times.cast(pl.String), _FAST[1][1]).cast(SCHEMA["time"])
+    for layout in ("%+", _TWITTER):
         if stamps.null_count() > times.null_count():
             stamps = stamps.fill_null(_parsed(times, layout).cast(SCHEMA["time"]))
     return stamps

@@ -1,5 +1,6 @@
 """The posts table as a file."""
 
+import io
 from pathlib import Path
 
 import polars as pl
@@ -24,15 +25,16 @@ def write_posts(posts: pl.DataFrame, path: Path) -> None:
     try:
         with replacing(path) as draft, draft.open("wb") as file:
             match path.suffix.lower():
-                case ".parquet":
-                    posts.write_parquet(file)
+                case ".parquet":  # whose own error for a full disk does not say so
+                    posts.write_parquet(content := io.BytesIO())
+                    file.write(content.getbuffer())
                 case ".csv":
                     guarded = pl.col(pl.String).str.replace_all(CELL_START + FORMULA, "$1'$2")
                     posts.with_columns(guarded, *times).write_csv(file)
                 case _:
                     posts.with_columns(times).write_ndjson(file)
-    except (OSError, pl.exceptions.PolarsError) as error:  # Polars has errors of its own for a full disk
-        cause = getattr(error, "strerror", None) or str(error).partition("\n")[0]
+    except OSError as error:
+        cause = error.strerror or error
         raise HearsayError(f"{path} was not written ({cause}). Make room, or choose another place.") from error
 
 

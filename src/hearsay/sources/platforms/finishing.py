@@ -5,7 +5,7 @@ import re
 import polars as pl
 
 from hearsay.sources.formats.ids import FORWARDED, checksums
-from hearsay.sources.formats.markup import from_html, unescape
+from hearsay.sources.formats.markup import all_from_html, unescape
 from hearsay.sources.formats.times import read_stamps
 from hearsay.sources.ledger import Ledger
 
@@ -97,7 +97,7 @@ def _with_whole_links(text: str, links: str) -> str:
 def mastodon(rows: pl.DataFrame, _: Ledger) -> pl.DataFrame:
     """A verified link on a profile shows who controls a web page, and not who they are, so no author is verified."""
     rows = _having(rows, "text warning")
-    plain = pl.Series([(content and from_html(content)) or None for content in rows["text"].to_list()], dtype=pl.String)
+    plain = all_from_html(rows["text"]).replace("", None)
     return with_written_links(rows.with_columns(text=_joined("warning", pl.lit(plain), separator="\n\n")))
 
 

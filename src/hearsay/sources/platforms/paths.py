@@ -69,24 +69,28 @@ class Found:
         found = self
         for step in path.split("."):
             key, equals, wanted = step.partition("=")
+            if equals and found.get(key).kinds == {str} and wanted not in found.get(key).values:
+                return NOTHING
             if equals and found.get(key).values:
                 found = found.objects().where(map(wanted.__eq__, map(str, found._under(key))))
             elif (found := found.get(key) if key else found.objects()) is NOTHING:
                 break
         return found
 
-    def column(self, length: int, *, joined: bool = False) -> pl.Series:
-        """Each row's first value as text, with every digit of a whole number; or else all of them, with spaces."""
+    def column(self, length: int, *, joined: bool = False, typed: bool = False) -> pl.Series:
+        """Each row's first value as text, with every digit of a whole number; or else all of them, with spaces.
+
+        With `typed`, whole numbers and truth values stay as they are.
+        """
         values: Any = self.values
         if self.rows != range(length):
             values = [None] * length
             for row, value in zip(reversed(self.rows), reversed(self.values), strict=True):
                 values[row] = f"{_text(value)} {_text(values[row])}" if joined and values[row] is not None else value
-        if self.kinds == {str} and "" in values:
-            values = [value or None for value in values]
         if len(self.kinds) == 1 and (kind := _WHOLE.get(*self.kinds)):
             with suppress(TypeError, UnicodeEncodeError, OverflowError):
-                return pl.Series(values, dtype=kind).cast(pl.String)
+                cells = pl.Series(values if all(self.values) else [None if v == "" else v for v in values], dtype=kind)
+                return cells if typed or kind == pl.String else cells.cast(pl.String)
         return pl.Series(list(map(_text, values)), dtype=pl.String)
 
 

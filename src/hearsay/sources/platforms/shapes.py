@@ -20,6 +20,7 @@ ADDED = ("event", "stance", "rumour", "veracity", "story")  # what a user may ad
 _JOINED = ("links", "images", "versions", "point")  # these take every value, and not only the first
 _OF_THE_ORIGINAL = ("text", "warning", "lang", "links")  # what a repost takes from the post inside it
 _EMBEDDING = (*REFERENCES, "around")  # an object at one of these paths is a context post
+_TYPED = {"badge": bool, "author_followers": int, "updated": int}  # not worth a detour through text
 _DEEPEST = 4
 _FIELD = re.compile(r"\{(\w+)\}")
 
@@ -83,12 +84,12 @@ class Shape:
                 elif float in found.kinds and name in ("id", *REFERENCES):  # a large one has lost digits
                     cells = found.column(length).str.extract(r"^\d{1,15}\.0$|^\w+$", 0).str.strip_suffix(".0")
                 else:
-                    cells = found.column(length, joined=name in _JOINED)
+                    cells = found.column(length, joined=name in _JOINED, typed=found.kinds == {_TYPED.get(name)})
                 made[name] = _filled(made.get(name), cells, joined=name in _JOINED)
                 if name not in _JOINED and not made[name].has_nulls():
                     break
         made |= {name: _filled(cells, made.get(name, cells)) for name, cells in original.items()}
-        return pl.concat([pl.DataFrame(made), *below], how="diagonal") if below else pl.DataFrame(made)
+        return pl.concat([pl.DataFrame(made), *below], how="diagonal_relaxed") if below else pl.DataFrame(made)
 
     def templated(self, rows: pl.DataFrame) -> pl.DataFrame:
         """A template fills the blanks of its column from other columns, where none of those is blank."""
@@ -101,8 +102,8 @@ class Shape:
 
 
 def _filled(first: pl.Series | None, second: pl.Series, *, joined: bool = False) -> pl.Series:
-    if first is None:
-        return second
+    if first is None or first.dtype != second.dtype:
+        return second if first is None else _filled(first.cast(pl.String), second.cast(pl.String))
     return ((first + " " + second).fill_null(first) if joined else first).fill_null(second)
 
 

@@ -39,7 +39,7 @@ def x_pages(pages: Found, made: dict[str, pl.Series]) -> pl.DataFrame:
         if held.values:
             rows = shapes()["X v2"].rows(tweets, {name: cells.gather([*held.rows]) for name, cells in made.items()})
             parts.append(rows if path == "data" else rows.with_columns(context=True))
-    rows = pl.concat(parts, how="diagonal")
+    rows = pl.concat(parts, how="diagonal_relaxed")
     if not {"id", "repost_of", "text"} <= {*rows.columns}:
         return rows
     originals = rows.drop_nulls("text").select("line", repost_of="id", whole="text").unique(["line", "repost_of"])
