@@ -14,10 +14,10 @@ def matching(posts: pl.DataFrame, words: str) -> pl.Series:
 
     A denial seldom repeats the words of its claim, and a repost may have no text, so reactions count too.
     """
-    wanted = pl.select(spaced(pl.lit(pl.Series(words.split(","))))).to_series()
+    wanted = pl.select(spaced(pl.lit(pl.Series(words.split(","))).str.normalize())).to_series()
     if not (groups := [group.split() for group in wanted if group.strip()]):
         raise InputError(f"--match {words!r} has no words. Write it as 'dam burst, flood'.")
-    text = " " + spaced(pl.col("text") if "text" in posts.columns else pl.lit("")) + " "
+    text = " " + spaced(pl.col("text").str.normalize() if "text" in posts.columns else pl.lit("")) + " "
     found = pl.any_horizontal(pl.all_horizontal(map(_has, group)) for group in groups)
     kept = posts.with_columns(text=text).select(found.fill_null(False)).to_series()
     for _ in range(DEEPEST_REPLY):

@@ -6,58 +6,16 @@ from datetime import UTC, datetime
 import polars as pl
 
 from hearsay.errors import InputError
-from hearsay.posts.revisions import FOREVER
 from hearsay.posts.table import LABELS, SCHEMA
 from hearsay.sources import limits
 from hearsay.sources.formats.cells import count, flag, read_labels
 from hearsay.sources.formats.ids import checksums, make_ids
 from hearsay.sources.formats.times import read_stamps, read_times
 from hearsay.sources.ledger import Ledger, NotPostsError
-from hearsay.sources.platforms import finishing
-from hearsay.sources.platforms.shapes import Shape
 
 BADGES_SOLD_FROM = datetime(2022, 11, 9, tzinfo=UTC)
 _ENOUGH_TO_JUDGE = 100_000  # faults with not one post among them
 _PHONE = r"^(\+\d[\d\s().\p{Pd}]{6,20}|(0\d|\(\d+\)|\d+[ -]\d+[ -])[\d\s().-]{4,}\d\d|\d{7,}@(s\.whatsapp\.net|c\.us))$"
-# Each flag's kind of revision, the column that it names, and whether that is gone.
-_REVISIONS = (
-    ("gone", "posts", "id", True),
-    ("restored", "posts", "id", False),
-    ("closed", "accounts", "author_id", True),
-    ("reopened", "accounts", "author_id", False),
-    ("unplaced", "places", "id", True),
-    ("unplaced", "places", "author_id", True),
-)
-
-
-def finished(rows: pl.DataFrame, shape: Shape, ledger: Ledger) -> pl.DataFrame:
-    """A shape's rows without those that are no posts, or are private. These are counted, and what they say is kept."""
-    rows = shape.templated(rows)
-    if shape.finish:
-        rows = getattr(finishing, shape.finish)(rows, ledger)
-    flags = {column.name: column.fill_null(False) for column in rows if column.dtype == pl.Boolean}
-    none = pl.repeat(False, len(rows), eager=True)
-    other, private = flags.get("other", none), flags.get("private", none)
-    deletions = none
-    for name, kind, key, gone in _REVISIONS:
-        if name in flags and key in rows.columns:
-            said = rows.filter(flagged := flags[name] & ~other if key == "id" else flags[name])
-            times = read_stamps(said["updated"]).dt.epoch("us") if "updated" in rows.columns else [None] * len(said)
-            for named, time in zip(said[key], times, strict=True):
-                if named is not None:
-                    ledger.revisions.record(kind, named, FOREVER if time is None else time, gone)
-            deletions = deletions | flagged if gone else deletions
-    for post in rows["id"].filter(private).drop_nulls() if shape.has and "id" in rows.columns else ():
-        ledger.revisions.record("posts", post)
-    left = none
-    others = other if "time" in shape.paths or not shape.has else ~none
-    for what, chosen in (("deletion events", deletions), (shape.counted, others), ("private posts", private)):
-        ledger.notice(what, int((chosen & ~left & ~flags.get("context", none)).sum()))
-        left = left | chosen
-    rows = rows.filter(~left) if left.any() else rows
-    wanted = (column for column in rows if column.name in (*SCHEMA, "line", "name", "badge", "badge_type"))
-    rows = pl.DataFrame([column for column in wanted if column.count() or column.name == "time"])
-    return rows if "time" in rows.columns else rows.with_columns(time=pl.lit(None, pl.String))
 
 
 def clean(batches: Iterable[pl.DataFrame], ledger: Ledger) -> Iterator[pl.DataFrame]:

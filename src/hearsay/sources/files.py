@@ -139,8 +139,10 @@ def _read_zip(path: PurePath, stream: io.BufferedReader, ledger: Ledger, *, zipp
             yield from clean(
                 conversations.read_conversations(conversations.zip_members(archive, ledger), ledger), ledger
             )
-        elif not zipped:
-            wanted = {*_TEXT_SUFFIXES, ".js", ".xlsx", ".parquet"}
+        elif zipped:
+            raise NotPostsError(f"{ledger.where()} is a zip inside a zip. Unpack the outer one.")
+        else:
+            wanted = {*_TEXT_SUFFIXES, ".js", ".zip", ".xlsx", ".parquet"}
             names = [n for n in names if wanted & {*PurePath(n.lower()).suffixes} and "assets/" not in n]
             streams.check_members(list(map(archive.getinfo, names)), ledger)
             for name in names:

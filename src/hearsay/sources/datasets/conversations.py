@@ -16,11 +16,11 @@ import polars as pl
 
 from hearsay.errors import InputError
 from hearsay.sources import limits
-from hearsay.sources.cleaning import finished
 from hearsay.sources.formats.objects import parse
 from hearsay.sources.ledger import Ledger, NotPostsError
 from hearsay.sources.platforms.paths import Found
 from hearsay.sources.platforms.shapes import fields, shapes
+from hearsay.sources.platforms.sifting import sift
 from hearsay.sources.streams import check_members
 
 Member = tuple[str, bytes]
@@ -106,7 +106,7 @@ def read_conversations(members: Iterable[Member], ledger: Ledger) -> Iterator[pl
     rows = rows.with_columns(
         stance=pl.coalesce("^id$", pl.lit("")).replace_strict(stances, default=None, return_dtype=pl.String)
     )
-    yield finished(rows, shape, ledger)
+    yield sift(rows, shape, ledger)
 
 
 def _labels(

@@ -41,9 +41,9 @@ def kinds_in(letters: str) -> frozenset[str] | None:
 
 
 @lru_cache(maxsize=4096)
-def _meaning(header: str) -> tuple[str, int] | None:
+def meaning(header: str) -> tuple[str, int] | None:
     """The column that a header holds, and its rank among such headers. Our own names come first."""
-    spelt = spelling(re.sub(r"\([^()]*\)$", "", header))
+    spelt = spelling(re.sub(r"^\^.*\$$|\([^()]*\)$", "", header))  # Polars would take the first for a pattern
     own = next((name for name in SCHEMA if spelling(name) == spelt), None)
     # Without their punctuation, `author_verified` and X's tick, which may have been bought, are spelt alike.
     if own and own not in ("id", "time", "text", "author") and header.strip().lower() != "author.verified":
@@ -53,7 +53,7 @@ def _meaning(header: str) -> tuple[str, int] | None:
         for rank, pattern in enumerate(patterns):
             needed = {kind for kind in pattern.split() if kind[-1] != "?"}
             if pattern == f"={spelt}" or (kinds and needed <= kinds <= {*pattern.replace("?", "").split()}):
-                return name, rank
+                return name, 2 * rank + ("str" not in (kinds or ()))  # an id as text was never rounded
     return None
 
 
@@ -82,7 +82,7 @@ def _choose(headers: tuple[str, ...], named: tuple[tuple[str, str], ...]) -> Cho
             given[name] = [wanted if wanted in headers else spelt[spelling(wanted)]] if wanted else []
     taken = {header for found in given.values() for header in found}
     chosen: Chosen = {}
-    for (name, _), _, header in sorted((meant, len(h), h) for h in {*headers} - taken if (meant := _meaning(h))):
+    for (name, _), _, header in sorted((meant, len(h), h) for h in {*headers} - taken if (meant := meaning(h))):
         chosen.setdefault(name, []).append(header)
     if titles := chosen.pop("title", None):  # beside a text, these are its page's title or its author's description
         chosen.setdefault("text", titles)

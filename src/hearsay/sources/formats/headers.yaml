@@ -6,11 +6,12 @@ words:
   post: post tweet status message msg toot item submission
   video: video aweme
   comment: comment
-  text: text body content contents raw
-  full: full extended note rendered original
+  text: text body content contents
+  full: full extended notetweet
+  raw: raw rendered original
   caption: caption
   title: title headline
-  description: description desc
+  description: description
   created: created creation create published publish posted sent taken
   time: time datetime timestamp parsed iso local
   date: date
@@ -25,7 +26,8 @@ words:
   thread: thread conversation
   quote: quote quoted shared
   repost: repost reposted retweet retweeted reweet reblog
-  author: author user from sender account owner poster creator influencer channel profile
+  author: author user from sender account owner poster creator influencer
+  page: page channel profile
   screen: screenname handle acct uniqueid
   username: username login
   name: name displayname nickname fullname
@@ -45,15 +47,17 @@ columns:
   id: [comment id str?, id str post?, =tweetid, =statusid, =messageid, id, id post, =uri, =cid, id video, uri post? comment?]
   time: [comment created time? date? utc?, comment time date? utc?, comment date utc?, =createdat,
     =time, created post? video? time? date? utc?, time post? date? utc?, date post? utc?, =epoch]
-  text: [full text post?, comment text full?, text, comment, =message, text post, =tweet, caption text?, video description]
-  title: [post, title post? video?, description post?]
+  text: [full text post?, comment text raw?, =text, =tweettext, text raw?, comment, =message, text post raw?, =tweet,
+    caption text?, description video, =desc]
+  title: [=post, title post? video?, description post]
   parent_id: [parent id str? post? comment?, reply to id str? post? comment?, reply to uri? url? post? comment? is?,
     to post id, to post uri, parent uri? post? comment?]
   thread: [thread id? str?, root id post? comment? to?, root uri post? to?]
   quote_of: [quote of, quote id str? post?, quote uri post?, quote url post?]
   repost_of: [repost of is?, repost id str? post? of?, repost uri post?]
-  author: [comment author screen? username?, screen author? post?, username author? post?, author post?]
-  name: [comment author name, author name post?, author title, =displayname, =nickname]
+  author: [comment author screen? username?, screen author? post?, username author? page? post?,
+    =author, author post?]
+  name: [comment author name, author name post?, author title, page name, page title, =displayname, =nickname]
   author_id: [author id str? post?]
   author_followers: [followers author? count? post?]
   badge: [verified author? is?]

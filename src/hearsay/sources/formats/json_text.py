@@ -130,7 +130,7 @@ def _table_keys(block: bytes, named: Mapping[str, str]) -> list[str]:
 
 def _is_document(head: bytes) -> bool:
     """Whether the file is one long list, or is laid out over lines. In JSON lines, each line closes what it opens."""
-    first, _, rest = head.lstrip().partition(b"\n")
+    first, _, rest = (head if b"\n" in head else head.replace(b"\r", b"\n")).lstrip().partition(b"\n")
     if first.startswith(b"["):
         return not (first.rstrip().endswith(b"]") and rest.strip())
     return first.startswith(b"{") and bool(rest) and not first.rstrip().endswith(b"}") and not rest.startswith(b"{")

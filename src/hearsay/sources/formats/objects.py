@@ -11,15 +11,17 @@ import msgspec
 import polars as pl
 
 from hearsay.posts.revisions import Revisions
+from hearsay.posts.table import REFERENCES
 from hearsay.sources import limits
-from hearsay.sources.cleaning import finished
 from hearsay.sources.formats import columns
 from hearsay.sources.formats.cells import tidy
+from hearsay.sources.formats.ids import mend_ids
 from hearsay.sources.formats.tables import LINE, as_posts
 from hearsay.sources.ledger import Ledger, quoted
 from hearsay.sources.platforms import unwrapping
 from hearsay.sources.platforms.paths import Found
 from hearsay.sources.platforms.shapes import ADDED, Shape, fields, shape_of, shapes
+from hearsay.sources.platforms.sifting import sift
 from hearsay.sources.streams import wrong_encoding
 
 # Where APIs and tools put their lists of posts.
@@ -136,9 +138,11 @@ class Harvest:
             self.ledger.fault(line, TOO_DEEP)
         for shape, parts in self.shaped.items():
             rows = tidy(pl.concat(parts, how="diagonal_relaxed"), ADDED)
+            if any(rows[n].str.contains("e+", literal=True).any() for n in {"id", *REFERENCES} & {*rows.columns}):
+                rows = mend_ids(rows, self.ledger, from_sheet=False)
             if shape.name == "X archive" and self.ledger.owner:
                 rows = rows.with_columns(author=pl.lit(self.ledger.owner))
-            yield finished(rows, shape, self.ledger)
+            yield sift(rows, shape, self.ledger)
         if self.plain[0]:
             yield from self._table(Found(self.plain[0]), self.plain[1])
 
@@ -165,15 +169,16 @@ class Harvest:
     def _revise(self, revisions: object, line: int) -> None:
         """`hearsay collect` writes such lines among its posts."""
         try:
-            self.ledger.revisions.update(msgspec.convert(revisions, Revisions))
+            self.ledger.revisions.update(msgspec.json.decode(msgspec.json.encode(revisions), type=Revisions))
             self.ledger.notice("deletion events")
-        except ValueError as error:
+        except (ValueError, TypeError, RecursionError) as error:
             self.ledger.fault(line, f"its revisions are not as hearsay writes them: {str(error)[:120]}")
 
     def _cells(self, objects: Found, above: str = "") -> dict[str, Found]:
         """Each key, and as `author.name` each key inside one that a header could begin with."""
         cells: dict[str, Found] = {}
-        for key in sorted(key for key in objects.keys if isinstance(key, str))[: limits.JSON_KEYS]:
+        keys = sorted((not columns.meaning(key), key) for key in objects.keys if type(key) is str and key.isprintable())
+        for _, key in keys[: limits.JSON_KEYS]:
             header, found = above + key, objects.get(key)
             named = any(path.startswith(f"{header}.") for path in self.ledger.options.columns.values())
             known = header.count(".") < _LEVELS_OF_HEADERS - 1 and columns.kinds_in(columns.spelling(header))

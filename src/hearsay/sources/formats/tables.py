@@ -6,7 +6,6 @@ from typing import Literal
 import polars as pl
 
 from hearsay.posts.table import REFERENCES
-from hearsay.sources.cleaning import finished
 from hearsay.sources.datasets import crisislex
 from hearsay.sources.formats import columns, doubts
 from hearsay.sources.formats.cells import blank_to_null, tidy
@@ -14,6 +13,8 @@ from hearsay.sources.formats.ids import mend_ids
 from hearsay.sources.formats.markup import all_from_html, unescape
 from hearsay.sources.formats.writing import unguard
 from hearsay.sources.ledger import Ledger
+from hearsay.sources.platforms.paths import Found
+from hearsay.sources.platforms.sifting import sift
 
 Kind = Literal["CSV", "Excel", "Parquet", "JSON", "data frame"]
 
@@ -44,8 +45,8 @@ def as_posts(cells: pl.DataFrame, headers: Sequence[str], kind: Kind, ledger: Le
     used = {h for found in chosen.values() for h in found}
     ignored = [header for header in headers if header not in used]
     if "text" not in chosen or len(chosen["time"]) > 1 or len(chosen.get("id", ())) > 1:
-        first = cells.head(doubts.SAMPLED_ROWS)
-        sample = pl.DataFrame([_as_text(column, "") for column in first]).select(blank_to_null(pl.all()))
+        first = (_as_text(c.head(doubts.SAMPLED_ROWS), "") for c in cells if not c.name.startswith(("^", "*")))
+        sample = pl.DataFrame(list(first)).select(blank_to_null(pl.all()))
         chosen = ledger.settled.setdefault((ledger.file, str(chosen)), doubts.settle(chosen, sample, ledger))
         if "text" not in chosen and (problem := doubts.missing_text(sample, ignored, ledger)):
             ledger.fault_rows(cells.select(line=LINE), pl.lit(problem))
@@ -68,7 +69,7 @@ def as_posts(cells: pl.DataFrame, headers: Sequence[str], kind: Kind, ledger: Le
         rows = rows.with_columns(private=pl.col("visibility").str.to_lowercase().is_in(["direct", "private"]))
     ours = columns.is_posts_table(chosen) and not tool.finish
     rows = mend_ids(rows if ours else _from_export(rows, plain=not tool.finish), ledger, from_sheet=kind == "CSV")
-    return finished(unguard(rows) if ours and kind == "CSV" else rows, tool, ledger)
+    return sift(unguard(rows) if ours and kind == "CSV" else rows, tool, ledger)
 
 
 def _filled(options: Sequence[pl.Series]) -> bool:
@@ -84,6 +85,8 @@ def _as_text(cells: pl.Series, name: str) -> pl.Series:
         return cells.dt.strftime("%+" if cells.dtype.time_zone else "%FT%T%.f")  # type: ignore[attr-defined]
     if cells.dtype == pl.List(pl.String) and name == "links":
         return cells.list.join(" ")
+    if cells.dtype == pl.Binary:
+        return Found(cells.to_list()).column(len(cells)).alias(cells.name)
     if cells.dtype.is_nested() or cells.dtype in (pl.Object, pl.Duration):
         return pl.Series(cells.name, dtype=pl.String).extend_constant(None, len(cells))
     return (cells.fill_nan(None) if cells.dtype.is_float() else cells).cast(pl.String, strict=False)

@@ -66,7 +66,8 @@ def bluesky(rows: pl.DataFrame, _: Ledger) -> pl.DataFrame:
     if "repost_of" in rows.columns:
         is_post &= pl.col("repost_of").is_null()
     if "gone" in rows.columns:  # one commit may delete a post and write it again, and then only their order tells
-        other |= pl.col("gone").any().over("id", "updated") & ~pl.struct("id", "updated").is_last_distinct()
+        undone = pl.col("gone").any().over("id", "updated") & ~pl.struct("id", "updated").is_last_distinct()
+        changed["gone"], other = pl.col("gone") & ~other & ~undone, other | undone
     if "quote_of" in rows.columns:  # lists and feeds are embedded in the same way
         changed["quote_of"] = pl.when(pl.col("quote_of").str.contains("/app.bsky.feed.post/")).then("quote_of")
     if {"verification", "verifier"} & {*rows.columns}:  # granted by Bluesky and its trusted verifiers, and not for sale
@@ -109,7 +110,7 @@ def reddit(rows: pl.DataFrame, _: Ledger) -> pl.DataFrame:
         rows = rows.with_columns(pl.col("parent_id").replace(bases))
     rows = rows.with_columns(
         pl.col("id", "link_id", "parent_id", "quote_of").str.strip_prefix("t1_").str.strip_prefix("t3_"),
-        pl.col("text", "author").replace(["[deleted]", "[removed]", "NA"], None),
+        pl.col("text", "author").replace(["[deleted]", "[removed]", "NA", ""], None),
     )
     page, thread = pl.col("url").str.replace("^/", "https://www.reddit.com/"), pl.coalesce("link_id", "id")
     made = "https://www.reddit.com/comments/" + pl.coalesce(pl.col("link_id") + "/_/" + pl.col("id"), "id")

@@ -104,5 +104,7 @@ def _text(value: object) -> str | None:
         return value.decode(errors="replace")
     if value is None or isinstance(value, Collection | Struct):
         return None
+    if isinstance(value, float) and value.is_integer() and abs(value) < 2**53:
+        return str(int(value))
     text = value.isoformat() if isinstance(value, date) else str(value)
     return None if text in _MISSING else text

@@ -81,8 +81,6 @@ class Shape:
                     )
                     for taken in {*_OF_THE_ORIGINAL} & {*posts.columns} if name == "repost_of" else ():
                         original[taken] = _filled(original.get(taken), posts[taken].gather(places))
-                elif float in found.kinds and name in ("id", *REFERENCES):  # a large one has lost digits
-                    cells = found.column(length).str.extract(r"^\d{1,15}\.0$|^\w+$", 0).str.strip_suffix(".0")
                 else:
                     cells = found.column(length, joined=name in _JOINED, typed=found.kinds == {_TYPED.get(name)})
                 made[name] = _filled(made.get(name), cells, joined=name in _JOINED)

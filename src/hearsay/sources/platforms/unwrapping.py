@@ -49,7 +49,7 @@ def x_pages(pages: Found, made: dict[str, pl.Series]) -> pl.DataFrame:
 
 def mastodon_event(event: Object) -> Iterator[object]:
     payload = event.get("payload")
-    with suppress(ValueError):
+    with suppress(ValueError, RecursionError):
         payload = json.loads(payload) if isinstance(payload, str) else payload
     yield payload if event["event"] in ("update", "status.update") else {"_other": True}
 

@@ -14,8 +14,8 @@ from hearsay.sources.platforms.finishing import with_written_links
 
 _MARKS = "\u200e\u200f\u202a-\u202e\u2066-\u2069"  # of direction, which an iPhone also puts before its own words
 _START = (
-    rf"^[{_MARKS}]?\[?(?P<date>\d{{1,4}}[./-] ?\d\d?[./-] ?\d{{1,4}})\.?,? "
-    r"(?P<hour>\d\d?)[:.](?P<rest>\d\d(?:[:.]\d\d)?)(?P<half>\s?[aApP]\.?\s?[mM]\.?)?(?:\] | [-–] )"
+    rf"^[{_MARKS}]?\[?(?P<date>\d{{1,4}}[./-]\s?\d\d?[./-]\s?\d{{1,4}})\.?,?\s+"
+    r"(?P<hour>\d\d?)[:.](?P<rest>\d\d(?:[:.]\d\d)?)(?P<half>\s?[aApP]\.?\s?[mM]\.?)?(?:\]\s|\s[-–]\s)"
 )
 _NO_WORDS = (
     r"^\u200e|^<[^<>]{1,80}>$|^null$|^(This message was|You) deleted( this message)?\.?$|end-to-end encrypted\. "
@@ -34,7 +34,7 @@ def read_chat(content: bytes, ledger: Ledger) -> Iterator[pl.DataFrame]:
     lines = pl.DataFrame({"text": re.split(r"\r\n?|\n", content.decode())}).with_row_index("line", 1)
     starts = pl.when(pl.col("text").str.contains(_START)).then(pl.col("line").cast(pl.Int64)).forward_fill()
     messages = lines.group_by(line=starts, maintain_order=True).agg(pl.col("text").str.join("\n")).drop_nulls("line")
-    parts = pl.col("text").str.extract_groups(_START + r"(?:(?P<name>[^:\n\"“]{1,100}):(?: |\n|$)(?P<said>(?s:.*)))?")
+    parts = pl.col("text").str.extract_groups(_START + r"(?:(?P<name>[^:\n\"“]{1,100}):(?:\s|$)(?P<said>(?s:.*)))?")
     said = pl.col("said").str.strip_chars_end()
     name = pl.col("name").str.replace_all(rf"[{_MARKS}]|^~\s*", "").str.replace(r"^(\d{7,15})$", "+$1")
     words = said.str.replace_all(_ADDED, "").str.replace_all(_MENTIONED_NUMBER, "@member")
