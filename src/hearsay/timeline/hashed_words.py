@@ -1,6 +1,6 @@
 """The words of many posts at once, cut from one buffer of bytes and known only by a hash.
 
-This is `hearsay.posts.text.words` at a fifth of the cost, most of which lies in making a string of each word.
+This is `hearsay.posts.text.words` at a third of the cost, which makes `textrank` twice as fast.
 It differs in one way: a link or a mention takes with it everything up to the next space.
 """
 

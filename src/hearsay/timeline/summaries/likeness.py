@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -45,6 +46,16 @@ class WordSets:
         return (self.like(many[start : start + step]) for start in range(0, len(many), step))
 
     def like(self, some: Indices) -> Likeness:
+        if len(self.denies) > _SAMPLES:
+            return self._compare(some)
+        return Likeness._make(table[some] for table in self._all_pairs)
+
+    @cached_property
+    def _all_pairs(self) -> Likeness:
+        """A small window needs nearly all of them, and one call costs less than many."""
+        return self._compare(np.arange(len(self.denies)))
+
+    def _compare(self, some: Indices) -> Likeness:
         shared, sizes = self.bags.shared_with(some), self.bags.sizes
         size = sizes[some, None]
         cosine = shared / np.sqrt(np.maximum(sizes * size, 1))
