@@ -100,7 +100,8 @@ class Updater:
                 updates += self._recall_answered(work.posts) + self._live.update(work.posts)
             moments = self._stream.push(work.posts, db.now()) if len(work.posts) else self._stream.tick(db.now())
             due = self._checks.refresh(db, work.posts, {row["id"] for row in work.removed}, self._live)
-            if is_new_evidence := (stamp := self._checks.stamp()) != db.recall("evidence"):
+            stamp, checked_with = self._checks.stamp(), db.recall("evidence")
+            if is_new_evidence := checked_with not in (stamp, None):
                 due += lists.by_priority(db, CHECKED_AGAIN)[::-1]
             outcomes: dict[Event, Outcome] = defaultdict(Outcome)
             for update in updates:
@@ -162,7 +163,7 @@ class Updater:
         for first in range(max(0, last - WARMING_POSTS), last, 10_000):
             seen = posts.load(db, "number > ? AND number <= ?", first, min(last, first + 10_000))
             self._stream.push(seen, db.now())  # its moments are in the store
-        pinned = db.column("SELECT number FROM stories WHERE pinned AND posts > 0")
+        pinned = db.column("SELECT number FROM stories WHERE pinned AND +posts > 0")
         latest = self._recall("post > ?", last - self._params.live.history)
         return latest + self._recall(_RECALLED.format("", 3), pinned)
 
@@ -174,7 +175,7 @@ class Updater:
             return []
         placed = placed.filter(is_new)
         story_of = {row[:2]: row[2] for row in placed.select("event", "in_thread", "in_story").iter_rows()}
-        pinned = self._db.run("SELECT nullif(event, ''), id FROM stories WHERE pinned AND posts > 0").fetchall()
+        pinned = self._db.run("SELECT nullif(event, ''), id FROM stories WHERE pinned AND +posts > 0").fetchall()
         return self._live.restore(placed, story_of, pinned=pinned)
 
     def _recall_answered(self, new: pl.DataFrame) -> list[Update]:

@@ -86,11 +86,11 @@ def load_placed(db: Connection, where: str, *values: Any) -> pl.DataFrame:
     )
     rows = db.value(
         f"WITH chosen AS MATERIALIZED (SELECT * FROM placements WHERE {where}), "
-        "threads AS (SELECT DISTINCT thread, event FROM chosen JOIN stories ON number = story), "
+        "threads AS (SELECT DISTINCT thread, event FROM chosen CROSS JOIN stories ON number = story), "
         f"wanted AS (SELECT post FROM chosen UNION SELECT ({firsts}) FROM threads "
-        "UNION SELECT number FROM threads JOIN posts ON id = thread AND posts.event = threads.event) "
+        "UNION SELECT number FROM threads CROSS JOIN posts ON id = thread AND posts.event = threads.event) "
         "SELECT json_group_array(json_array(post, thread, id, stance)) "
-        "FROM wanted JOIN placements USING (post) JOIN stories ON number = story",
+        "FROM wanted CROSS JOIN placements USING (post) CROSS JOIN stories ON number = story",
         *values,
     )
     kinds = {"number": pl.Int64, "in_thread": pl.String, "in_story": pl.String, "stance": pl.String}

@@ -65,8 +65,9 @@ def place(db: Connection, event: str, placed: Iterable[tuple[str, str, int]]) ->
 
 def set_stances(db: Connection, event: str, stances: Mapping[str, str | None]) -> None:
     db.run(
-        "UPDATE placements SET stance = value FROM json_each(?) CROSS JOIN posts ON posts.id = key AND event = ? "
-        "WHERE post = number AND stance IS NOT value",
+        "WITH said AS MATERIALIZED (SELECT number, value FROM json_each(?) CROSS JOIN posts ON posts.id = key "
+        "AND event = ? CROSS JOIN placements ON post = number WHERE stance IS NOT value) "
+        "UPDATE placements SET stance = value FROM said WHERE post = number",
         *(dict(stances), event),
     )
 
@@ -88,14 +89,15 @@ def describe(db: Connection, described: Mapping[int, Story], model: str, own_sco
         (number, {name: value for name, value in story.items() if name not in _FROM_THE_STORE} | {"model": model})
         for number, story in described.items()
     ]
-    db.run("REPLACE INTO descriptions SELECT value ->> 0, value ->> 1 FROM json_each(?)", bodies)
-    db.run(
-        "UPDATE stories SET priority = value ->> '$[1].priority', verdict = value ->> '$[1].verdict' "
-        "FROM json_each(?) WHERE number = value ->> 0",
+    changed = db.column(
+        "INSERT INTO descriptions SELECT value ->> 0, value ->> 1 FROM json_each(?) WHERE true "
+        "ON CONFLICT DO UPDATE SET body = excluded.body WHERE body != excluded.body RETURNING story",
         bodies,
     )
-    db.run(f"DELETE FROM quotes WHERE story {AMONG}", list(described))
-    quotes = [(number, name) for number, story in described.items() for name in quoted(story)]
+    scored = "SELECT body ->> 'priority', body ->> 'verdict' FROM descriptions WHERE story = number"
+    db.run(f"UPDATE stories SET (priority, verdict) = ({scored}) WHERE number {AMONG}", changed)
+    db.run(f"DELETE FROM quotes WHERE story {AMONG}", changed)
+    quotes = [(number, name) for number in changed for name in quoted(described[number])]
     db.run("INSERT INTO quotes SELECT value ->> 0, value ->> 1 FROM json_each(?)", quotes)
     db.run(
         "INSERT INTO scores SELECT value ->> 0, ?1, ?2, value ->> 1, value ->> 2 FROM json_each(?3) WHERE NOT EXISTS ("
