@@ -16,7 +16,7 @@ from hearsay.report.bars import bars
 from hearsay.report.trees import in_reading_order
 
 THREADS = 20
-DISPUTES = 20
+DISPUTES = 12
 THREAD_POSTS = 500
 BARS = 96
 _POST = "posts.id, posts.time, text, fields ->> 'author' AS author, fields ->> 'url' AS url, source"
@@ -94,7 +94,7 @@ def _disputes(db: Connection, story: Row) -> list[Row]:
     )
     picked = [post for post in story["evidence"] if post["stance"] in ("deny", "query")]
     by_text = {post["text"]: post for post in [*picked, *map(_spelt, latest)]}
-    disputes = sorted(by_text.values(), key=lambda post: post["stance"])[:DISPUTES]
+    disputes = sorted([*by_text.values()][:DISPUTES], key=lambda post: post["stance"])
     answered = (
         "SELECT above.text FROM posts JOIN posts AS above ON above.event = posts.event AND above.id = "
         "coalesce(posts.fields ->> 'parent_id', posts.fields ->> 'quote_of') WHERE posts.id = ? AND posts.event = ?"

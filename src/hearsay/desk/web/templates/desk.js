@@ -111,5 +111,6 @@ if (news) {
   addEventListener("keydown", onKey);
   if (document.querySelector("[data-live]")) setTimeout(poll, POLL_MILLISECONDS / 2);
 }
-for (const form of all("[data-submits]")) form.since.onchange = () => (form.from.value = "");
+addEventListener("hashchange", () => document.querySelector("details:target")?.setAttribute("open", ""));
+for (const form of all("[data-since]")) form.since.onchange = () => (form.from.value = "");
 for (const button of all("#print")) Object.assign(button, { hidden: false, onclick: () => print() });
