@@ -99,6 +99,10 @@ def test_nested_json_needs_no_options(read_json, post):
     assert batch.posts.select("id", iso(batch.posts["time"]), "text", "author").rows() == [("2", TIME, SAID, "ann")]
 
 
+def test_a_post_with_no_text_and_no_comments_is_no_wrapper(read_json):
+    assert rows(read_json({"id": "1", "taken_at": 5, "caption": None, "comments": []}), "id") == [("1",)]
+
+
 def test_a_path_names_a_nested_column(read_text):
     post = {"time": TIME, "wer": {"wie": {"heisst": "ann"}}, "text": SAID}
     assert rows(read_text(json.dumps(post), columns={"author": "wer.wie.heisst"}), "author") == [("ann",)]

@@ -90,5 +90,9 @@ class Error(Struct):
 def as_fields(message: str) -> str:
     """A reader's message, with the command's flags written as the request's fields."""
     message = message.replace("--day-first or --month-first", '"day_first": true or false')
-    message = re.sub(r"--column (\w+)=([^\s.,]+)", lambda flag: f'"columns": {json.dumps({flag[1]: flag[2]})}', message)
+    message = re.sub(r"--column (\w+)=(?:'(.*?)'|(\w*(?:\.\w+)*))", _as_columns, message)
     return re.sub(r"--(column|timezone|since|until|match)\b", r'"\1"', message).replace('"column"', '"columns"')
+
+
+def _as_columns(flag: re.Match[str]) -> str:
+    return f'"columns": {json.dumps({flag[1]: flag[2] or flag[3]})}'

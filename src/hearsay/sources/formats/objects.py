@@ -148,19 +148,15 @@ class Harvest:
 
     def _sort_out(self, objects: Found, lines: Sequence[int]) -> None:
         """An object that holds a list of posts, and has no text and time of its own, is a wrapper."""
-        posts: set[int] = set()
-        if keys := [key for key in WRAPPED if key in objects.keys]:
-            cells = self._cells(objects)
-            chosen = columns.choose(cells, self.ledger.options.columns)
-            posts = _rows(cells, chosen.get("text", [])) & _rows(cells, chosen.get("time", []))
+        keys = [key for key in WRAPPED if key in objects.keys]
+        cells = self._cells(objects) if keys else {}
+        chosen = columns.choose(cells, self.ledger.options.columns)
+        timed, worded = (_rows(cells, chosen.get(name, [])) for name in ("time", "text"))
         for row, (value, line) in enumerate(zip(objects.values, lines, strict=True)):
+            inside = [value[key] for key in keys if isinstance(value.get(key), list | dict)]
             if "revisions" in value and len(value) == 1:
                 self._revise(value["revisions"], line)
-            elif (
-                keys
-                and row not in posts
-                and (inside := [value[k] for k in keys if isinstance(value.get(k), list | dict)])
-            ):
+            elif inside and (row not in timed or (row not in worded and any(inside))):
                 self.add(inside, line)
             else:
                 self.plain[0].append(value)

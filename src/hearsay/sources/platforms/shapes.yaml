@@ -163,7 +163,7 @@ Mastodon/other: {has: _other|last_status.|all_day|account.acct _other|last_statu
 Mastodon archive/outbox: {has: orderedItems, unwrap: outbox}
 Mastodon archive: {has: _author object, id: object.id id, time: published object.published, updated: object.updated,
   text: object.content, warning: object.summary, parent_id: object.inReplyTo, repost_of: type=Announce.object,
-  author: _author, private: _private=True, url: object.url, links: object.attachment.url, finish: mastodon}
+  author: _author, private: _private=True, url: object.url, finish: mastodon}
 Accounts: {has: inbox|statuses_count|public_metrics.followers_count !text !full_text !content !time, counted: accounts}
 
 Reddit:
