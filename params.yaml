@@ -71,6 +71,11 @@ encoder:
   threads: null
   # Vectors kept in memory for texts that come again, at 1.8 kB each.
   remembered: 10000
+  # Of a large event's distinct lone posts, `analyse` and `verify` read this many in full, or this share if that is
+  # more. The others get static vectors, which are quick and rougher. With a share of 1, every post is read in full.
+  in_full:
+    posts: 10000
+    share: 0.3
 
 evidence:  # fact-checks and statements; see docs/evidence.md
   trusted: []  # accounts whose posts count as statements, by handle or id, as with --trust

@@ -10,6 +10,7 @@ from tokenizers import Padding, Tokenizer, Truncation
 from hearsay.encoders.encoder import Embeddings, Encoded, Progress, prepare
 from hearsay.encoders.files import download
 from hearsay.encoders.pretrained import ENGLISH, TOKENIZER
+from hearsay.params import load
 from hearsay.posts.language import route
 
 BATCH = 32  # the default of sentence-transformers
@@ -19,6 +20,7 @@ class PlainEncoder:
     """It reads the same cleaned text as hearsay's, and ONNX Runtime gives it every core."""
 
     def __init__(self) -> None:
+        self.params = load(None, {"encoder.in_full.share": 1}).encoder
         self.session = onnxruntime.InferenceSession(download(ENGLISH, "onnx/model.onnx"))
         self.tokenizer = Tokenizer.from_file(str(download(ENGLISH, TOKENIZER))).compile()
 

@@ -76,6 +76,7 @@ def analyse_and_report(
 
 def _key(folder: Folder, ingested: Ingested, params: Params, checker: Checker) -> str:
     used = [params.moments, params.display, params.analysis, params.detectors, params.summaries, params.verifier]
+    used += [params.encoder]
     code = source_hash(*partitions.CODE, "hearsay.report", "hearsay.evidence")
     evidence = [params.evidence, checker.trusted, [shelf.content for shelf in checker.library.shelves()]]
     salience = load_salience(params.summaries.salient.model).to_bytes()

@@ -15,6 +15,7 @@ from hearsay.scoring.champion import Champion, Manifest
 from hearsay.scoring.judge import judge
 from hearsay.scoring.results import as_results
 from hearsay.scoring.scores import Predictor, Scores
+from hearsay.scoring.screening import encode_screened
 from hearsay.timeline.batch import Detected, detect_in
 
 THREAD = ["event", "thread"]
@@ -68,7 +69,7 @@ def analyse_posts(
 
 
 def verify_threads(threaded: pl.DataFrame, champion: Champion, params: Params, stages: Stages = HERE) -> Result:
-    marked, embeddings = champion.encoder.encode(threaded)
+    marked, embeddings = encode_screened(threaded, champion.encoder, champion.predictor)
     stories, threads = as_results(threaded, stages.judge(marked, embeddings, champion.predictor, params))
     return {"model": champion.manifest.title, "stories": stories, "threads": threads}
 

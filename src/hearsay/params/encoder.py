@@ -4,7 +4,12 @@ from typing import Annotated, Literal
 
 from msgspec import Meta
 
-from hearsay.params.section import Section
+from hearsay.params.section import Count, Section, Share
+
+
+class InFull(Section):
+    posts: Count
+    share: Share
 
 
 class EncoderParams(Section):
@@ -12,3 +17,4 @@ class EncoderParams(Section):
     folder: str | None
     threads: Annotated[int, Meta(ge=1)] | None
     remembered: Annotated[int, Meta(ge=0)]
+    in_full: InFull
