@@ -17,7 +17,7 @@ def raise_for(db: Connection, touched: Collection[int], new_posts: Sequence[int]
     for watched in log.standing(db, "watch") if new_posts else ():
         found = search.matches(db, watched["value"], min(new_posts) - 1, max(new_posts) + 1, -1)
         for number in lists.of_posts(db, [*{row["key"] for row in found} & {*new_posts}]):
-            _raise(db, number, f"It has the watched words “{clipped(watched['value'], 80)}”")
+            _raise(db, number, f"Watched words: “{clipped(watched['value'], 80)}”")
     present = lists.present(db)
     slot = int(present // SLOT)
     stream = db.value("SELECT total(posts) FROM volume WHERE slot > ? AND slot <= ?", slot - HOUR // SLOT, slot)
@@ -49,15 +49,15 @@ def _reason(story: Row, age: float, stream: float, least: Alerts) -> str | None:
     if story["verdict"] == "likely_true":
         return None
     if story["verdict"] == "likely_false":
-        return "It has been refuted, and is being posted again"
+        return "Refuted, and being posted again"
     doubts = story["denials"] + story["questions"]
     worded = sum(post["stance"] in ("deny", "query") for post in story["evidence"])
     if worded >= least.doubts and doubts >= least.doubted_share * story["reach"]:
-        return f"It is doubted: {counted(doubts, 'post')} deny or question it"
+        return f"Doubted: {counted(doubts, 'post')} deny or question it"
     is_fast = story["last_hour"] >= max(least.posts, least.stream_share * stream, 2 * story["hour_before"])
     if is_fast and story["priority"] >= least.priority:
         before = f", against {story['hour_before']:,} in the hour before" if age > HOUR else ""
-        return f"It is growing fast: {counted(story['last_hour'], 'post')} in an hour{before}"
+        return f"Growing fast: {counted(story['last_hour'], 'post')} in an hour{before}"
     return None
 
 

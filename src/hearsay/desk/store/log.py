@@ -111,6 +111,7 @@ def statement_id(entry: Row) -> str:
 def reject(db: Connection, story: int, check: str, publisher: str, who: str) -> None:
     """The check is never again matched to this story, or to one that it joins."""
     _append(db, who, "reject", story, check, {"publisher": publisher[:200]})
+    stories.drop_check(db, story, check)
     _settle(db, story)
 
 

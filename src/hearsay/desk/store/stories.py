@@ -173,6 +173,11 @@ def withdraw(db: Connection, posts: list[Row]) -> None:
         ids = {decision_id(story) for story in touched if _take_out(db, story, ids, texts.pop(story, []))}
 
 
+def drop_check(db: Connection, story: int, check: str) -> None:
+    """At once, without waiting for the story to be scored again."""
+    _take_out(db, story, {check}, [])
+
+
 def decision_id(story: int) -> str:
     """Among another story's checks."""
     return f"decision-{story}"
@@ -201,7 +206,8 @@ def _take_out(db: Connection, story: int, ids: set[str], texts: list[str]) -> bo
     if is_gone(body["headline"]):
         body["headline"] = _first_words(db, story)
     if body["headline"] != had_headline or body.get("checks", []) != had_checks:
-        body |= {"reason": "", "signals": []}
+        body |= {"verdict": "undecided", "basis": None, "reason": "", "signals": []}
+        db.run("UPDATE stories SET verdict = 'undecided' WHERE number = ?", story)
     db.run("UPDATE descriptions SET body = ? WHERE story = ?", body, story)
     mark_stale(db, [story])
     return body["headline"] != had_headline
