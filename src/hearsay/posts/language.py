@@ -43,31 +43,31 @@ _ROMANCE_WORDS = (
 _ENGLISH_WORDS = "the of in to and is for on at with are was it this that my from by after you i"
 _ROMANCE, _ENGLISH = set(_ROMANCE_WORDS.split()), set(_ENGLISH_WORDS.split())
 
+_text, _foreign = pl.col("text"), pl.col("multilingual")
+_OPENING = plain(_text).str.head(_READ_CHARACTERS)
+_TRAITS = [
+    # CLD2 refuses control characters, and hashtags are often in another language than their post.
+    _text.str.replace_all(r"#\w+|\p{C}", " "),
+    pl.col("lang"),
+    (2 * _text.str.count_matches(r"\p{Latin}") >= _text.str.count_matches(r"\p{L}")).alias("is_latin"),
+    _text.str.contains(r"[\p{L}\p{N}]").alias("has_words"),
+]
+_MULTILINGUAL = pl.coalesce(_foreign, _foreign.mean().over("event") > 1 / 3, False) & pl.col("unjudgeable").is_null()
+
 
 def route(posts: pl.DataFrame) -> pl.DataFrame:
     """For each post, whether the `multilingual` encoder reads it, and why it is `unjudgeable` if neither can.
 
     A post whose language cannot be told goes with its event: it is English unless a third of the other posts are not.
     """
-    text = pl.col("text")
-    traits = posts.select(plain(text).str.head(_READ_CHARACTERS), "lang").select(
-        # CLD2 refuses control characters, and hashtags are often in another language than their post.
-        prose=text.str.replace_all(r"#\w+|\p{C}", " "),
-        tag="lang",
-        is_latin=2 * text.str.count_matches(r"\p{Latin}") >= text.str.count_matches(r"\p{L}"),
-        has_words=text.str.contains(r"[\p{L}\p{N}]"),
-    )
     foreign: list[bool | None] = []
     reasons: list[str | None] = []
-    for prose, tag, is_latin, has_words in traits.iter_rows():
+    for prose, tag, is_latin, has_words in posts.select(_OPENING, "lang").select(_TRAITS).iter_rows():
         language = _language(prose, _code(tag), is_latin) if has_words else None
         foreign.append(language != "en" if language else None)
         reasons.append(_UNREAD.get(language) if has_words else NO_WORDS)
-    is_foreign = pl.col("foreign").fill_null(pl.col("foreign").mean().over("event") > 1 / 3).fill_null(False)
-    found = [posts["event"], pl.Series("foreign", foreign, pl.Boolean), pl.Series("unjudgeable", reasons, pl.String)]
-    return pl.DataFrame(found).select(
-        (is_foreign & pl.col("unjudgeable").is_null()).alias("multilingual"), "unjudgeable"
-    )
+    routes = [pl.Series("multilingual", foreign, pl.Boolean), pl.Series("unjudgeable", reasons, pl.String)]
+    return pl.DataFrame([posts["event"], *routes]).select(_MULTILINGUAL, "unjudgeable")
 
 
 def _language(prose: str, tag: str | None, is_latin: bool) -> str | None:
