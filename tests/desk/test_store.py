@@ -1,6 +1,7 @@
 """What the store keeps, and what it lets go."""
 
 import random
+import re
 import signal
 import time
 from contextlib import closing
@@ -11,7 +12,7 @@ import pytest
 
 from benchmarks.servers import serving
 from benchmarks.timing import HEARSAY
-from hearsay.desk.store import database, posts, schema
+from hearsay.desk.store import database, posts, schema, stories
 from hearsay.desk.store.database import FILE, Store, back_up, reading
 from hearsay.errors import HearsayError, InputError
 
@@ -25,9 +26,9 @@ def test_a_killed_desk_has_all_that_it_acknowledged_and_reads_no_line_twice(tmp_
     def reach(server, wanted):
         deadline = time.monotonic() + 120
         while True:
-            stories = httpx.get(f"{server.url}/api/stories", trust_env=False, timeout=60).json()["stories"]
-            if sum(story["reach"] for story in stories) >= wanted or time.monotonic() > deadline:
-                return stories
+            found = httpx.get(f"{server.url}/api/stories", trust_env=False, timeout=60).json()["stories"]
+            if sum(story["reach"] for story in found) >= wanted or time.monotonic() > deadline:
+                return found
             time.sleep(0.2)
 
     file, command = tmp_path / "posts.jsonl", [*HEARSAY, "desk", "posts.jsonl"]
@@ -44,10 +45,10 @@ def test_a_killed_desk_has_all_that_it_acknowledged_and_reads_no_line_twice(tmp_
     with file.open("a") as growing:
         growing.write(line(2))
     with serving(command, tmp_path) as server:
-        stories = reach(server, 3)
-    assert sorted(thread for story in stories for thread in story["threads"]) == ["f1", "f2", "tip"]
-    assert next(story["status"] for story in stories if story["id"] == "f1") == "checking"
-    assert "Traceback" not in server.log.read_text()
+        found = reach(server, 3)
+    assert sorted(thread for story in found for thread in story["threads"]) == ["f1", "f2", "tip"]
+    assert next(story["status"] for story in found if story["id"] == "f1") == "checking"
+    assert (server.process.returncode, "Traceback" in server.log.read_text()) == (0, False)
     with closing(Store(tmp_path / "copy.sqlite")) as copy, copy.reading() as db:
         assert db.column("SELECT status FROM stories") == ["checking"]
 
@@ -97,25 +98,29 @@ def test_a_post_that_is_deleted_during_its_round_is_not_written_back(shift):
 
 
 def test_no_trace_is_left_among_many_posts_that_come_and_go(shift):
-    chance, standing, gone = random.Random(0), [], []
-    for turn in range(6):
-        names = [f"q{turn}{number:03}zq" for number in range(120)]
-        filler = (" ".join(["river"] * chance.randrange(30)) for _ in names)
-        shift.send(
-            *(shift.post(str(hash_of(name)), f"W{chance.randrange(40)} {name} {next(filler)}") for name in names)
-        )
-        standing += names
-        chance.shuffle(standing)
-        gone += standing[:80]
-        shift.delete(*(str(hash_of(name)) for name in standing[:80]), work=False)
-        standing = standing[80:]
-    disk = shift.on_disk()
-    assert [name for name in gone if name.encode() in disk] == []
-    assert all(name.encode() in disk for name in standing)
+    """SQLite moves rows between pages as they change, and none of those copies may stay behind."""
+    churn(shift, turns=8, each=200)
 
 
-def hash_of(name):
-    return int(name[1:-2]) + 1
+def churn(shift, turns, each):
+    chance, standing = random.Random(0), {}
+    for turn in range(turns):
+        new = {str(n): f"q{n:06}zq" + " river" * chance.randrange(30) for n in range(turn * each, (turn + 1) * each)}
+        shift.send(*(shift.post(name, text) for name, text in new.items()), work=False)
+        standing |= new
+        with shift.store.writing() as db:
+            number = stories.numbers(db, "", standing)
+            stories.place(db, "", [(name, name, number[name]) for name in new])
+            unread = {"priority": 0, "verdict": "undecided", "evidence": []}
+            told = {
+                number[n]: {"headline": standing[n], "reason": "x" * chance.randrange(400), **unread} for n in standing
+            }
+            stories.describe(db, told, "model", told)
+        gone = chance.sample(sorted(standing), each * 2 // 3)
+        shift.delete(*gone, work=False)
+        standing = {name: text for name, text in standing.items() if name not in gone}
+        found = {str(int(name)) for name in re.findall(rb"q(\d{6})zq", shift.on_disk())}
+        assert found == standing.keys(), len(found) - len(standing)
 
 
 def test_a_deleted_account_takes_its_posts_with_it(shift):

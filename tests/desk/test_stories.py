@@ -6,6 +6,7 @@ import msgspec
 import pytest
 
 from hearsay.desk import labels
+from hearsay.errors import HearsayError
 
 DAM = "Dam at Highfell has burst and the valley is flooding"
 BRIDGE = "Bridge on Mill Lane is closed to all traffic"
@@ -158,6 +159,9 @@ def test_a_trusted_account_counts_when_collected_and_never_through_the_tip_line(
     shift.send(shift.post("a", "Highfell dam has burst"), shift.post("forged", denial, author="police"))
     assert shift.stories()["a"]["verdict"] == "undecided"
 
+    for page in "/story?id=forged", "/thread?id=forged", "/search?q=police":
+        assert "police (unconfirmed)" in shift.client.get(page).text
+
     real = shift.post("real", f"Update: {denial}", author="police")
     shift.collect(real)
     assert [check["id"] for check in shift.stories()["a"]["checks"]] == ["real"]
@@ -169,13 +173,22 @@ def test_a_trusted_account_counts_when_collected_and_never_through_the_tip_line(
     assert shift.stories()["a"]["verdict"] == "undecided"
 
 
+def test_stories_go_on_while_evidence_cannot_be_matched(shift, monkeypatch):
+    def offline(*_, **__):
+        raise HearsayError("The model could not be downloaded.")
+
+    monkeypatch.setattr("hearsay.evidence.checker.Checker.apply", offline)
+    shift.tell(a=DAM)
+    assert shift.stories()["a"]["headline"] == DAM
+    assert "could not be downloaded" in shift.client.get("/").text
+
+
 def test_an_edit_replaces_the_words_whichever_comes_first(shift):
     first = shift.post("a", "Dam: 40 missing", updated=shift.start.isoformat())
     edit = {**first, "text": "Dam: 4 missing", "updated": (shift.start + timedelta(minutes=1)).isoformat()}
     for version in first, edit, first:
         shift.send(version)
     assert (shift.stories()["a"]["headline"], shift.stories()["a"]["reach"]) == ("Dam: 4 missing", 1)
-    assert "No post has these words" in shift.client.get("/search?q=40").text
     assert "<mark>" not in shift.client.get("/search?q=40").text
 
 

@@ -3,6 +3,7 @@
 import time
 from collections.abc import Collection, Sequence
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -10,6 +11,7 @@ import polars as pl
 
 from hearsay.desk.store import lists, log, posts, stories
 from hearsay.desk.store.database import AMONG, Connection, Row
+from hearsay.errors import HearsayError
 from hearsay.evidence.checker import Checker
 from hearsay.evidence.entries import Entry
 from hearsay.evidence.matching import Claim
@@ -24,17 +26,26 @@ NEAREST = 40  # threads whose stories are checked again for each new entry
 FIRST_STORIES = 20  # by priority, which are checked again too
 HEADLINES, HEADLINE_SECONDS = 500, 30  # the sample of an event's own words, and how long it serves
 TIED_THREADS = 5
+RETRY_SECONDS = 60
+_DECIDED = "SELECT number FROM stories WHERE pinned AND status IN ('true', 'false') AND merged_into IS NULL"
+
+Rejected = dict[tuple[Event, str], set[str]]
 
 
 class Checks:
-    """All that it adds to the folder's evidence stays in memory, so a deleted post leaves no copy."""
+    """All that it adds to the folder's evidence stays in memory, so a deleted post leaves no copy.
+
+    While evidence cannot be applied, as when its models cannot be downloaded, `problem` says why and stories go on.
+    """
 
     def __init__(self, checker: Checker) -> None:
         self._trusted, self._base = checker.trusted, replace(checker, trusted=())
         self._checker = self._base
         self._said: dict[str, Entry] | None = None  # by trusted accounts
+        self._logged: tuple[object, dict[str, Entry]] = (None, {})  # with the state of the log that they came from
         self._entries: dict[str, Entry] = {}
         self._headlines: tuple[float, list[Claim]] = (0, [])
+        self.problem, self._retry = "", 0.0
 
     def refresh(self, db: Connection, new: pl.DataFrame, deleted: Collection[str], live: LiveStories) -> list[int]:
         """Take in what has changed. Returns the stories to check again."""
@@ -45,55 +56,77 @@ class Checks:
         if self._trusted and len(new):
             collected = new.filter(pl.col("source") != posts.TIP_LINE)
             self._said |= {entry.id: entry for entry in from_trusted(collected, self._trusted)}
-        before, self._entries = self._entries, self._said | {entry.id: entry for entry in _from_log(db)}
+        headlines = f"SELECT group_concat(body ->> 'headline') FROM descriptions WHERE story IN ({_DECIDED})"
+        if (state := (log.last_number(db), db.value(headlines))) != self._logged[0]:
+            self._logged = state, {entry.id: entry for entry in _from_log(db)}
+
+        before, self._entries = self._entries, self._said | self._logged[1]
         changed = [name for name in before.keys() | self._entries.keys() if before.get(name) != self._entries.get(name)]
         if not changed:
             return []
         self._checker = self._base.including(list(self._entries.values()))
-        if is_first:
-            return []
+        if is_first:  # only the latest can have come just before a kill
+            changed = sorted(changed, key=lambda name: self._entries[name].time or "")[-3:]
         wordings = [self._entries[name].wording for name in changed if name in self._entries]
         due = db.column(f"SELECT story FROM quotes WHERE id {AMONG}", changed)
         return [*lists.by_priority(db, FIRST_STORIES), *_nearest(db, wordings, live), *due]
 
     def stamp(self) -> list[Any]:
-        """Plain JSON that changes with the files of evidence and the trusted accounts."""
-        return [[[str(path), *rest] for path, *rest in self._base.library.stamp()], list(self._trusted)]
+        """Plain JSON that changes with the files of evidence and the trusted accounts, and when they work again."""
+        files = [[str(path), *rest] for path, *rest in self._base.library.stamp()]
+        return [files, list(self._trusted), bool(self.problem)]
 
     def apply(
         self, db: Connection, event: Event, scored: Sequence[Story], threads: Sequence[Thread], live: LiveStories
     ) -> list[Story]:
         """The stories as they are shown."""
-        rows = db.rows(
-            f"SELECT * FROM stories WHERE pinned AND event = ? AND id {AMONG}", event or "", [s["id"] for s in scored]
-        )
+        ids = [story["id"] for story in scored]
+        rows = db.rows(f"SELECT * FROM stories WHERE pinned AND event = ? AND id {AMONG}", event or "", ids)
         in_log = {row["id"]: row for row in rows}
         told = {story["id"]: _with_decided_headline(db, story, in_log.get(story["id"])) for story in scored}
-        reworded = {
-            name: {"headline": row["claim"], "only_denied": False} for name, row in in_log.items() if row["claim"]
-        }
-        claims: dict[str, Any] = {name: {**story, **reworded.get(name, {})} for name, story in told.items()}
+        reworded = {row["id"]: {"headline": row["claim"], "only_denied": False} for row in rows if row["claim"]}
+        claims: list[Any] = [{**story, **reworded.get(name, {})} for name, story in told.items()]
         rejected = {(event, name): self._rejected(db, row) for name, row in in_log.items()}
-        headlines = self._sample(db) if self._checker.indexes() else None
-
-        def check(names: Collection[str], posts: pl.DataFrame) -> dict[str, Story]:
-            own = [thread for thread in threads if thread["story"] in names]
-            found = self._checker.apply(
-                [claims[name] for name in names], own, posts, rejected=rejected, headlines=headlines
-            )
-            return {story["id"]: story for story in found[0]}
-
-        checked = check(claims.keys(), SCHEMA.to_frame())
-        if refuted := [name for name, story in checked.items() if story["verdict"] == "likely_false"]:
-            checked |= check(refuted, _posts_of(live, event, refuted))  # only their priorities depend on their posts
+        checked = told
+        if time.monotonic() >= self._retry:
+            try:
+                checked, self.problem = self._check(db, claims, threads, rejected, live), ""
+            except HearsayError as error:
+                self.problem = f"Evidence is not being matched to stories. {error}"
+                self._retry = time.monotonic() + RETRY_SECONDS
         return [_as_shown(checked[name], story, in_log.get(name)) for name, story in told.items()]
 
+    def _check(
+        self, db: Connection, claims: list[Story], threads: Sequence[Thread], rejected: Rejected, live: LiveStories
+    ) -> dict[str, Story]:
+        headlines = self._sample(db) if self._checker.indexes() else None
+        apply = partial(self._checker.apply, rejected=rejected, headlines=headlines)
+        checked = {story["id"]: story for story in apply(claims, threads, SCHEMA.to_frame())[0]}
+        # A second pass, for the few whose priority depends on their posts, or that a replay must not yet know about.
+        again, now = [], spell_time(int(db.now())) if db.recall("behind") else None
+        for claim in claims:
+            story = checked[claim["id"]]
+            if early := {check["id"] for check in story["checks"] if now and (check["time"] or "") > now}:
+                rejected.setdefault((story["event"], story["id"]), set()).update(early)
+            if early or story["verdict"] == "likely_false":
+                again.append(claim)
+        if again:
+            checked |= {story["id"]: story for story in apply(again, threads, _posts_of(live, again))[0]}
+        return checked
+
     def _rejected(self, db: Connection, row: Row) -> set[str]:
-        """A story that was decided on is not moved by a decision on another."""
-        own = stories.decision_id(row["number"])
+        """A rejected decision stays so when its story is merged, and a decided story is moved by no other decision."""
         rejected = {e["value"] for e in log.of_story(db, row["number"]) if e["action"] == "reject" and not e["undone"]}
-        others = {name for name, entry in self._entries.items() if entry.by_desk and name != own}
-        return rejected | others if row["status"] in lists.VERDICTS else rejected
+        if rejected:
+            merged = db.column("SELECT number FROM stories WHERE pinned AND merged_into IS NOT NULL")
+            rejected |= {
+                stories.decision_id(stories.survivor(db, story))
+                for story in merged
+                if stories.decision_id(story) in rejected
+            }
+        if row["status"] in lists.VERDICTS:
+            rejected |= {name for name, entry in self._entries.items() if entry.by_desk}
+        return rejected - {stories.decision_id(row["number"])}
 
     def _sample(self, db: Connection) -> list[Claim]:
         taken, headlines = self._headlines
@@ -121,8 +154,7 @@ def _from_log(db: Connection) -> list[Entry]:
         )
         for entry in log.standing(db, "statement")
     ]
-    decided = "SELECT number FROM stories WHERE pinned AND status IN ('true', 'false') AND merged_into IS NULL"
-    for story in lists.read(db, db.column(decided)):
+    for story in lists.read(db, db.column(_DECIDED)):
         claim = affirmed(story["headline"]) if story.get("only_denied") and not story["claim"] else story["headline"]
         if claim != stories.NO_POST_LEFT:
             named = {
@@ -153,9 +185,10 @@ def _nearest(db: Connection, wordings: list[str], live: LiveStories) -> list[int
     return found
 
 
-def _posts_of(live: LiveStories, event: Event, names: list[str]) -> pl.DataFrame:
-    held, threads_of = live.events[event].held, live.events[event].ids.threads_of
-    nodes = (node for name in names for thread in threads_of.get(name, ()) for node in held.threads[thread].values())
+def _posts_of(live: LiveStories, told: list[Story]) -> pl.DataFrame:
+    """The posts in memory of some stories of one event."""
+    held = live.events[told[0]["event"]].held
+    nodes = (node for story in told for thread in story["threads"] for node in held.threads.get(thread, {}).values())
     return held.table({post for node in nodes for post in (node.id, *node.reposts)} & held.posts.keys())
 
 
@@ -174,7 +207,8 @@ def _with_decided_headline(db: Connection, story: Story, row: Row | None) -> Sto
 def _as_shown(checked: Story, told: Story, row: Row | None) -> Story:
     shown: Any = {**checked, **{name: value for name, value in told.items() if name in ("headline", "only_denied")}}
     if row is not None:
-        shown["checks"] = [check for check in shown["checks"] if check["id"] != stories.decision_id(row["number"])]
+        own = stories.decision_id(row["number"])
+        shown["checks"] = [check for check in shown.get("checks", []) if check["id"] != own]
         if row["status"] in ("not_rumour", "ignored"):
             shown["priority"] = round(told["priority"] * CONFIRMED_PRIORITY, 6)
     return shown

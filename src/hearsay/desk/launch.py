@@ -1,11 +1,14 @@
 """Starting a desk in a working folder."""
 
 import os
+import signal
 import socket
 import sys
 from collections.abc import Callable, Sequence
+from datetime import timedelta
 from pathlib import Path
 
+import polars as pl
 import uvicorn
 
 from hearsay import sample
@@ -25,6 +28,7 @@ from hearsay.service.launch import check_listening
 from hearsay.sources import ReadOptions, write_posts
 from hearsay.sources.collectors import Collection
 
+LEAD_IN = timedelta(minutes=10)  # of the quiet hours before each of the sample's events
 SWITCH_SECONDS = 0.0005  # SQLite lets go of the interpreter at every row, and must not wait 5 ms to get it back
 
 
@@ -32,7 +36,8 @@ def sample_source(folder: Folder) -> str:
     """The fictional posts, written into the folder, as a source."""
     path = folder.root / "sample.jsonl"
     if not path.exists():
-        write_posts(sample.posts(), path)
+        begins = pl.col("time").filter(pl.col("rumour").is_not_null()).min().over("event")
+        write_posts(sample.posts().filter(pl.col("time") > begins - LEAD_IN), path)
     return f"{REPLAY}{path}"
 
 
@@ -70,7 +75,7 @@ def launch(
     app = application(desk, guard, say)
     desk.start(hooks, lambda event, story: site + address_of("story", event, story))
     say(f"The desk is at {site}/, and its store is {store.path}. Stop it with Ctrl-C.")
-    try:
-        uvicorn.run(app, host=host, port=port, log_level="error", ws="none", timeout_graceful_shutdown=5)
-    finally:
-        desk.stop()
+    signal.signal(signal.SIGTERM, lambda *_: None)  # Uvicorn raises it again once it has stopped
+    uvicorn.run(app, host=host, port=port, log_level="error", ws="none", timeout_graceful_shutdown=5)
+    if not desk.stop():
+        os._exit(0)  # a model that is still running would crash an ordinary exit

@@ -54,7 +54,9 @@ class Desk:
         self._check_sources()
 
     def start(self, webhooks: Sequence[Webhook], link: Callable[[str | None, str], str]) -> None:
-        with self.store.reading() as db:
+        with self.store.writing() as db:
+            db.run("INSERT INTO waiting (post) SELECT value FROM json_each(?)", db.recall("passed over", []))
+            db.remember("passed over", [])
             self.collection.start(posts.cursors(db), posts.collected(db) if self.collection.health() else ())
         steps: dict[str, Step] = {"Storing posts": self.take, "Making stories": self.update, "Tidying": self.tidy}
         for webhook in webhooks:
@@ -63,12 +65,14 @@ class Desk:
         for thread in self._threads:
             thread.start()
 
-    def stop(self) -> None:
-        """A round that is under way is left: it is done again at the next start."""
+    def stop(self) -> bool:
+        """Returns whether every thread has ended. A round that is left under way is done again at the next start."""
         self._stopping.set()
         self.collection.stop()
         for thread in self._threads:
             thread.join(2)
+        self.store.close()
+        return not any(thread.is_alive() for thread in self._threads)
 
     def take(self) -> float:
         if (taken := self._taken or self.collection.take(0.5)) is None:
@@ -98,6 +102,7 @@ class Desk:
             if not isinstance(error, HearsayError):
                 self._close_in_on_fault()
             raise
+        self._tell("Evidence", self._checks.problem)
         is_behind = self._round is not None and len(self._round.work.posts) >= self._round_posts
         self._round, self._round_posts = None, self._round_posts if is_behind else ROUND_POSTS
         return 0 if is_behind else GATHERING_SECONDS
@@ -149,19 +154,23 @@ class Desk:
                     self._say("".join(traceback.format_tb(error.__traceback__)))
 
     def _tell(self, part: str, problem: str) -> None:
-        if self.problems.get(part) != problem:
+        if not problem:
+            self.problems.pop(part, None)
+        elif self.problems.get(part) != problem:
+            self.problems[part] = problem
             self._say(problem)
-        self.problems[part] = problem
 
     def _close_in_on_fault(self) -> None:
-        """One post must not stop the desk. Rounds shrink until it is alone, and then it is left without a story."""
+        """One post must not stop the desk. Rounds shrink until it is alone, and it is left until the next start."""
         if self._round_posts > 1:
             self._round_posts = max(1, min(self._round_posts, self.waiting()) // 4)
             return
         with self.store.writing() as db:
-            db.run("DELETE FROM waiting WHERE number = (SELECT min(number) FROM waiting)")
-        self._round_posts = ROUND_POSTS
-        self._say("A post could not be given a story. It is stored, and a search finds it.")
+            if not db.column("DELETE FROM stale RETURNING story"):  # the fault may be in one of those instead
+                first = db.column("DELETE FROM waiting WHERE number = (SELECT min(number) FROM waiting) RETURNING post")
+                db.remember("passed over", db.recall("passed over", []) + first)
+                self._round_posts = ROUND_POSTS
+                self._say("A post could not be given a story. A search finds it, and the next start tries it again.")
 
     def _take_up_champion(self, updater: Updater) -> None:
         if time.monotonic() < self._next_look:
@@ -174,8 +183,10 @@ class Desk:
                 self.champion = champion
                 self._say(f"Stories are now scored by {manifest.title}.")
             self.problems.pop("Model", None)
-        except HearsayError as error:
-            self._tell("Model", f"{error} Stories are still scored by {self.champion.manifest.title}.")
+        except Exception as error:
+            cause = error if isinstance(error, HearsayError) else f"The new model fails with {type(error).__name__}."
+            self._tell("Model", f"{cause} Stories are still scored by {self.champion.manifest.title}.")
+            self._next_look += LONGEST_PAUSE
 
     def _check_sources(self) -> None:
         """A replay sets the clock back, so it shares a store with nothing else."""

@@ -126,7 +126,10 @@ class Store:
             self._empty_journal()
 
     def close(self) -> None:
+        """The journal is moved into the file, which is then whole by itself."""
         with self._turn:
+            self._db.has_deleted = True
+            self._empty_journal()
             self._db.close()
         self._alone.release()
 

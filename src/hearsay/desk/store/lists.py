@@ -1,4 +1,4 @@
-"""Reading stories. No query here costs more as the store grows."""
+"""Reading stories. The lists of the present go by indexes, so they cost no more as the store grows."""
 
 from collections.abc import Sequence
 from typing import Any

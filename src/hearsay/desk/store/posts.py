@@ -15,6 +15,8 @@ from hearsay.posts.table import KEY, LABELS, REFERENCES, SCHEMA, conform
 from hearsay.sources import Batch, without_duplicates
 
 TIP_LINE = "POST /api/posts"  # the source whose posts may name any author
+UNCONFIRMED = " (unconfirmed)"
+SHOWN_AUTHOR = f"(fields ->> 'author') || iif(source = '{TIP_LINE}', '{UNCONFIRMED}', '')"
 REVISIONS_KEPT = 1_000_000
 FORGOTTEN_AT_ONCE = 1_000
 

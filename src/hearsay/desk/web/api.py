@@ -28,8 +28,9 @@ class Change(msgspec.Struct, forbid_unknown_fields=True):
 
 def add_posts(visit: Visit, body: bytes) -> Response:
     question = ENDPOINTS["/verify"].read(body, visit.desk.params)
+    tips = question.posts.with_columns(author_is_name=True, author_verified=None, author_followers=None)
     with visit.desk.store.writing() as db:
-        new = posts.add(db, posts.TIP_LINE, Batch(question.posts, question.tally, revisions=question.revisions))
+        new = posts.add(db, posts.TIP_LINE, Batch(tips, question.tally, revisions=question.revisions))
     return reply({"input": question.tally, "new": new})
 
 

@@ -4,6 +4,7 @@ from starlette.responses import Response
 
 from hearsay.desk.store import lists, log, search
 from hearsay.desk.store.database import AMONG, Connection, Row
+from hearsay.desk.store.posts import SHOWN_AUTHOR
 from hearsay.desk.web.visit import LARGEST_NUMBER, Visit
 from hearsay.posts.table import spell_time
 
@@ -49,7 +50,7 @@ def show_statements(visit: Visit) -> Response:
 def _by_story(db: Connection, found: list[Row]) -> list[Row]:
     """The stories with most matches come first. Copies of a post are shown once."""
     posts = db.rows(
-        "SELECT number, id, nullif(event, '') AS event, posts.time, fields ->> 'author' AS author, story "
+        f"SELECT number, id, nullif(event, '') AS event, posts.time, {SHOWN_AUTHOR} AS author, story "
         f"FROM posts LEFT JOIN placements ON post = number WHERE number {AMONG} ORDER BY number",
         [row["key"] for row in found],
     )

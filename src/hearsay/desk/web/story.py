@@ -1,6 +1,7 @@
 """A story's page, and a thread's."""
 
 from datetime import datetime
+from typing import Any
 
 import numpy as np
 import polars as pl
@@ -19,7 +20,7 @@ THREADS = 20
 DISPUTES = 12
 THREAD_POSTS = 500
 BARS = 96
-_POST = "posts.id, posts.time, text, fields ->> 'author' AS author, fields ->> 'url' AS url, source"
+_POST = f"posts.id, posts.time, text, {posts.SHOWN_AUTHOR} AS author, fields ->> 'url' AS url"
 
 
 def show(visit: Visit) -> Response:
@@ -62,11 +63,12 @@ def show_thread(visit: Visit) -> Response:
         if table.is_empty():
             raise lists.NoSuchStory("There is no such post. It was deleted, or has no story yet.")
         story = lists.read(db, [lists.find(db, table["in_story"][0], event)])[0]
-        stances = {"event": event or None, "stance": dict(table.select("id", "stance").iter_rows())}
-        tree = in_reading_order(build_threads(table.with_columns(stance=pl.lit(None, pl.String))), [stances])  # type: ignore[list-item]
+        stances: Any = {"event": event or None, "stance": dict(table.select("id", "stance").iter_rows())}
+        tree = in_reading_order(build_threads(table.with_columns(stance=pl.lit(None, pl.String))), [stances])
         total = db.value(f"SELECT count(*) FROM ({of_thread})", thread, event)
-        tips = int((table["source"] == posts.TIP_LINE).sum())
-        shown = {"posts": tree.to_dicts(), "total": total, "loaded": len(table), "tips": tips}
+        mark = pl.when(pl.col("source") == posts.TIP_LINE).then(pl.lit(posts.UNCONFIRMED)).otherwise(pl.lit(""))
+        tree = tree.with_columns(pl.col("author") + mark)
+        shown = {"posts": tree.to_dicts(), "total": total, "loaded": len(table)}
         return visit.page("thread_page.html", db, story=story, **shown)
 
 
@@ -99,7 +101,12 @@ def _disputes(db: Connection, story: Row) -> list[Row]:
         "SELECT above.text FROM posts JOIN posts AS above ON above.event = posts.event AND above.id = "
         "coalesce(posts.fields ->> 'parent_id', posts.fields ->> 'quote_of') WHERE posts.id = ? AND posts.event = ?"
     )
-    return [post | {"answers": db.value(answered, post["id"], story["event"] or "")} for post in disputes]
+    author = f"SELECT {posts.SHOWN_AUTHOR} FROM posts WHERE id = ? AND event = ?"
+    return [
+        post | {"answers": db.value(answered, *key), "author": db.value(author, *key)}
+        for post in disputes
+        for key in [(post["id"], story["event"] or "")]
+    ]
 
 
 def _threads(db: Connection, story: int, event: str, words: str, skipped: int) -> list[Row]:
@@ -117,4 +124,4 @@ def _threads(db: Connection, story: int, event: str, words: str, skipped: int) -
 
 
 def _spelt(post: Row) -> Row:
-    return post | {"time": spell_time(post["time"]), "is_tip": post["source"] == posts.TIP_LINE}
+    return post | {"time": spell_time(post["time"])}

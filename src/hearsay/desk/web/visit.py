@@ -73,11 +73,11 @@ class Visit:
         """One with no zone is in the visitor's."""
         if not (written := self.text(name)):
             return None
-        try:
+        with suppress(ValueError):
             instant = datetime.fromisoformat(written)
-            return instant.replace(tzinfo=instant.tzinfo or self.zone).timestamp()
-        except (ValueError, OverflowError):
-            raise InputError(f"{written[:40]!r} is not a time. Write it as 2026-03-14T09:30.") from None
+            if 1970 <= instant.year < 3000:
+                return instant.replace(tzinfo=instant.tzinfo or self.zone).timestamp()
+        raise InputError(f"{written[:40]!r} is not a time. Write it as 2026-03-14T09:30.")
 
     def story(self, db: Connection, name: str = "id") -> int:
         return lists.find(db, self.given.get(name, ""), self.given.get("event"))
