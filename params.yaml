@@ -80,7 +80,7 @@ encoder:
 evidence:  # fact-checks and statements; see docs/evidence.md
   trusted: []  # accounts whose posts count as statements, by handle or id, as with --trust
   accept: 0.5  # the `match` from which a check is shown
-  settle: 0.6  # and from which it may give a verdict
+  settle: 0.7  # and from which it may give a verdict
   statement_hours: 48  # a statement of how things stand settles no story that begins more than this long after it
   # Limits on each answer of a feed or a search, and on a search's pages of 100 claims.
   megabytes: 300

@@ -3,6 +3,9 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 
+from hearsay import params
+from hearsay.encoders.encoder import Encoder
+from hearsay.evidence.checker import Checker
 from hearsay.sources import fetching
 
 
@@ -42,3 +45,10 @@ def site(monkeypatch):
         threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
         yield server
         server.shutdown()
+
+
+@pytest.fixture(scope="session")
+def checker():
+    """It has no evidence yet."""
+    settings = params.load()
+    return Checker.open(None, settings, Encoder(settings.encoder))

@@ -11,16 +11,15 @@ import polars as pl
 
 from hearsay.encoders.encoder import Encoder
 from hearsay.errors import InputError
+from hearsay.evidence.denials import debunks, is_denial, negates
 from hearsay.evidence.entries import Entry
 from hearsay.evidence.index import Index, build_index
 from hearsay.evidence.library import Library
 from hearsay.evidence.matching import Claim, Matcher
 from hearsay.evidence.reading import DEFAULTS, problems, read_rows
 from hearsay.evidence.reading.statements import from_trusted, is_by
-from hearsay.evidence.relations import negates
 from hearsay.evidence.vectors import fetch_multilingual
 from hearsay.evidence.verdicts import RECENT_HOURS, Ruling, reprioritised, rule, signal
-from hearsay.evidence.wording import debunks, is_denial
 from hearsay.folder import Folder
 from hearsay.params import Params
 from hearsay.posts.reposts import originals

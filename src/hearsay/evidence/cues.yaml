@@ -22,7 +22,7 @@ debunking:
   ko, th: 가짜 허위 거짓 사실무근 ข่าวปลอม ไม่จริง
 # They deny what follows them in their clause.
 negating:
-  en: not no never none nobody nothing neither nor cannot \w+n't (is|was|are|were|did|does|do|has|have|wo)nt unrelated unconnected
+  en: not no never none nobody nothing unlikely neither nor cannot \w+n't (is|was|are|were|did|does|do|has|have|wo)nt unrelated unconnected
   es, ca: no nunca jamás ning[uú]n[oa]? nadie tampoco
   pt, gl: não non nunca nenhuma? ninguém
   it: non nessun[oa]?
@@ -53,6 +53,15 @@ withholding:
   es, pt, it: (no|não|non|sin|sem)(_\w+){0,2}_(confirm|conferm|descart|esclu)\w+
   fr: pas(_\w+){0,2}_(confirm|exclu)\w*
   de, nl: (nicht|niet)_(bestätig|bevestig|ausschließ|ausgeschlossen)\w*
+# What makes a story graver than a statement that lacks it.
+aggravating:
+  en: because caused? due blamed? deliberate(?:ly)? by_an?_\w+ bombs? terror\w* attack\w* arson sabotage\w* cover.?up dead deaths? die[ds]?
+    kill\w* injur\w+ trapped missing toxic poison\w* arrest\w*
+# Something that was so is so no longer.
+ceasing:
+  en: no_longer (is|are|now)_over ended lifted restored resumed re-?open(s|ed)? again cleared under_control put_out extinguished
+    freed released (is|are)_now
+  es, pt, it, fr, de: ya_no já_não non_\w+_più n'\w+_plus nicht_mehr
 # What a negation must deny for "It is not ..." to be about the claim before it.
 affirming:
   en: true real correct accurate genuine authentic happen\w* occur\w* took_place take_place evidence proof signs? such the_case exists?
@@ -61,10 +70,12 @@ affirming:
 # What a rumour is called by those who answer it.
 reporting:
   en: reports? rumou?rs? claims? stor(y|ies) accounts? allegations? suggestions? speculation messages? posts? confirms?
-# Small words that show a short text to be in the language that was guessed for it.
+# Small words that show a short text's language.
 common:
-  es, ca: el los las del que una se ha está hay en
-  pt, gl: os que uma não foi da na em há
-  fr: le la les des du est une pas au
-  it: il la di che è non della del ha
-  de, nl: der das den ist nicht ein eine wurde het een niet geen
+  en: the of in to and is for on at with are was it this that has have not from by a no
+  es: el la los las de del que una un se ha han está hay en es por y no al
+  pt: o a os as que uma um não foi de da do no na em há é está
+  fr: le la les de des du est un une pas au à a et été en
+  it: il la le di che è non della del ha un una a sono stato nel
+  de: der die das den ist nicht ein eine wurde im und keine hat
+  nl: de het een niet geen is zijn van

@@ -1,8 +1,9 @@
 """Two texts on one subject that give another number, year, place or person do not make one claim."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from difflib import SequenceMatcher
+from itertools import groupby
 from typing import NamedTuple
 
 from hearsay.evidence.wording import NUMERALS, STEM, language, sentences
@@ -11,7 +12,7 @@ from hearsay.timeline.summaries.bags import stop_words
 # Times of day are matched only to be passed over.
 _TOKEN = re.compile(r"\d\d?:\d\d|([$€£]?\d+(?:[.,]\d+)*(?:%|st|nd|rd|th)?|[^\W\d_]+)")
 _SCALES = {"hundred": 1e2, "thousand": 1e3, "k": 1e3, "million": 1e6, "billion": 1e9, "bn": 1e9}
-_OF_PLACE = {"in", "at", "near", "on", "of", "from", "en", "em", "à", "a", "di", "de", "no", "na"}
+_OF_PLACE = {"in", "at", "near", "en", "em", "à", "no", "na"}
 _OF_HARM = {"dead", "killed", "died", "deaths", "die", "dies", "kills", "toll", "fatalities"}
 _CALENDAR = re.compile(r"\w+day|(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)(\w{0,3}y|ch|il|e|t|ust|\w*ber)?")
 _ALIKE_SPELLING = 0.8
@@ -25,8 +26,12 @@ class Detail(NamedTuple):
     roles: frozenset[str]
 
 
-def differ(first: str, second: str) -> bool:
-    """A detail that one gives and the other leaves out is no difference. It takes a rival in the same role."""
+def differ(first: str, second: str, is_name: Callable[[str], bool] = lambda _: False, *, loosely: bool = False) -> bool:
+    """A detail that one gives and the other leaves out is no difference. It takes a rival in the same role.
+
+    A sentence's first word always has a capital, so `is_name` says whether it is one. `loosely`, it always is, and
+    first names compete too.
+    """
     tokens = [[_tokens(sentence) for sentence in sentences(text)] for text in (first, second)]
     numbers = [[number for sentence in text for number in _numbers(sentence)] for text in tokens]
     values = [{number.words for number in own} for own in numbers]
@@ -38,8 +43,11 @@ def differ(first: str, second: str) -> bool:
     # German writes every noun with a capital, and between two languages no word shows a name's role.
     if not language(first) == language(second) != "de":
         return False
-    names = [[name for sentence in text for name in _names(sentence)] for text in tokens]
-    return _compete(*([name for name in own if not _occurs(name, used[1 - side])] for side, own in enumerate(names)))
+    names = [
+        [name for sentence in text for name in _names(sentence, used[1 - side], is_name, loosely)]
+        for side, text in enumerate(tokens)
+    ]
+    return _compete(*names)
 
 
 def _compete(ours: list[Detail], theirs: list[Detail]) -> bool:
@@ -72,35 +80,43 @@ def _numbers(tokens: list[str]) -> Iterator[Detail]:
         yield Detail((value,), frozenset(map(str.lower, roles)))
 
 
-def _names(tokens: list[str]) -> Iterator[Detail]:
-    """Runs of capitalised words. Where nearly all words have capitals, only a place can be told, by its preposition."""
-    meaningful = [token for token in tokens if token.isalpha() and token.lower() not in stop_words()]
-    is_shouted = len(meaningful) > 3 and all(token[0].isupper() for token in meaningful)
-    start = None
-    for place, token in enumerate([*tokens, ""]):
-        is_name = token[:1].isupper() and token.lower() not in stop_words() and not _CALENDAR.fullmatch(token.lower())
-        if start is not None and (not is_name or is_shouted):
-            before = [word.lower() for word in tokens[:start] if word.lower() not in ("the", "el", "la", "le")][-1:]
-            roles = {"place"} if _OF_PLACE & {*before} else set()
-            if not is_shouted:
-                roles |= {f"{_role(word)} _" for word in before if word not in stop_words()}
-                after = [word.lower() for word in tokens[place:] if word.lower() not in stop_words()]
-                roles |= {f"_ {_role(word)}" for word in after[:1]}
-            yield Detail(tuple(word.lower() for word in tokens[start:place]), frozenset(roles))
-            start = None
-        if is_name and start is None:
-            start = place
+def _names(tokens: list[str], others: set[str], is_name: Callable[[str], bool], loosely: bool) -> Iterator[Detail]:
+    """Runs of capitalised words that the other text lacks. In a title, where all have capitals, only places show."""
+    lowered = [token.lower() for token in tokens]
+    meaningful = [place for place, word in enumerate(lowered) if word.isalpha() and word not in stop_words()]
+    is_title = len(meaningful) > 3 and all(tokens[place][0].isupper() for place in meaningful)
+    lacking = {
+        place
+        for place in meaningful
+        if tokens[place][0].isupper()
+        and not _CALENDAR.fullmatch(lowered[place])
+        and not _occurs(lowered[place], others)
+    }
+    for is_lacking, run in groupby(range(len(tokens)), lacking.__contains__):
+        first, last = (places := list(run))[0], places[-1]
+        if (
+            not is_lacking
+            or (last == 0 and not (loosely or is_name(lowered[0])))
+            or "".join(lowered[place][0] for place in places) in others - stop_words()
+        ):
+            continue
+        before = [word for word in lowered[:first] if word not in ("the", "el", "la", "le")][-1:]
+        after = [place for place in meaningful if place > last][:1]
+        # In "Mike Brown" and "Michael Brown", the rest of the name is the same.
+        is_part = after == [last + 1] and tokens[last + 1][0].isupper() and not is_title
+        if is_part and not loosely:
+            continue
+        roles = {f"{word} _" for word in before if word in _OF_PLACE}
+        if not is_title:
+            roles |= {f"{_role(word)} _" for word in before if word not in stop_words()}
+            roles |= {f"_ {_role(lowered[place])}" for place in after}
+        yield Detail(tuple(lowered[first : last + 1]), frozenset(roles))
 
 
-def _occurs(name: Detail, words: set[str]) -> bool:
-    """One of its words will do, as will its initials, a short form or a slip in spelling."""
-    if len(name.words) > 1 and "".join(word[0] for word in name.words) in words:
-        return True
-    return any(
-        own == word or (min(len(own), len(word)) > 3 and (own in word or word in own or _spelt_alike(own, word)))
-        for own in name.words
-        for word in words
-    )
+def _occurs(name: str, words: set[str]) -> bool:
+    """A short form will do, or a slip in spelling."""
+    long = (word for word in words if min(len(name), len(word)) > 3)
+    return name in words or any(name in word or word in name or _spelt_alike(name, word) for word in long)
 
 
 def _spelt_alike(first: str, second: str) -> bool:

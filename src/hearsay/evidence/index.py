@@ -17,9 +17,10 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from hearsay.encoders.encoder import WIDTH, Embeddings, Encoder
+from hearsay.evidence.denials import affirmed, passages
 from hearsay.evidence.entries import Entry
 from hearsay.evidence.vectors import embed, fetch_multilingual
-from hearsay.evidence.wording import affirmed, passages, spelt_out, stems
+from hearsay.evidence.wording import spelt_out, stems
 from hearsay.folder import replacing
 
 FORMAT = 1  # it rises whenever an entry would be read or indexed differently; an index of another format is made again

@@ -2,42 +2,50 @@
 
 import math
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
+from functools import partial
 from typing import NamedTuple
 
 from hearsay.encoders.encoder import Embeddings, Encoder
-from hearsay.evidence.differences import differ
+from hearsay.encoders.pretrained import MULTILINGUAL
+from hearsay.evidence.denials import affirmed, debunks, denied_parts
 from hearsay.evidence.index import Index, Passage
 from hearsay.evidence.pairs import CONTRADICTS, ENTAILS, NEUTRAL, pair_reader
-from hearsay.evidence.relations import denied_parts, relate
-from hearsay.evidence.searching import Rarity, nearest, shares_in_english
+from hearsay.evidence.relations import Comparison
+from hearsay.evidence.searching import Rarity, english_words, nearest, shares_in_english
 from hearsay.evidence.vectors import embed
 from hearsay.evidence.verdicts import Match
-from hearsay.evidence.wording import affirmed, debunks, language, spelt_out, stems
+from hearsay.evidence.wording import language, spelt_out, stems
 from hearsay.params import Params
 
 # A logistic regression for each amount that has been read of a pair. benchmarks/evidence_weights.py fits them.
 WEIGHTS: dict[str, dict[str, float]] = {
-    "fact_check": {"cosine": 13.65, "words": 0.56, "bias": -14.5},
-    "fact_check, reranked": {"cosine": 7.8, "words": 0.34, "relevance": 0.3, "bias": -8.7},
+    "fact_check": {"cosine": 15.76, "words": 0.64, "bias": -16.7},
+    "fact_check, reranked": {"cosine": 7.85, "words": 0.33, "relevance": 0.31, "bias": -8.59},
     "fact_check, read": {
-        "cosine": 5.6,
-        "words": 0.245,
-        "relevance": 0.22,
-        "entailed": 0.26,
-        "contradicted": -0.37,
-        "bias": -6.6,
+        "cosine": 6.67,
+        "words": 0.33,
+        "relevance": 0.14,
+        "entailed": 0.28,
+        "contradicted": -0.4,
+        "bias": -7.19,
     },
-    "statement": {"cosine": 10.3, "words": 0.32, "point": 1.96, "bias": -7.9},
-    "statement, read": {"cosine": 8.2, "words": 0.33, "point": 1.75, "entailed": 0.3, "bias": -5.65},
-    "foreign": {"cosine": 16, "words": 0.2, "bias": -11.5},
+    "statement": {"cosine": 11.06, "words": 0.43, "point": 2.01, "bias": -8.88},
+    "statement, read": {"cosine": 8.97, "words": 0.42, "point": 1.78, "entailed": 0.3, "bias": -6.53},
+    "translation": {"paraphrase": 8.4, "cosine": 2.81, "words": 0.36, "bias": -6.57},
+    "same language": {"paraphrase": 7.44, "words": 0.37, "point": 1.9, "bias": -6.49},
+    # These two are not fitted. The first only orders candidates, and the second is for a language that no model reads.
+    "foreign": {"cosine": 10, "words": 0.3, "bias": -20},
     "copy": {"cosine": 20, "point": 10, "bias": -25},
 }
+# Those for other languages were fitted on a few statements. Among many fact-checks, more look alike by chance.
+ARCHIVE_WEIGHT = 0.3  # for each e-fold of passages
 WORTH_RERANKING, WORTH_READING = -4.0, -3.0  # log odds
 WITHIN = 4.0  # log odds of a claim's best passage, beyond which another is not read further
-MOST_READ = 8
+MOST_READ, MOST_COMPARED = 8, 5
+PARAPHRASE = 0.85  # the multilingual cosine from which two texts are taken to say the same
 # A fact-check that stands out from the others is likelier to be right than one of many on its subject.
 RIVAL_WEIGHT, RIVAL_RANGE = 0.5, (-4.0, -1.0)
 SAME_CLAIM = 0.7  # the cosine from which two fact-checks are no rivals
@@ -60,6 +68,7 @@ class Candidate:
     told: str
     passage: Passage
     vector: Embeddings
+    rarity: Callable[[str], float]
     model: str
     features: dict[str, float] = field(default_factory=dict)
 
@@ -88,8 +97,11 @@ class Matcher:
         self, claims: Sequence[Claim], indexes: Sequence[Index], others: Sequence[Claim] | None = None
     ) -> list[list[Candidate]]:
         """For each claim, likeliest first."""
-        found = self.first_pass(claims, indexes, others)
+        return self.refine(self.first_pass(claims, indexes, others))
+
+    def refine(self, found: list[list[Candidate]]) -> list[list[Candidate]]:
         self.rerank(list(_promising(found, WORTH_RERANKING, "fact_check")))
+        self.compare([one for own in found for one in _nearest_foreign(own)])
         self.read(list(_promising(found, WORTH_READING, "fact_check, reranked", "statement")))
         return [sorted(own, key=lambda candidate: -candidate.log_odds) for own in found]
 
@@ -106,7 +118,11 @@ class Matcher:
                 affirmed(text) if claims[place].only_denied else text for place, text in zip(own, texts, strict=True)
             ]
             (vectors, understood), words = embed(told, self.encoder), list(map(set, stems(told).to_list()))
-            around = stems(spelt_out([other.headline for other in others if other.event == event])) if others else words
+            around = (
+                stems(spelt_out([other.headline for other in others if other.event == event]))
+                if others is not None
+                else words
+            )
             counts = Counter(stem for used in around for stem in used)
             rarity = Rarity(shares_in_english(self._params.encoder.folder), len(around), counts)
             for index in indexes:
@@ -132,16 +148,25 @@ class Matcher:
             }
             candidate.model = candidate.model.partition(",")[0] + ", read"
 
+    def compare(self, candidates: Sequence[Candidate]) -> None:
+        """Both texts in the multilingual model's own space, where less is lost than in the English one."""
+        texts = list(dict.fromkeys(text for one in candidates for text in (one.told, one.passage.claim)))
+        vectors = dict(zip(texts, self.encoder.vectors(MULTILINGUAL, texts, lambda _: None), strict=True))
+        for candidate in candidates:
+            candidate.features["paraphrase"] = float(vectors[candidate.told] @ vectors[candidate.passage.claim])
+            is_same = language(candidate.told) == language(candidate.passage.said)
+            candidate.model = "same language" if is_same else "translation"
+
     def _matched(self, claim: Claim, candidate: Candidate, chance: float) -> Match:
-        passage, headline = candidate.passage, spelt_out([claim.headline])[0]
-        if differ(headline, passage.said):
+        passage, comparison = candidate.passage, self._compared(claim, candidate.passage, candidate.rarity)
+        if comparison.differs(english_words(self._params.encoder.folder)):
             return Match(passage.entry, chance, "related", differs=True)
         if chance < self._params.evidence.settle or self._has_lapsed(passage, claim):
             return Match(passage.entry, chance, "related")
         return Match(
             passage.entry,
             chance,
-            relate(headline, claim.only_denied, passage, candidate.features["cosine"], self.reader),
+            comparison.relation(candidate.features.get("paraphrase", 0) >= PARAPHRASE),
         )
 
     def _has_lapsed(self, passage: Passage, claim: Claim) -> bool:
@@ -158,8 +183,12 @@ class Matcher:
             for row in {row for thread in claim.threads for row in index.by_thread.get(thread, [])}:
                 passage = index.passage(row)
                 if passage.entry.event in (None, claim.event):
-                    headline = spelt_out([claim.headline])[0]
-                    yield Match(passage.entry, 1, relate(headline, claim.only_denied, passage, 0, self.reader))
+                    yield Match(
+                        passage.entry, 1, self._compared(claim, passage, lambda _: 1).relation(is_paraphrase=False)
+                    )
+
+    def _compared(self, claim: Claim, passage: Passage, rarity: Callable[[str], float]) -> Comparison:
+        return Comparison(spelt_out([claim.headline])[0], claim.only_denied, passage, self.reader, rarity)
 
 
 class _Story(NamedTuple):
@@ -173,6 +202,7 @@ class _Passages:
     """Some rows of an index, with the weight of each of their stems."""
 
     def __init__(self, index: Index, rows: list[int], rarity: Rarity) -> None:
+        self._rarity = partial(rarity.of, index=index)
         self._index, self._passages = index, {row: index.passage(row) for row in rows}
         said = [
             "" if passage.entry.claim else " ".join(denied_parts(passage.said)) for passage in self._passages.values()
@@ -191,13 +221,14 @@ class _Passages:
             "words": math.sqrt(sum(squares[stem] for stem in words & squares.keys())),
             "point": sum(squares[stem] for stem in words & point) / (sum(squares[stem] for stem in point) or 1),
         }
+        features["archive"] = math.log(len(self._index)) if passage.entry.claim else 0
         if not (is_understood and self._index.table["understood"][row]):
             model = "copy"
         elif not language(told) == language(passage.said) == "en":
             model = "foreign"
         else:
             model = "fact_check" if passage.entry.claim and not passage.entry.by_desk else "statement"
-        return Candidate(told, passage, self._index.vectors[row], model, features)
+        return Candidate(told, passage, self._index.vectors[row], self._rarity, model, features)
 
 
 def chance(candidate: Candidate, candidates: Sequence[Candidate]) -> float:
@@ -209,6 +240,8 @@ def chance(candidate: Candidate, candidates: Sequence[Candidate]) -> float:
         )
         rival = next((other.log_odds for other in rivals), -math.inf)
         log_odds -= RIVAL_WEIGHT * (min(max(rival, RIVAL_RANGE[0]), RIVAL_RANGE[1]) - sum(RIVAL_RANGE) / 2)
+    if candidate.model in ("translation", "same language"):
+        log_odds -= ARCHIVE_WEIGHT * candidate.features["archive"]
     return 1 / (1 + math.exp(-log_odds))
 
 
@@ -222,6 +255,10 @@ def _promising(found: Sequence[list[Candidate]], least: float, *models: str) -> 
             for place, (log_odds, candidate) in enumerate(ranked):
                 if log_odds >= 0 or (place < MOST_READ and log_odds >= max(least, ranked[0][0] - WITHIN)):
                     yield candidate
+
+
+def _nearest_foreign(candidates: list[Candidate]) -> list[Candidate]:
+    return sorted((one for one in candidates if one.model == "foreign"), key=lambda one: -one.log_odds)[:MOST_COMPARED]
 
 
 def _one_each(matches: Sequence[Match]) -> list[Match]:

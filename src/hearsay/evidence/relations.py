@@ -4,130 +4,135 @@ A wrong all-clear costs more than a wrong alarm, so `confirms` needs the most, a
 """
 
 import re
+from collections.abc import Callable, Container
 
 import numpy as np
 
+from hearsay.evidence.denials import (
+    affirmed,
+    asserted,
+    debunks,
+    denies,
+    hedges,
+    is_denial,
+    negates,
+    opens_with_negation,
+)
+from hearsay.evidence.differences import differ
 from hearsay.evidence.index import Passage
 from hearsay.evidence.pairs import CONTRADICTS, ENTAILS, PairReader
 from hearsay.evidence.ratings import holds
-from hearsay.evidence.wording import cue, debunks, hedges, knows_negation, language, sentences, stems
+from hearsay.evidence.wording import clauses, cue, knows_negation, language, sentences, stems_of
 from hearsay.result import Relation
 
-SURE = 0.9  # a chance of entailment or contradiction that is believed
-OPPOSITE = 0.98  # a chance of contradiction that is believed with no word of denial to back it
-COVERED = 0.5  # the share of a story's words that a statement must have to confirm what it does not strictly entail
-ALIKE = 0.75  # the cosine from which two texts are taken to agree, where they cannot be read together
-
-_CLAUSE_END = re.compile(
-    r"[,;:.!?()–—，、。]\s|\s-\s|\s(?:and|but|after|because|while|y|pero|e|ma|mas|et|mais|und|aber)\s"
-)
-_DOUBLE = re.compile(
-    r"\b(?:not|no|\w+n['’]t|never) (?:an? |been )?(?:hoax|fake|false|joke|prank|drill|rumou?r|scam)\b", re.I
-)
+# Chances of entailment or contradiction. The last needs no word of denial to back it.
+LIKELY, SURE, CERTAIN = 0.4, 0.8, 0.97
+MUCH, MOST = 0.4, 0.75  # shares of what a story's words tell
 
 
-def relate(headline: str, only_denied: bool, passage: Passage, cosine: float, reader: PairReader) -> Relation:
-    """With `only_denied`, the headline is a denial of the claim."""
-    said, rated = _DOUBLE.sub("", passage.said), holds(passage.entry.rating)
-    if passage.entry.claim and rated is None:
-        return "related"
-    reading = _Reading(_DOUBLE.sub("", headline), said, cosine, reader)
-    if passage.entry.claim:
-        agrees = reading.claims_agree(only_denied, rated)
-        return "related" if agrees is None else "confirms" if agrees == rated else "refutes"
-    relation = reading.statement(only_denied)
-    # A table of fact-checks may have its claims under `text`.
-    return "related" if relation == "confirms" and passage.entry.rating and not rated else relation
+class Comparison:
+    """A story's headline beside what a publisher said or checked. With `only_denied`, the headline denies the claim."""
 
+    def __init__(
+        self, headline: str, only_denied: bool, passage: Passage, reader: PairReader, rarity: Callable[[str], float]
+    ) -> None:
+        self._headline, self._said, self._entry = headline, passage.said, passage.entry
+        self._only_denied, self._reader, self._rarity = only_denied, reader, rarity
+        self._is_english = language(headline) == language(passage.said) == "en"
 
-class _Reading:
-    """A headline beside what a publisher said or checked."""
-
-    def __init__(self, headline: str, said: str, cosine: float, reader: PairReader) -> None:
-        self.headline, self.said, self.cosine, self._reader = headline, said, cosine, reader
-        self.is_english = language(headline) == language(said) == "en"
-        self.told, self.stated = map(set, stems([headline, said]).to_list())
-
-    def claims_agree(self, only_denied: bool, rated: bool | None) -> bool | None:
-        """Whether a checked claim is the story's claim (True), or its opposite (False)."""
-        checked_denies = negates(self.said, self.headline) or (debunks(self.said) and not debunks(self.headline))
-        if only_denied or (debunks(self.headline) and not debunks(self.said) and not rated):
-            if checked_denies or debunks(self.said):
-                return not (rated or self._chance(ENTAILS, self.headline, self.said) >= SURE)
-            return not (rated and self._chance(ENTAILS, self.headline, self.said) >= SURE)
-        told_denies = negates(self.headline, self.said) or (debunks(self.headline) and not debunks(self.said))
-        if not self.is_english:
-            return None if checked_denies != told_denies and not rated else checked_denies == told_denies
-        contradiction = self._chance(CONTRADICTS, self.headline, self.said)
-        if contradiction >= SURE and checked_denies != told_denies:
-            return False
-        if contradiction >= OPPOSITE and self._chance(CONTRADICTS, self.said, self.headline) >= OPPOSITE:
-            return False if rated else None
-        return None if rated and contradiction >= 1 - SURE else True
-
-    def statement(self, only_denied: bool) -> Relation:
-        denies, is_hedged = self._denies(), hedges(self.said)
-        if denies is None:
-            return "related"
-        if denies:
-            # "There are no survivors" confirms the story that there are none.
-            both = not only_denied and not debunks(self.said) and negates(self.headline, self.said)
-            return "refutes" if not both or debunks(self.headline) else "confirms" if self._agrees() else "related"
-        if is_hedged and len(sentences(self.said)) == 1:
-            return "related"
-        if self._contradicts():
-            return "related" if only_denied and is_hedged else "confirms" if only_denied else "refutes"
-        if is_hedged or not self._agrees():
-            return "related"
-        return "refutes" if only_denied else "confirms"
-
-    def _denies(self) -> bool | None:
-        """None where it says only that it does not know, or where its "not" may be about something else."""
-        parts = [part for part in sentences(self.said) if not part.endswith(("?", "？", "؟"))]
-        firm = [part for part in parts if not cue("withholding", self.said).search(part)]
-        if not firm:
-            return None
-        if any(cue("debunking", self.said).search(part) for part in firm) or negates(" ".join(firm), self.headline):
+    def differs(self, english: Container[str]) -> bool:
+        """A first word is a name if it is no `english` word, or if the texts contradict each other."""
+        if differ(self._headline, self._said, lambda word: self._is_english and word not in english):
             return True
-        if not cue("negating", self.said).search(_CLAUSE_END.split(firm[0] + " ")[0]):
+        told, said = affirmed(self._headline), affirmed(self._said)
+        return differ(told, said, loosely=True) and self._chance(CONTRADICTS, told, said) >= SURE
+
+    def relation(self, is_paraphrase: bool) -> Relation:
+        """`is_paraphrase` is all that shows two texts to agree, where they are not both in English."""
+        rated = holds(self._entry.rating)
+        if self._entry.claim:
+            agrees = None if rated is None else self._is_same_claim(rated)
+            return "related" if agrees is None else "confirms" if agrees == rated else "refutes"
+        relation, said = self._of_statement(is_paraphrase), self._said
+        if relation == "refutes" and cue("ceasing", said).search(said) and not (debunks(said) or self._only_denied):
+            # That a thing has ended does not make the news of it false.
+            return "refutes" if cue("ceasing", self._headline).search(self._headline) else "related"
+        # A table of fact-checks may have its claims under `text`.
+        return "related" if relation == "confirms" and self._entry.rating and not rated else relation
+
+    def _is_same_claim(self, rated: bool) -> bool | None:
+        """Whether the claim that was checked is the story's (True), or its opposite (False)."""
+        headline, said = self._headline, self._said
+        if self._only_denied or (debunks(headline) and not debunks(said) and not rated):
+            sides_with_denial = self._chance(ENTAILS, headline, said) >= SURE
+            return not (sides_with_denial or (rated and denies(said, headline))) if rated or is_denial(said) else True
+        turned = denies(said, headline) != denies(headline, said)
+        if not self._is_english:
+            return None if turned and not rated else not turned
+        least, most = sorted(self._both_ways(CONTRADICTS))
+        if most >= SURE if turned else least >= CERTAIN:
+            # A false claim's opposite is cleared only if little else sets the two apart.
+            return False if rated or (turned and self._covered(headline) >= MOST) else None
+        return None if rated and most >= SURE else True
+
+    def _of_statement(self, is_paraphrase: bool) -> Relation:
+        headline = self._headline
+        firm = [part for part in sentences(self._said) if not cue("withholding", self._said).search(part)]
+        said = " ".join(firm)
+        # In "billed a no show fee for missing the party", the negation only seems to reach the claim.
+        if denies(said, headline) and (
+            debunks(said) or is_denial(headline) or self._chance(ENTAILS, said, headline) < CERTAIN
+        ):
+            # "There are no survivors" confirms the story that there are none.
+            if self._only_denied or debunks(said) or debunks(headline) or not negates(headline, said):
+                return "refutes"
+            return "confirms" if self._agrees(said, is_paraphrase) else "related"
+        if not (said := " ".join(part for part in firm if not (hedges(part) or is_order(part)))):
+            return "related"
+        if opens_with_negation(said):  # in other words than the story's
+            is_against = not self._is_english or max(self._both_ways(CONTRADICTS)) >= SURE
+            return "refutes" if is_against and (self._only_denied or not negates(headline, said)) else "related"
+        if self._contradicts(said, is_paraphrase):
+            return "confirms" if self._only_denied else "refutes"
+        if debunks(headline) and not self._only_denied:
+            return "related"
+        if self._agrees(said, is_paraphrase):
+            return "refutes" if self._only_denied else "confirms"
+        return "related"
+
+    def _contradicts(self, said: str, is_paraphrase: bool) -> bool:
+        is_turned = negates(self._headline, said)
+        if not self._is_english:
+            return is_turned and is_paraphrase
+        claim, said = asserted(self._headline), asserted(said)
+        chances = self._chance(CONTRADICTS, said, claim), self._chance(CONTRADICTS, claim, said)
+        return min(chances) >= (SURE if is_turned else CERTAIN)
+
+    def _agrees(self, said: str, is_paraphrase: bool) -> bool:
+        """A story must say little more than the statement does: a fire is confirmed, but not that a bomb caused it."""
+        claim = asserted(self._headline)
+        if any(stem.isdigit() for stem in stems_of(claim) - stems_of(said)):
             return False
-        # Its main clause is negated, in other words than the story's.
-        return True if not self.is_english or self._contradiction() >= SURE else None
-
-    def _contradicts(self) -> bool:
-        if negates(self.headline, self.said) and not cue("negating", self.said).search(self.said):
-            return self._contradiction() >= SURE if self.is_english else self.cosine >= ALIKE
-        return self.is_english and min(self._both_ways(CONTRADICTS)) >= OPPOSITE
-
-    def _agrees(self) -> bool:
-        if not self.is_english:
-            return self.cosine >= ALIKE and knows_negation(self.said) and knows_negation(self.headline)
-        if self._contradiction() >= 1 - SURE:
+        if not self._is_english:
+            is_covered = language(self._headline) != language(self._said) or self._covered(claim) >= MOST
+            return is_paraphrase and is_covered and knows_negation(self._said) and knows_negation(self._headline)
+        told = [asserted(part) for part in dict.fromkeys([said, *clauses(said)])]
+        if any(self._chance(ENTAILS, part, claim) >= SURE for part in told):
+            return True
+        graver = any(stems_of(found[0]) - stems_of(said) for found in cue("aggravating", claim).finditer(claim))
+        if graver or self._covered(claim) < MUCH or self._chance(CONTRADICTS, told[0], claim) >= SURE:
             return False
-        told_by_it, tells_it = self._both_ways(ENTAILS)
-        covered = len(self.told & self.stated) / max(len(self.told), 1)
-        return told_by_it >= SURE or (covered >= COVERED and (tells_it >= SURE or self.cosine >= ALIKE))
+        main = max(re.split(r"[,;:.!?]+ ", claim), key=lambda part: len(stems_of(part) & stems_of(said)))
+        least = LIKELY if self._covered(claim) >= MOST else SURE
+        return any(self._chance(ENTAILS, *pair) >= least for part in told for pair in ((claim, part), (part, main)))
 
-    def _contradiction(self) -> float:
-        return max(self._both_ways(CONTRADICTS))
+    def _covered(self, text: str) -> float:
+        """The share of what its words tell that the publisher's words tell too."""
+        squares = {stem: self._rarity(stem) ** 2 for stem in stems_of(text)}
+        return sum(squares[stem] for stem in squares.keys() & stems_of(self._said)) / (sum(squares.values()) or 1)
 
     def _both_ways(self, relation: int) -> tuple[float, float]:
-        return self._chance(relation, self.said, self.headline), self._chance(relation, self.headline, self.said)
+        return self._chance(relation, self._said, self._headline), self._chance(relation, self._headline, self._said)
 
     def _chance(self, relation: int, premise: str, hypothesis: str) -> float:
-        return float(np.exp(self._reader.inference([(premise, hypothesis)])[0, relation])) if self.is_english else 0
-
-
-def denied_parts(text: str) -> list[str]:
-    """What follows each negation in its clause."""
-    return [_CLAUSE_END.split(text[found.end() :] + " ")[0] for found in cue("negating", text).finditer(text)]
-
-
-def negates(text: str, other: str) -> bool:
-    """Whether a negation in `text` falls on something that `other` says, or on its truth."""
-    if not (parts := denied_parts(text)):
-        return False
-    if any(cue("affirming", text).search(part) for part in parts):
-        return True
-    theirs, *denied = map(set, stems([other, *parts]).to_list())
-    return any(part & theirs for part in denied)
+        return float(np.exp(self._reader.inference([(premise, hypothesis)])[0, relation])) if self._is_english else 0

@@ -41,14 +41,21 @@ class Rarity:
 
 
 @cache
-def shares_in_english(folder: str | None) -> dict[str, float]:
-    """About what share of short texts has each stem, by Zipf's law: the encoder's words are listed commonest first."""
+def english_words(folder: str | None) -> dict[str, int]:
+    """The encoder's whole words, each with its rank by how common it is."""
     vocabulary = json.loads(model_files(ENGLISH, folder).tokenizer.read_bytes())["model"]["vocab"]
-    words = [word for word, number in vocabulary.items() if number >= vocabulary["the"] and word.isalnum()]
+    first = vocabulary["the"]
+    return {word: number - first for word, number in vocabulary.items() if number >= first and word.isalnum()}
+
+
+@cache
+def shares_in_english(folder: str | None) -> dict[str, float]:
+    """About what share of short texts has each stem, by Zipf's law."""
+    ranks = english_words(folder)
     shares: dict[str, float] = {}
-    for word, found in zip(words, stems(words).to_list(), strict=True):
+    for rank, found in zip(ranks.values(), stems(list(ranks)).to_list(), strict=True):
         for stem in found[:1]:
-            shares[stem] = shares.get(stem, 0) + 1.5 / (vocabulary[word] - vocabulary["the"] + 100)
+            shares[stem] = shares.get(stem, 0) + 1.5 / (rank + 100)
     return shares
 
 

@@ -1,4 +1,4 @@
-"""What the words of a text show: its stems, its sentences, and whether it denies something."""
+"""What the words of a text show: its language, its stems and its sentences."""
 
 import re
 from collections.abc import Sequence
@@ -26,13 +26,7 @@ _SENTENCE_END = re.compile(
     r"(?<!\b[A-Z])(?<!\b(?:St|Mr|Ms|Dr|Lt|Mt|Ft|Jr|vs))(?<!\b(?:[ap]\.m|Mrs|Sen|Rep|Gov|Sgt|Cpl|Gen))\.[\"”’]? +"
     r"|[!?][\"”’]? +|[。！？।؟\n]"
 )
-_REFERS_BACK = re.compile(r"\W*(this|that|these|those|such|it|he|she|they|the (claim|rumou?r|report|story)s?)\b", re.I)
-_FEWEST_WORDS = 4  # of a sentence that can stand alone
-_LONGEST_PASSAGE = 300  # characters, past which nothing more is joined to one
-# "It is not true that ..." and "Reports of ...", and then "... is a complete hoax".
-_FRAME = re.compile(r"(?:[\w'’,:-]+ ){1,7}?that |(?:\w+ ){0,2}(?:reports?|rumou?rs?|claims?|story) (?:of|about) ", re.I)
-_FINDING = r",? (?:is|are|was|were) (?:(?:an?|just|all|\w+ly|complete|total) ){{0,2}}(?:{}|wrong|not true|not real)"
-_CONTRACTED = re.compile(r"\b(?:(can)not|(\w+)n['’]t)\b|\bun(?=related|connected)", re.I)
+_CLAUSE_END = re.compile(r"[;]|,? (?:but|however|although|while|pero|mas|ma|mais|aber|maar) ", re.I)
 
 
 def spelt_out(texts: Sequence[str]) -> list[str]:
@@ -50,32 +44,32 @@ def stems(texts: Sequence[str]) -> pl.Series:
     return pl.Series(texts, dtype=pl.String).to_frame().select(listed).to_series()
 
 
+@lru_cache(maxsize=4096)
+def stems_of(text: str) -> frozenset[str]:
+    return frozenset(stems([text])[0])
+
+
 def sentences(text: str) -> list[str]:
     ends = [0, *(found.end() for found in _SENTENCE_END.finditer(text)), len(text)]
     return [part for start, end in pairwise(ends) if (part := text[start:end].strip())]
 
 
-def passages(statement: str) -> list[str]:
-    """Its sentences, each with those after it that lean on it, as "This is false" does."""
-    parts: list[str] = []
-    for sentence in sentences(statement):
-        leans = _REFERS_BACK.match(sentence) or _is_short(sentence)
-        if parts and len(parts[-1]) < _LONGEST_PASSAGE and (leans or _is_short(parts[-1]) or hedges(parts[-1])):
-            parts[-1] += f" {sentence}" if _SENTENCE_END.search(parts[-1][-2:] + " ") else f". {sentence}"
-        else:
-            parts.append(sentence)
-    return parts or [statement]
+def clauses(text: str) -> list[str]:
+    """The parts that may each take a side of their own."""
+    return [part.strip() for sentence in sentences(text) for part in _CLAUSE_END.split(sentence) if part.strip()]
 
 
 @lru_cache(maxsize=4096)
 def language(text: str) -> str:
-    """English, unless another language is plain. Names alone often look foreign, so a guess needs a word to back it."""
+    """Its code. CLD2 cannot tell a short text's, or takes it for English, and there the small words decide."""
     prose = "".join(filter(str.isprintable, text[:READ_CHARACTERS]))
-    if (sure := pycld2.detect(prose, isPlainText=True)[2][0][1][:2]) != "un":
-        return "en" if sure == "sc" else sure
-    guess = pycld2.detect(prose, isPlainText=True, bestEffort=True)[2][0][1][:2]
     is_latin = 2 * len(re.findall("[a-zA-Z]", prose)) > sum(map(str.isalpha, prose))
-    return guess if not is_latin or _pattern("common", guess).search(prose) else "en"
+    code = pycld2.detect(prose, isPlainText=True, bestEffort=not is_latin)[2][0][1].partition("-")[0]
+    if code not in ("en", "sco", "un"):
+        return code
+    counts = {code: len(set(_pattern("common", code).findall(prose.lower()))) for code in _cues()["common"]}
+    likeliest = max(counts, key=counts.__getitem__)
+    return likeliest if counts[likeliest] >= 2 * counts["en"] + 2 else "en"
 
 
 def cue(kind: str, text: str) -> re.Pattern[str]:
@@ -86,43 +80,6 @@ def cue(kind: str, text: str) -> re.Pattern[str]:
 def knows_negation(text: str) -> bool:
     """Whether a denial would be seen in this language."""
     return any(language(text) in codes.split(", ") for codes in _cues()["negating"])
-
-
-def debunks(text: str) -> bool:
-    return bool(cue("debunking", text).search(text))
-
-
-def hedges(text: str) -> bool:
-    return text.rstrip('"”’ ').endswith(("?", "？", "؟")) or bool(cue("hedging", text).search(text))
-
-
-def is_denial(text: str) -> bool:
-    return debunks(text) or bool(cue("negating", text).search(text))
-
-
-def affirmed(text: str) -> str:
-    """The claim that a text denies, roughly as those who spread it would put it."""
-    if not is_denial(text):
-        return text
-    debunking, negating = cue("debunking", text), cue("negating", text)
-    claims: list[str] = []
-    for sentence in sentences(text):
-        claim = re.sub(_FINDING.format(debunking.pattern), "", sentence, flags=re.I)
-        frame = _FRAME.match(claim)
-        if frame and any(kind.search(frame[0]) for kind in (debunking, negating, cue("reporting", text))):
-            claim = claim[frame.end() :]
-        if claim == sentence or not _is_short(claim) or not claims:  # nothing is left of "This is false"
-            claims.append(negating.sub("", _CONTRACTED.sub(_auxiliary, claim)))
-    return " ".join(" ".join(claims).split()).lstrip(",:; ") or text
-
-
-def _auxiliary(negated: re.Match[str]) -> str:
-    verb = negated[1] or negated[2] or ""
-    return {"ca": "can", "wo": "will"}.get(verb, verb)
-
-
-def _is_short(sentence: str) -> bool:
-    return len(sentence.split()) < _FEWEST_WORDS and len(sentence.encode()) < 30
 
 
 @cache

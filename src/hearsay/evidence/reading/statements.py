@@ -6,10 +6,10 @@ from typing import TYPE_CHECKING, Any
 
 import polars as pl
 
+from hearsay.evidence.denials import is_denial
 from hearsay.evidence.entries import Entry
 from hearsay.evidence.ratings import holds
 from hearsay.evidence.reading.tables import Row
-from hearsay.evidence.wording import is_denial
 from hearsay.posts.reposts import RT, originals
 from hearsay.posts.table import KEY, iso
 
