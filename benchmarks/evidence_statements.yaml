@@ -1,6 +1,6 @@
 # Model-written denials of stories in PHEME, for fitting how statements are matched. They say nothing of what was true.
-# The ids are of first posts that look alike, and that tell the denied claim (`about`) or do not (`other`): by PHEME's own
-# stories, and model-labelled where a post tells several.
+# The ids are of first posts that look alike, and that tell the denied claim (`about`) or do not (`other`): by PHEME's
+# own stories, and model-labelled where a post tells several.
 - event: charliehebdo
   text: "Ahmed Merabet, a Muslim policeman, was not the first victim of the attack."
   about: [553017543330648064, 552984916070531072, 552984347754897409, 553233728030650368, 553176411541098499,

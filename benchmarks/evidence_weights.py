@@ -9,6 +9,7 @@ from pathlib import Path
 import numpy as np
 import polars as pl
 import yaml
+from scipy.special import logit
 from sklearn.linear_model import LogisticRegression
 
 from benchmarks.evidence_data import data, snopes, tweets
@@ -16,7 +17,7 @@ from hearsay import params, sources
 from hearsay.encoders.encoder import Encoder
 from hearsay.evidence.entries import Entry
 from hearsay.evidence.index import Index, build_index
-from hearsay.evidence.matching import WEIGHTS, Candidate, Claim, Matcher
+from hearsay.evidence.matching import RIVAL_EVEN, RIVAL_WEIGHT, WEIGHTS, Candidate, Claim, Matcher, chance
 from hearsay.posts.threads import build_threads, source_posts
 
 RERANKED, READ = 4, 2  # of each tweet's candidates
@@ -46,6 +47,11 @@ def fit_fact_checks(matcher: Matcher, archive: Index) -> None:
             step(candidates)
         right = [one.passage.entry.id in tweet.checks for tweet, own in zip(train, found, strict=True) for one in own]
         fit(model, candidates, right)
+    without = matcher.first_pass([Claim(tweet.text) for tweet in train], [archive], others=[])
+    for tweet, own in zip(train, without, strict=True):
+        own[:] = [candidate for candidate in own if candidate.passage.entry.id not in tweet.checks]
+    strays = [chance(own[0], own) if own else 0 for own in matcher.refine(without)]
+    print(f"RIVAL_EVEN = {RIVAL_EVEN - logit(np.quantile(strays, 0.95)) / RIVAL_WEIGHT:.1f}")
 
 
 def statement_pairs(

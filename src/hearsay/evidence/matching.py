@@ -48,6 +48,7 @@ MOST_READ, MOST_COMPARED = 8, 5
 PARAPHRASE = 0.85  # the multilingual cosine from which two texts are taken to say the same
 # A fact-check that stands out from the others is likelier to be right than one of many on its subject.
 RIVAL_WEIGHT, RIVAL_RANGE = 0.5, (-4.0, -1.0)
+RIVAL_EVEN = -2.5  # a rival that changes nothing; at this one, 5% of training tweets with no right check get another
 SAME_CLAIM = 0.7  # the cosine from which two fact-checks are no rivals
 
 
@@ -239,7 +240,7 @@ def chance(candidate: Candidate, candidates: Sequence[Candidate]) -> float:
             other for other in candidates if other.passage.entry.claim and other.vector @ candidate.vector < SAME_CLAIM
         )
         rival = next((other.log_odds for other in rivals), -math.inf)
-        log_odds -= RIVAL_WEIGHT * (min(max(rival, RIVAL_RANGE[0]), RIVAL_RANGE[1]) - sum(RIVAL_RANGE) / 2)
+        log_odds -= RIVAL_WEIGHT * (min(max(rival, RIVAL_RANGE[0]), RIVAL_RANGE[1]) - RIVAL_EVEN)
     if candidate.model in ("translation", "same language"):
         log_odds -= ARCHIVE_WEIGHT * candidate.features["archive"]
     return 1 / (1 + math.exp(-log_odds))

@@ -15,6 +15,7 @@ from hearsay.evidence.denials import (
     denies,
     hedges,
     is_denial,
+    is_order,
     negates,
     opens_with_negation,
 )
