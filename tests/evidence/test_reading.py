@@ -125,7 +125,11 @@ def test_a_feeds_items_are_statements_in_plain_text(read):
 def test_a_fact_checkers_headline_is_not_its_own_word(read):
     titles = [CLAIM, f"FALSE: {CLAIM}", "No, the dam has not burst"]
     entries = read(rss("Northmarch Fact Check", *(f"<title>{title}</title>" for title in titles))).entries
-    assert [(e.claim, e.rating, e.text) for e in entries] == [(CLAIM, None, None), (CLAIM, "FALSE", None), (None, None, titles[2])]
+    assert [(e.claim, e.rating, e.text) for e in entries] == [
+        (CLAIM, None, None),
+        (CLAIM, "FALSE", None),
+        (None, None, titles[2]),
+    ]
 
 
 def test_an_export_of_posts_gives_its_authors_own_words(read):
@@ -135,7 +139,12 @@ def test_an_export_of_posts_gives_its_authors_own_words(read):
 
 def test_real_results_of_the_api_are_read_and_their_garbled_rows_named(real_data):
     health, recent = (read_file(real_data / "fact-check-api" / name) for name in ("health.json", "recent.json"))
-    assert (health.tally["kept"], health.tally["rejected"], recent.tally["kept"], recent.tally["rejected"]) == (49, 1, 5, 1)
+    assert (health.tally["kept"], health.tally["rejected"], recent.tally["kept"], recent.tally["rejected"]) == (
+        49,
+        1,
+        5,
+        1,
+    )
     assert [holds(entry.rating) for entry in recent.entries] == [None, None, False, None, False]
 
 
@@ -145,7 +154,10 @@ def test_real_results_of_the_api_are_read_and_their_garbled_rows_named(real_data
         (False, ["Pants on Fire!", "FALSO", "Faux", "Yanlış", "YANLIŞ", "错误", "❌ Fake", "AI-generated", "Not true"]),
         (False, ["User's claim is false.", "This is false", "False. No such policy exists.", "Rating: Mostly False"]),
         (True, ["Mostly True", "Verdadero", "Correct Attribution", "Doğru", "صحيح", "This is true."]),
-        (None, ["Missing context", "Half True", "Partly false", "Misleading. It is false that", "True, but", "Not false"]),
+        (
+            None,
+            ["Missing context", "Half True", "Partly false", "Misleading. It is false that", "True, but", "Not false"],
+        ),
         (None, ["True. But the photo is old", "False?", 'There have been <a href="', "3 of 5", "", None]),
     ],
 )

@@ -86,7 +86,11 @@ def test_a_search_is_paged_and_its_key_is_never_kept_or_shown(folder, site, monk
     site.answers = [page("One", token="next"), (503, {}, b""), page("Two"), (403, {}, b"own-secret is wrong")]
     updating.add(folder, address, LIMITS)
     assert wordings(folder) == ["One", "Two"]
-    assert parse_qs(urlsplit(site.requests[2].path).query) == {"query": ["dam"], "pageSize": ["100"], "pageToken": ["next"]}
+    assert parse_qs(urlsplit(site.requests[2].path).query) == {
+        "query": ["dam"],
+        "pageSize": ["100"],
+        "pageToken": ["next"],
+    }
     assert site.requests[2].headers["X-Goog-Api-Key"] == "own-secret"
     [refused] = updating.update(folder, LIMITS)
     assert "403" in refused.error and "secret" not in refused.error

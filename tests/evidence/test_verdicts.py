@@ -21,7 +21,12 @@ def said(relation, publisher, hour=None, chance=0.9, differs=False, **more):
         ([said("refutes", None, 6), said("confirms", None, 7)], "undecided", None, 2),
         ([said("confirms", "Police", 6), said("related", "Police", 7, differs=True)], None, None, 1),
         ([said("confirms", "Police", 8), said("refutes", "Night shift", 7, by_desk=True)], "likely_false", "desk", 2),
-        ([said("refutes", "Night", 6, by_desk=True), said("confirms", "Day", 7, by_desk=True)], "likely_true", "desk", 1),
+        (
+            [said("refutes", "Night", 6, by_desk=True), said("confirms", "Day", 7, by_desk=True)],
+            "likely_true",
+            "desk",
+            1,
+        ),
     ],
 )
 def test_sources_must_agree_and_a_later_word_replaces_an_earlier(matches, verdict, basis, shown):

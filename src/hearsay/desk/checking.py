@@ -13,11 +13,11 @@ from hearsay.desk.store import lists, log, posts, stories
 from hearsay.desk.store.database import AMONG, Connection, Row
 from hearsay.errors import HearsayError
 from hearsay.evidence.checker import Checker
+from hearsay.evidence.denials import affirmed
 from hearsay.evidence.entries import Entry
 from hearsay.evidence.matching import Claim
 from hearsay.evidence.reading.statements import from_trusted
 from hearsay.evidence.verdicts import CONFIRMED_PRIORITY
-from hearsay.evidence.wording import affirmed
 from hearsay.live.stories import Event, LiveStories
 from hearsay.posts.table import SCHEMA, spell_time
 from hearsay.result import Story, Thread

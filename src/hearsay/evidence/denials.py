@@ -22,7 +22,7 @@ _NO_DENIAL = re.compile(
 )
 _ATTRIBUTION = re.compile(
     r"^(?:\W*(?:breaking(?: news)?|urgent|update|alert|warning|just in|omg|confirmed|unconfirmed)\b)*\W*"
-    r"(?:(?:\w+ ){0,3}?(?:hearing|heard|confirm(?:s|ed)?|says?|saying|said|reports of|word is|looks like)(?: that|:)? )?"
+    r"(?:(?:\w+ ){0,3}?(?:hearing|heard|confirm(?:s|ed)?|says?|saying|said|reports of|word is)(?: that|:)? )?"
     r"|\b(?:apparently|reportedly|allegedly) |, (?:\w+ ){1,3}(?:says?|said|confirms?)\W*$|,? according to .*|, says .*",
     re.I,
 )
