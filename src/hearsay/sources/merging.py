@@ -122,10 +122,10 @@ def _one_of_each(posts: pl.DataFrame, ledger: Ledger) -> pl.DataFrame:
     copies = posts.filter(repeated)
     if copies.is_empty():
         return posts.drop("arrival")
-    every = pl.col("id").is_not_null()
-    read = ~pl.col("context") if "context" in rest else every
-    latest = pl.col("updated").eq_missing(pl.col("updated").max().over(key)) if "updated" in rest else every
-    copies, latest, edited = copies.with_columns(latest=latest), pl.col("latest"), ~pl.col("latest").all()
+    read = ~pl.col("context") if "context" in rest else pl.col("id").is_not_null()
+    newest = pl.col("updated").eq_missing(pl.col("updated").max().over(key)) if "updated" in rest else pl.lit(True)
+    copies, latest = copies.with_columns(read=read, latest=newest), pl.col("latest")
+    read, edited = pl.col("read"), ~latest.all()
     longest = [pl.col("text").str.len_chars()] if "text" in rest else []
     fullest = pl.sum_horizontal(pl.col(rest).is_not_null())
     differing = [pl.col(name).filter(read, latest).drop_nulls().n_unique() > 1 for name in _CONTENT if name in rest]

@@ -1,5 +1,6 @@
 """JSON objects as rows: each is a platform's, a wrapper around others, or a row of a table."""
 
+import gc
 import json
 import re
 from collections import defaultdict
@@ -42,22 +43,28 @@ def read_texts(texts: Sequence[Any], lines: Sequence[int], ledger: Ledger) -> It
     with suppress(ValueError, RecursionError):
         if texts and len(middle := texts[len(texts) // 2]) * len(texts) > _WORTH_PRUNING and not ledger.options.columns:
             shape = shape_of(msgspec.json.decode(middle))
-    pruned = shape and shape.paths and _decoded(texts, fields(shape))
-    for place in harvest.take(shape, pruned, lines) if shape and pruned else range(len(texts)):
+    rest = _take_pruned(harvest, shape, texts, lines) if shape and shape.paths else range(len(texts))
+    for place in rest:
         harvest.add_text(bytes(texts[place]), lines[place])
     yield from harvest.batches()
 
 
-def _decoded(texts: Sequence[Any], kind: Any) -> Found:
-    """A line that does not fit is an empty object."""
-    objects: list[Any] = []
-    rest = map(msgspec.json.Decoder(kind).decode, texts)
-    while len(objects) < len(texts):
-        try:
-            objects.extend(rest)
-        except (ValueError, RecursionError):
-            objects.append(kind())
-    return Found(objects)
+def _take_pruned(harvest: "Harvest", shape: Shape, texts: Sequence[Any], lines: Sequence[int]) -> Sequence[int]:
+    """A line that does not fit is an empty object. None of them has a cycle, so the collector need not walk them."""
+    objects, kind, collecting = list[Any](), fields(shape), gc.isenabled()
+    decoded = map(msgspec.json.Decoder(kind).decode, texts)
+    gc.disable()
+    try:
+        while len(objects) < len(texts):
+            try:
+                objects.extend(decoded)
+            except (ValueError, RecursionError):
+                objects.append(kind())
+        return harvest.take(shape, Found(objects), lines)
+    finally:
+        objects.clear()
+        if collecting:
+            gc.enable()
 
 
 class Harvest:
