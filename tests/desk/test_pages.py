@@ -104,7 +104,9 @@ def test_a_webhook_gets_each_alert_once_as_text_even_after_a_refusal(shift, chan
 
 
 def test_the_report_says_what_is_open_settled_and_still_spreading(shift):
-    shift.tell(a="Dam has burst", b="Bridge is closed", c="Sharks seen in town", d="Sharks, really", e="Lunch was good")
+    shift.tell(
+        a="Dam has burst", b="Bridge is closed", c="Sharks seen in town", d="Sharks? That is fake", e="Lunch was good"
+    )
     with shift.store.writing() as db:
         db.remember("behind", 600)
     shift.patch("a", status="false", note="The engineer walked it", by="Ana")
@@ -115,13 +117,14 @@ def test_the_report_says_what_is_open_settled_and_still_spreading(shift):
     shift.send(shift.post("f", "Dam has burst!"), shift.post("g", "This is fake", parent_id="a"))
     shift.form("/assess", text="The river is falling.")
 
-    opening, _, open_rumours, settled, spreading = shift.client.get("/report.md").text.split("\n## ")
+    opening, happened, open_rumours, settled, spreading = shift.client.get("/report.md").text.split("\n## ")
     assert "From 7 posts" in opening and "The river is falling." in opening
     assert re.findall("“(\\w+).*\\. (.*)\\.", open_rumours) == [
         ("Bridge", "Being checked (Ben)"),
         ("Sharks", "Not checked yet"),
     ]
     assert re.search(r"\*\*False:\*\* “Dam has burst” Decided by Ana at .*: The engineer walked it", settled)
+    assert "“Dam has burst” (False)" in happened
     assert "Posted 1 time since it was refuted" in spreading
     assert "Dam" not in shift.client.get("/report.md?from=2020-01-01T00:00&to=2020-01-02T00:00").text
     assert shift.client.get("/report?from=yesterday").status_code == 422

@@ -104,9 +104,18 @@ def in_hand(db: Connection, since: float, most: int, skipped: int = 0) -> list[i
 
 
 def unchecked(db: Connection, start: float, end: float, most: int) -> list[int]:
-    """The stories of a period that nothing settles and nobody has taken up. A lone post is not yet a rumour."""
-    where = "posts > 0 AND posts > 1 AND status = 'new' AND owner IS NULL AND verdict IN ('undecided', 'unverified')"
-    return _numbers(db, f"{where} AND last_seen >= ? AND first_seen <= ?", [start, end], most, 0, "stories_by_priority")
+    """The disputed or alerted stories of a period that nothing settles and nobody has taken up."""
+    where = (
+        "posts > 0 AND status = 'new' AND owner IS NULL AND verdict IN ('undecided', 'unverified') AND last_seen >= ? "
+        "AND first_seen <= ? AND (disputed AND posts > 1 OR number IN (SELECT story FROM alerts))"
+    )
+    return _numbers(db, where, [start, end], most, 0, "stories_by_priority")
+
+
+def largest(db: Connection, start: float, end: float, most: int) -> list[int]:
+    """Of those that began in a period."""
+    began = "SELECT number FROM stories WHERE posts > 2 AND status != 'ignored' AND first_seen BETWEEN ? AND ?"
+    return db.column(f"{began} ORDER BY posts DESC LIMIT ?", start, end, most)
 
 
 def settled(db: Connection, start: float, end: float) -> list[int]:

@@ -14,10 +14,11 @@ from hearsay.desk.web.now import draw
 from hearsay.desk.web.visit import Visit
 from hearsay.durations import HOUR
 from hearsay.errors import InputError
+from hearsay.report.timeline import Chart
 from hearsay.report.wording import web_link
 
 USUAL_PERIOD = 12 * HOUR
-EPISODES = 6
+HAPPENINGS = 6
 OPEN_RUMOURS = 8  # or all that are in hand, if they are more
 MOMENTS = 1_000
 _MARKDOWN = re.compile(
@@ -49,9 +50,9 @@ def _contents(visit: Visit, db: Connection) -> dict[str, Any]:
     until = db.now() if chosen is None else chosen  # an archive is decided on long after its last post
 
     charts = draw(db, start, end - 1, visit.zone, MOMENTS)
-    largest = sorted((mark for chart in charts for mark in chart.marks), key=lambda mark: -mark.episode.posts)
     settled = lists.read(db, lists.settled(db, start, until))
-    in_hand = [story for story in lists.in_hand(db, 0, -1) if story not in {each["number"] for each in settled}]
+    numbers = {story["number"] for story in settled}
+    in_hand = [story for story in lists.in_hand(db, 0, -1) if story not in numbers]
     unseen = lists.unchecked(db, start, end, max(3, OPEN_RUMOURS - len(in_hand)))
     assessments = [entry for entry in log.standing(db, "assessment") if entry["time"] >= start]
     counted = "SELECT total(posts) FROM volume WHERE slot >= ? AND slot < ?"
@@ -62,12 +63,33 @@ def _contents(visit: Visit, db: Connection) -> dict[str, Any]:
         "posts": int(db.value(counted, int(start // SLOT), end / SLOT)),
         "assessment": assessments[-1] if assessments and assessments[-1]["value"] else None,
         "charts": charts,
-        "episodes": sorted(largest[:EPISODES], key=lambda mark: mark.episode.start),
+        "happenings": _happenings(db, charts, start, end),
         "in_hand": [story for story in lists.read(db, in_hand) if _seconds(story["first_seen"]) <= end],
         "unseen": lists.read(db, unseen),
         "settled": settled,
         "spreading": sorted((story for story in spreading if story["lately"]), key=lambda story: -story["lately"]),
     }
+
+
+def _happenings(db: Connection, charts: list[Chart], start: float, end: float) -> list[Row]:
+    """The largest episodes, and where they are few, the largest stories, in order of time.
+
+    Each has its story, so that one that was found false never stands here unmarked.
+    """
+    found: dict[object, Row] = {}
+    for mark in sorted((mark for chart in charts for mark in chart.marks), key=lambda mark: -mark.episode.posts):
+        if len(found) < HAPPENINGS:
+            text = mark.episode.headline
+            lines = (line for moment in mark.episode.moments for line in moment["summary"] if line["text"] == text)
+            name = next((line.get("story") for line in lines), None)
+            story = lists.read(db, [lists.find(db, name, mark.episode.event or "")])[0] if name else None
+            happening = {"time": mark.episode.start, "text": text, "mark": mark, "story": story}
+            found.setdefault(story["number"] if story else text, happening)
+    for story in lists.read(db, lists.largest(db, start, end, HAPPENINGS)):
+        if len(found) < HAPPENINGS:
+            happening = {"time": story["first_seen"], "text": story["headline"], "mark": None, "story": story}
+            found.setdefault(story["number"], happening)
+    return sorted(found.values(), key=lambda happening: happening["time"])
 
 
 def _with_repeats(db: Connection, story: Row, end: float) -> Row:
