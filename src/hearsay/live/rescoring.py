@@ -17,10 +17,10 @@ from hearsay.stories.held import Node, as_threaded, in_order
 from hearsay.stories.ids import Changes
 from hearsay.stories.update import Stories, evenly
 
-NEAREST = 3  # stories whose scores a change may move, and that are read for a score
+NEAREST = 5  # stories whose scores a change may move, and that are read for a score
 LEAST_COSINE = 0.4
 READ_POSTS = 400  # of a story that is scored, beside its new ones
-NEIGHBOUR_POSTS = 40  # of one that is only near it
+NEIGHBOUR_POSTS = 100  # of one that is only near it
 
 
 def rescore(
