@@ -81,7 +81,8 @@ class LiveStories:
         updates = []
         for event, part in _by_event(posts).items():
             stories = self._stories(event)
-            changes, touched = stories.update(part, (), partial(self._encode, vectors or {}), known.get(event))
+            encode = partial(self._encode, vectors or {})
+            changes, touched = stories.update(without_duplicates(part), (), encode, known.get(event))
             if any(changes):
                 updates.append(self._scored(stories, changes, touched))
         return updates
