@@ -86,3 +86,10 @@ def test_a_sheet_that_cannot_be_applied_is_refused(tmp_path, content, message):
     (tmp_path / "stories").write_text(content)
     with pytest.raises(InputError, match=message):
         apply_labels(POSTS, tmp_path / "stories")
+
+
+def test_a_made_id_from_before_a_column_was_recognised_finds_its_post(tmp_path):
+    rows = [{"date": 5, "text": "Bridge down", "authorName": "Ann"}, {"date": 6, "text": "Stay safe"}]
+    before = read([{"date": 5, "text": "Bridge down"}]).posts["id"][0]
+    (tmp_path / "stories.csv").write_text(f"story,threads,rumour,veracity\n{before},{before},yes,\n")
+    assert apply_labels(read(rows).posts, tmp_path / "stories.csv")["rumour"].to_list() == [True, None]

@@ -15,6 +15,7 @@ from hearsay.sources.files import ZIP
 from hearsay.sources.formats import delimited
 from hearsay.sources.formats.cells import read_labels, tidy
 from hearsay.sources.formats.columns import spelling
+from hearsay.sources.formats.ids import MADE
 from hearsay.sources.formats.tables import LINE
 from hearsay.sources.formats.writing import unguard
 from hearsay.sources.ledger import Ledger, ReadOptions, quoted
@@ -61,6 +62,7 @@ def apply_labels(posts: pl.DataFrame, path: Path) -> pl.DataFrame:
         raise InputError(f"{path} has no labels. Fill in its rumour or veracity column.")
     labels = _by_thread(rows, ledger)
     if not labels["id"].is_in(posts["id"].implode()).all():
+        labels = _with_todays_ids(labels, posts)
         # A thread may begin with an original that only its reposts show.
         rebuilt = fold_reposts(posts, originals(posts)).join(posts, on=KEY, how="anti", nulls_equal=True)
         posts = pl.concat([posts, rebuilt.join(labels, on="id", how="semi").select(posts.columns)])
@@ -117,6 +119,13 @@ def _by_thread(rows: pl.DataFrame, ledger: Ledger) -> pl.DataFrame:
 
 def _threads(story: str | None, listed: str | None) -> list[str]:
     return [unquote(cell.removeprefix(_ID_MARK)) for cell in (listed or story or "").split()]
+
+
+def _with_todays_ids(labels: pl.DataFrame, posts: pl.DataFrame) -> pl.DataFrame:
+    """A made id changes when more of an export's columns are read, but the time in it may still name one post."""
+    alone = posts.filter(pl.col("time").is_unique()).select(pl.col("time").dt.epoch("s").cast(pl.String), "id")
+    second = pl.when(~pl.col("id").is_in(posts["id"].implode())).then(pl.col("id").str.extract(rf"^{MADE}(-?\d+)-\d+$"))
+    return labels.with_columns(id=second.replace_strict(*alone, default=pl.col("id"), return_dtype=pl.String))
 
 
 def _with_events(labels: pl.DataFrame, posts: pl.DataFrame, ledger: Ledger) -> pl.DataFrame:
