@@ -51,7 +51,7 @@ def analyse(
     check_choices(params)
     ingested = ingest([located(path, folder) for path in files], as_mapping(reading))
     working, given = Folder(folder.resolve()), [located(path, folder) for path in evidence or []]
-    checker = Checker.open(working, params, Encoder(params.encoder), given, ReadOptions(**reading or {}))
+    checker = Checker.open(working, params, Encoder(params.encoder), given, ReadOptions(**as_mapping(reading)))
     return analyse_and_report(
         working, ingested, params, output and located(output, folder), checker.trusting(trust or [])
     )

@@ -10,6 +10,7 @@ import numpy as np
 import polars as pl
 from prefect.artifacts import create_table_artifact
 
+from hearsay.desk.labels import store_in
 from hearsay.encoders.cache import CachedEncoder
 from hearsay.encoders.encoder import Embeddings, Encoder
 from hearsay.encoders.pretrained import ENGLISH, MULTILINGUAL, Pretrained
@@ -48,6 +49,15 @@ def ingest(files: Sequence[Path], reading: dict[str, Any] | None = None, labels:
     posts, tally = datasets.read_labelled(files, reading or {}, labels)
     log.info(f"Ingest: {tally['kept']:,} posts, {tally['duplicates']:,} duplicates, {tally['rejected']:,} rejected")
     return Ingested(posts, tally, table_hash(posts))
+
+
+def with_desk(folder: Folder, ingested: Ingested, params: Params) -> Ingested:
+    """The decisions of the folder's desk are labels too. The papers' protocols keep to their own events."""
+    if params.experiment.protocol != "events" or not (store := store_in(folder.root)):
+        return ingested
+    posts = _with_decisions(ingested.posts, store)
+    log.info(f"Desk: {len(posts) - len(ingested.posts):,} more posts, with its decisions as labels")
+    return Ingested(posts, ingested.tally, table_hash(posts))
 
 
 def validate(folder: Folder, ingested: Ingested, params: Params) -> Validated:
@@ -90,6 +100,9 @@ class FlowEncoder(CachedEncoder):
         if advance:
             advance(len(texts))
         return np.concatenate(vectors)
+
+
+_with_decisions = step(datasets.with_decisions, name="the desk's decisions")
 
 
 @cache

@@ -24,7 +24,7 @@ COMMANDS = {
     "reading": ["convert", "fetch"],
     "serving": ["serve"],
     "training": ["run", "train"],
-    "reviewing": ["evaluate", "compare", "promote"],
+    "reviewing": ["evaluate", "monitor", "compare", "promote"],
     "pages": ["ui", "deploy"],
     "papers": ["tune", "reproduce"],
     "study": ["study"],

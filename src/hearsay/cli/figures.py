@@ -82,6 +82,17 @@ def comparison(result: dict[str, Any]) -> Iterator[str]:
         yield from _table([[about, "first", "second"], *changes]) if changes else [f"\nNo difference in {about}."]
 
 
+def monitoring(result: dict[str, Any]) -> Iterator[str]:
+    metrics = result["metrics"]
+    yield f"\n{result['name']}: MLflow run {result['run']}"
+    rows = [
+        [name, f"{value:,}" if isinstance(value, int) else _figure(value), _figure(metrics.get(f"{name}_in_training"))]
+        for name, value in metrics.items()
+        if not name.endswith("_in_training")
+    ]
+    yield from _table([["", "now", "in training"], *rows])
+
+
 def point_to_pages(folder: Folder) -> None:
     place = "" if folder.root == Path.cwd() else f" -C {shlex.quote(_near(folder.root))}"
     say(f"Open MLflow and Prefect with: hearsay ui{place}")

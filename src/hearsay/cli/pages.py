@@ -30,11 +30,10 @@ def ui(
 
 def deploy(
     context: typer.Context,
-    name: Annotated[
-        str, typer.Option(help="The deployments become run/NAME, train/NAME, analyse/NAME and update-evidence/NAME.")
-    ] = "hearsay",
+    name: Annotated[str, typer.Option(help="The deployments become run/NAME, train/NAME, and so on.")] = "hearsay",
     cron: Annotated[str | None, typer.Option(help="When to start `run`, in UTC, such as '0 3 * * *'.")] = None,
     evidence_cron: Annotated[str | None, typer.Option(help="When to update the evidence's feeds.")] = None,
+    monitor_cron: Annotated[str | None, typer.Option(help="When to start `monitor`, such as '0 * * * *'.")] = None,
     mlflow_port: MlflowPort = 5000,
     prefect_port: PrefectPort = 4200,
     directory: options.Directory = None,
@@ -47,7 +46,7 @@ def deploy(
         from hearsay.flows.servers.deployments import serve_deployments
 
         say(f"Start a run from Prefect's page, or with: {_first_command(folder, name, prefect_port)}")
-        serve_deployments(folder, name, cron, evidence_cron)
+        serve_deployments(folder, name, {"run": cron, "update-evidence": evidence_cron, "monitor": monitor_cron})
 
 
 def _first_command(folder: "Folder", name: str, prefect_port: int) -> str:

@@ -1,10 +1,11 @@
-"""`evaluate`, `compare` and `promote`."""
+"""`evaluate`, `monitor`, `compare` and `promote`."""
 
+from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from hearsay.cli import options
+from hearsay.cli import launching, options
 
 Run = Annotated[str, typer.Argument(help="An MLflow run: the start of its id, or any part of its name.")]
 
@@ -30,6 +31,26 @@ def evaluate(
     posts, tally = read_labelled(files, options.how_to_read(columns, encoding, timezone, day_first), labels)
     result = {"input": tally, **evaluate_champion(folder, posts, params.load(folder.root))}
     figures.show(result, as_json, figures.experiment, figures.overlap)
+
+
+def monitor(
+    context: typer.Context,
+    files: Annotated[list[Path] | None, typer.Argument(help="Posts to measure, in place of the desk's.")] = None,
+    columns: options.Columns = None,
+    encoding: options.Encoding = None,
+    timezone: options.Timezone = None,
+    day_first: options.DayFirst = None,
+    as_json: options.Json = False,
+    directory: options.Directory = None,
+) -> None:
+    """Log how far the posts have drifted from the training data, and how the desk judged the first stories."""
+    folder = options.working_folder(context, directory)
+    with launching.flows_recorded(folder):
+        from hearsay.cli import figures
+        from hearsay.flows.monitor import monitor as flow
+
+        result = flow(files, folder.root, dict(options.how_to_read(columns, encoding, timezone, day_first)))
+    figures.show(result, as_json, figures.monitoring)
 
 
 def compare(

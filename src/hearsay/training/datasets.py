@@ -9,14 +9,17 @@ import numpy as np
 import polars as pl
 
 from hearsay import sample, sources
+from hearsay.desk.labels import labelled_posts
 from hearsay.encoders.encoder import Embeddings, Encoder
 from hearsay.errors import InputError
 from hearsay.evaluation import splits
 from hearsay.folder import Folder
 from hearsay.params.experiment import Experiment
+from hearsay.posts.table import KEY
 from hearsay.posts.threads import source_posts
 from hearsay.result import InputTally
 from hearsay.sources.labels import apply_labels
+from hearsay.sources.merging import in_order
 from hearsay.training.provenance import table_hash
 
 SAMPLE = "sample.jsonl"  # where `--sample` leaves its posts, in a working folder of its own
@@ -63,6 +66,17 @@ def read_labelled(
     """The posts of the files, with the labels of a report's filled-in stories.csv on top."""
     read = sources.read(list(files), sources.ReadOptions(**how))
     return apply_labels(read.posts, labels) if labels else read.posts, read.tally
+
+
+def with_decisions(posts: pl.DataFrame, store: Path) -> pl.DataFrame:
+    """With the posts of each event on which a desk has decided a story. A label in a file comes before the desk's."""
+    decided = labelled_posts(store).filter(splits.has_label.any().over("event"))
+    labels = decided.select(*KEY, desk_rumour="rumour", desk_veracity="veracity")
+    is_blank = pl.col("rumour").is_null() & pl.col("veracity").is_null()
+    shared = posts.join(labels, KEY, "left", nulls_equal=True).with_columns(
+        pl.when(is_blank).then(f"desk_{name}").otherwise(name).alias(name) for name in ("rumour", "veracity")
+    )
+    return in_order(pl.concat([shared.select(posts.columns), decided.join(posts, KEY, "anti", nulls_equal=True)]))
 
 
 def taking_part(threaded: pl.DataFrame, protocol: str) -> pl.DataFrame:

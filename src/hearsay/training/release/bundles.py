@@ -27,6 +27,7 @@ from hearsay.scoring.scores import Predictor, Scores
 from hearsay.stories.layout import thread_numbers
 from hearsay.training import datasets
 from hearsay.training.models import fitter
+from hearsay.training.monitoring import drift
 from hearsay.training.provenance import files_hash
 from hearsay.training.release import card
 from hearsay.training.tracking.experiments import Experiment
@@ -88,6 +89,7 @@ def assemble(bundle: Path, experiment: Experiment, dataset: datasets.Dataset, pa
     )
     stances.sort("event", "id").write_csv(bundle / HELD_OUT_STANCES)
     (bundle / TRAINED_ON).write_text("\n".join(sorted(fingerprints(threaded))) + "\n")
+    (bundle / drift.FILE).write_bytes(msgspec.json.encode(drift.profile(threaded, dataset.embeddings)))
     version = _version(bundle)
     manifest = Manifest(
         name=params.experiment.model,
@@ -124,11 +126,13 @@ def _version(bundle: Path) -> str:
     return files_hash(*model_files(bundle))[:8]
 
 
+def held_out_threads(directory: Path) -> pl.DataFrame:
+    threads = pl.read_csv((directory / HELD_OUT).read_bytes(), infer_schema=False)
+    return threads.cast(dict.fromkeys([*CHANCES, "priority"], pl.Float64))
+
+
 def held_out_scores(bundle: Path) -> Scores:
-    threads, stances = (
-        pl.read_csv((bundle / name).read_bytes(), infer_schema=False) for name in (HELD_OUT, HELD_OUT_STANCES)
-    )
-    return Scores(threads.cast(dict.fromkeys([*CHANCES, "priority"], pl.Float64)), stances)
+    return Scores(held_out_threads(bundle), pl.read_csv((bundle / HELD_OUT_STANCES).read_bytes(), infer_schema=False))
 
 
 def threads_trained_on(bundle: Path, threaded: pl.DataFrame) -> pl.DataFrame:

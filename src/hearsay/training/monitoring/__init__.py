@@ -1,0 +1,1 @@
+"""How the champion is doing in use."""

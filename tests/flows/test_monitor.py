@@ -1,0 +1,48 @@
+"""Learning from a shift: a real desk takes one event, and its team decides some stories."""
+
+import json
+
+import httpx
+import polars as pl
+import pytest
+
+from hearsay import sample
+from hearsay.errors import InputError
+from hearsay.training import tracking
+
+
+def test_monitor_and_train_read_a_running_desk(folder, start, hearsay, free_port, eventually):
+    event = sample.posts().filter(event=sample.posts()["event"].max()).head(400)
+    posts = json.loads(event.select("id", "time", "text", "parent_id", "event").write_json())
+    desk = start("hearsay", "desk", "--port", port := free_port(), cwd=folder.root)
+    assert any("The desk is at" in line for line in desk.stderr)
+    with httpx.Client(
+        base_url=f"http://127.0.0.1:{port}", timeout=120, transport=httpx.HTTPTransport(retries=9)
+    ) as api:
+        api.post("/api/posts", json={"posts": posts}).raise_for_status()
+        stories = eventually(lambda: api.get("/api/stories").json()["stories"])
+        for story, status in zip(stories, ["false", "true", "unverified", "not_rumour", "checking"], strict=False):
+            api.patch(f"/api/stories/{story['id']}", json={"status": status}).raise_for_status()
+
+    result = hearsay(folder, "monitor", "--json").result
+    assert tracking.find_run(folder, result["run"]).data.metrics == result["metrics"]
+    assert [result["metrics"][name] for name in ("decided", "top_decided", "top_false_or_unverified")] == [4, 4, 0.5]
+    assert 0 < result["metrics"]["drift_rumour"] < 1
+
+    trained = hearsay(folder, "train", folder.root / "posts.jsonl", "--model", "majority", "--json").result
+    assert f"veracity_f1_unverified/{event['event'][0]}" in trained["metrics"]
+    desk.terminate()
+
+
+def test_posts_on_another_subject_have_drifted_and_the_training_posts_have_not(first_run, hearsay, tmp_path):
+    same = hearsay(first_run.folder, "monitor", first_run.folder.root / "sample.jsonl", "--json").result["metrics"]
+    recipes = [f"Whisk {number} eggs with sugar, then bake the sponge until golden" for number in range(40)]
+    pl.DataFrame({"id": range(40), "time": "2026-01-01T10:00Z", "text": recipes}).write_csv(tmp_path / "cakes.csv")
+    other = hearsay(first_run.folder, "monitor", tmp_path / "cakes.csv", "--json").result["metrics"]
+    assert same["drift_topic"] < 0.01 < same["drift_topic_in_training"] < other["drift_topic"]
+    assert other["share_replies"] == 0 < other["share_replies_in_training"] == same["share_replies"]
+
+
+def test_monitor_needs_a_desk_or_files(folder, hearsay):
+    with pytest.raises(InputError, match="no desk"):
+        hearsay(folder, "monitor")
