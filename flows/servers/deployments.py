@@ -18,7 +18,7 @@ TEXT = ("reading", "settings")  # given as text, so that the form opens with a b
 
 
 def serve_deployments(folder: Folder, name: str, crons: dict[str, str | None]) -> None:
-    """Register NAME as a deployment of each flow, on its schedule in `crons`, and carry out their runs until stopped."""
+    """Register NAME as a deployment of each flow, scheduled by `crons`, and carry out their runs until stopped."""
     try:
         deployments = [
             flow.to_deployment(
