@@ -1,8 +1,8 @@
 """What static vectors do to the first stories. Run it in a folder where `hearsay fetch` has been run.
 
-python -m benchmarks.screening prints the table of docs/languages.md. The Boston stream is too short to be screened by
-default, so the least number of posts to read in full is lifted. The full-precision encoder shows how far the list
-moves for a change that does not matter.
+python -m benchmarks.screening prints a table. The Boston stream is too short to be screened by default, so the least
+number of posts to read in full is lifted. The full-precision encoder shows how far the list moves for a change that
+does not matter.
 """
 
 from pathlib import Path
