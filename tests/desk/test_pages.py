@@ -163,7 +163,9 @@ def test_with_a_token_people_sign_in_and_programs_send_it(open_shift):
     shift = open_shift(token="sesame")
     client = shift.client
     assert (client.get("/readyz").status_code, client.get("/api/stories").status_code) == (200, 401)
-    assert client.get("/api/stories", headers={"Authorization": "Bearer sesame"}).status_code == 200
+    for path in "/api/stories", "/decisions.csv":
+        assert client.get(path, headers={"Authorization": "Bearer guess"}).status_code == 401
+        assert client.get(path, headers={"Authorization": "Bearer sesame"}).raise_for_status().url.path == path
     for path in "/", "/report.md", "/decisions.csv":
         assert client.get(path).url.path == "/sign-in"
     assert client.post("/watch", data={"q": "dam"}).url.path == "/sign-in"

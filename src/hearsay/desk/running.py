@@ -115,6 +115,10 @@ class Desk:
             forgotten = posts.forget(db, db.now() - seconds(self.params.desk.retention))
         return 0.2 if forgotten == posts.FORGOTTEN_AT_ONCE else 2
 
+    @property
+    def is_restoring(self) -> bool:
+        return self._updater is None
+
     def waiting(self) -> int:
         """About how many posts have no story yet."""
         with self.store.reading() as db:

@@ -15,6 +15,7 @@ from hearsay.desk import alerts
 from hearsay.desk.checking import Checks
 from hearsay.desk.store import lists, log, posts, stories, timeline
 from hearsay.desk.store.database import AMONG, Connection, Row, Store
+from hearsay.errors import InputError
 from hearsay.live.stories import Event, LiveStories, Update
 from hearsay.live.stream import Stream
 from hearsay.params import Params
@@ -98,7 +99,7 @@ class Updater:
             updates += self._score_again(work.stale)
             if len(work.posts):
                 updates += self._recall_answered(work.posts) + self._live.update(work.posts)
-            moments = self._stream.push(work.posts, db.now()) if len(work.posts) else self._stream.tick(db.now())
+            moments = self._moments(work.posts)
             due = self._checks.refresh(db, work.posts, {row["id"] for row in work.removed}, self._live)
             stamp, checked_with = self._checks.stamp(), db.recall("evidence")
             if is_new_evidence := checked_with not in (stamp, None):
@@ -157,12 +158,19 @@ class Updater:
         stories.recount(db, touched)
         return touched
 
+    def _moments(self, new: pl.DataFrame) -> list[Moment]:
+        try:
+            return self._stream.push(new, self._db.now()) if len(new) else self._stream.tick(self._db.now())
+        except InputError:  # more events or open windows than a stream may have, which must not hold up the stories
+            self._stream = Stream(self._params)
+            return []
+
     def _restore(self) -> list[Update]:
         db = self._db
         last = db.value("SELECT max(post) FROM placements") or 0
         for first in range(max(0, last - WARMING_POSTS), last, 10_000):
             seen = posts.load(db, "number > ? AND number <= ?", first, min(last, first + 10_000))
-            self._stream.push(seen, db.now())  # its moments are in the store
+            self._moments(seen)  # which are in the store already
         pinned = db.column("SELECT number FROM stories WHERE pinned AND +posts > 0")
         latest = self._recall("post > ?", last - self._params.live.history)
         return latest + self._recall(_RECALLED.format("", 3), pinned)

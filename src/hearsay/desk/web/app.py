@@ -109,7 +109,7 @@ class _Door:
         try:
             self._check_caller(request)
             if self._guard.token and not (is_open or visit.name):
-                if not is_call:
+                if not (is_call or (request.method == "GET" and "authorization" in request.headers)):
                     back = visit.here() if request.method == "GET" else "/"
                     return RedirectResponse(f"/sign-in?{urlencode({'back': back})}", 303, HEADERS)
                 self._guard.check_token(request.headers)
