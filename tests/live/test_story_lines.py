@@ -1,6 +1,7 @@
 """`watch --verify`, run in this process until its file has nothing new."""
 
 import json
+from datetime import UTC, datetime
 
 import pytest
 
@@ -92,3 +93,20 @@ def test_the_history_is_bounded_and_forgetting_is_no_removal(watch, tmp_path):
 def test_a_story_is_printed_again_when_its_text_is_edited(watch):
     printed = watch([*FIRST, CLOSING], [post("1", 0, "zebulon found", updated=START + 400), post("6", 660, "rain")])
     assert "zebulon found" in [story["headline"] for story in printed[-2]["stories"]]
+
+
+def test_a_closed_bluesky_account_leaves_the_stories_and_the_state(watch, tmp_path):
+    def event(name, offset, **body):
+        return {"did": f"did:plc:{name}", "time_us": (START + offset) * 10**6, **body}
+
+    def posted(account, offset, text):
+        created = datetime.fromtimestamp(START + offset, UTC).isoformat()
+        record = {"$type": "app.bsky.feed.post", "text": text, "createdAt": created}
+        commit = {"operation": "create", "collection": "app.bsky.feed.post", "rkey": str(offset), "record": record}
+        return event(account, offset, kind="commit", commit=commit)
+
+    closed = event("ann", 400, kind="account", account={"active": False, "did": "did:plc:ann", "status": "deleted"})
+    posts = [posted("ann", 0, "zebulon absconded"), posted("bob", 1, "rain"), posted("bob", 2, "rain")]
+    printed = watch([*posts, posted("ann", 360, "zebulon again")], [closed])
+    assert printed[-1]["removed"] == ["at://did:plc:ann/app.bsky.feed.post/0"]
+    assert "zebulon" not in (tmp_path / "state").read_text()
