@@ -18,8 +18,10 @@ from hearsay.encoders.encoder import Encoder
 from hearsay.flows.servers.engine import prefect_api
 from hearsay.folder import Folder
 from hearsay.posts.threads import build_threads
+from hearsay.scoring.champion import read_manifest
 from hearsay.sources import write_posts
 from hearsay.training import datasets, tracking
+from hearsay.training.release import installing
 
 QUICK_PARAMS = """
 hearsay: 1
@@ -55,6 +57,18 @@ def first_run(start, tmp_path_factory):
     return SimpleNamespace(
         outer=outer, folder=Folder(outer / "runs" / "sample"), result=json.loads(printed), progress=progress
     )
+
+
+@pytest.fixture
+def promoted(first_run, folder):
+    """A folder whose champion is the first run's model, whatever the rule made of it."""
+    bundle = shutil.copytree(
+        first_run.folder.runs / "artifacts" / first_run.result["run"] / "artifacts" / "model", folder.root / "bundle"
+    )
+    installing.install(bundle, manifest := read_manifest(bundle), folder.models)
+    installing.tidy(folder.models, manifest)
+    shutil.copytree(first_run.folder.cache / "embeddings", folder.cache / "embeddings")
+    return folder
 
 
 @pytest.fixture(scope="session")

@@ -34,11 +34,11 @@ def test_monitor_and_train_read_a_running_desk(folder, start, hearsay, free_port
     desk.terminate()
 
 
-def test_posts_on_another_subject_have_drifted_and_the_training_posts_have_not(first_run, hearsay, tmp_path):
-    same = hearsay(first_run.folder, "monitor", first_run.folder.root / "sample.jsonl", "--json").result["metrics"]
+def test_posts_on_another_subject_have_drifted_and_the_training_posts_have_not(first_run, promoted, hearsay, tmp_path):
+    same = hearsay(promoted, "monitor", first_run.folder.root / "sample.jsonl", "--json").result["metrics"]
     recipes = [f"Whisk {number} eggs with sugar, then bake the sponge until golden" for number in range(40)]
     pl.DataFrame({"id": range(40), "time": "2026-01-01T10:00Z", "text": recipes}).write_csv(tmp_path / "cakes.csv")
-    other = hearsay(first_run.folder, "monitor", tmp_path / "cakes.csv", "--json").result["metrics"]
+    other = hearsay(promoted, "monitor", tmp_path / "cakes.csv", "--json").result["metrics"]
     assert same["drift_topic"] < 0.01 < same["drift_topic_in_training"] < other["drift_topic"]
     assert other["share_replies"] == 0 < other["share_replies_in_training"] == same["share_replies"]
 

@@ -48,10 +48,16 @@ def nothing_shipped(monkeypatch, tmp_path):
     monkeypatch.setattr(promotion, "shipped", lambda name: tmp_path / name)
 
 
+@pytest.fixture(scope="module")
+def export(tmp_path_factory):
+    """A model of the sample that is trained already."""
+    [trained] = (Path(__file__).parents[1] / "released" / "default-champion" / "models").glob("verifier-*")
+    return Path(shutil.make_archive(tmp_path_factory.mktemp("export") / "model", "zip", trained))
+
+
 @pytest.fixture
-def challenge(first_run, folder, dataset):
+def challenge(export, folder, dataset):
     """Offers a model that is right on the given share of threads, and clears the given share."""
-    [exported] = first_run.folder.cache.glob("exports/[!.]*")
 
     def challenge(
         right, veracity=None, cleared=0, ranked=True, data=dataset, synthetic=False, settings=PARAMS, like=None
@@ -75,7 +81,7 @@ def challenge(first_run, folder, dataset):
         metrics = measure(*scores, data.threaded, intervals=False)
         run = tracking.log_run(folder, "test", f"right on {right}", metrics={HEADLINE: metrics.get(HEADLINE)})
         experiment = Experiment(run, "challenger", metrics, scores, synthetic, recipe=like or run)
-        return promotion.promote_if_better(folder, exported, experiment, data, settings) | {"run": run}
+        return promotion.promote_if_better(folder, export, experiment, data, settings) | {"run": run}
 
     return challenge
 
@@ -186,6 +192,15 @@ def test_promoting_again_repairs_a_cut_champion(folder, challenge, name):
     promotion.promote_by_hand(folder, first["run"], "", PARAMS)
     assert path.read_bytes() == whole
     assert champions_run(folder) == first["run"]
+
+
+def test_running_the_champions_own_run_again_repairs_it(folder, challenge):
+    challenge(0.9)
+    [path] = folder.models.glob("*/verifier.onnx")
+    whole = path.read_bytes()
+    path.write_bytes(whole[:100])
+    assert "the champion already" in challenge(0.9)["reason"]
+    assert path.read_bytes() == whole
 
 
 def test_a_model_that_is_damaged_in_mlflow_never_becomes_the_champion(folder, challenge):

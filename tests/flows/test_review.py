@@ -77,20 +77,20 @@ def test_an_event_may_have_any_name_or_none(lab, hearsay, posts):
     assert "\x1b" not in done.printed + done.progress
 
 
-def test_evaluate_logs_the_champion_and_says_what_it_trained_on(first_run, hearsay, tmp_path):
+def test_evaluate_logs_the_champion_and_says_what_it_trained_on(promoted, hearsay, tmp_path):
     event = sample.posts().filter(event=sample.posts()["event"][0])
     write_posts(event.with_columns(event=pl.lit("renamed")), tmp_path / "seen.jsonl")
     write_posts(event.with_columns(pl.col("time").dt.offset_by("-9d"), event=pl.lit("new")), tmp_path / "new.jsonl")
 
-    seen = hearsay(first_run.folder, "evaluate", tmp_path / "seen.jsonl", "--json").result
+    seen = hearsay(promoted, "evaluate", tmp_path / "seen.jsonl", "--json").result
     assert seen["trained_on"]["events"] == ["renamed"]
     assert seen["trained_on"]["threads"] >= event["rumour"].count()
-    logged = tracking.find_run(first_run.folder, seen["run"])
+    logged = tracking.find_run(promoted, seen["run"])
     assert logged.data.metrics == seen["metrics"]
-    with tracking.connect(first_run.folder) as client:
+    with tracking.connect(promoted) as client:
         assert client.get_experiment(logged.info.experiment_id).name.startswith("seen in training")
-    assert "trained on none" in hearsay(first_run.folder, "evaluate", tmp_path / "new.jsonl").printed
-    assert "that it was scored on" in hearsay(first_run.folder, "compare", first_run.result["run"], seen["run"]).printed
+    assert "trained on none" in hearsay(promoted, "evaluate", tmp_path / "new.jsonl").printed
+    assert "that it was scored on" in hearsay(promoted, "compare", seen["run"], seen["run"]).printed
 
 
 def test_a_deleted_experiment_does_not_stop_training(folder, hearsay):

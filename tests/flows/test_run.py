@@ -111,11 +111,9 @@ def test_a_second_run_trains_nothing_and_embeds_nothing(first_run, hearsay, monk
 
 
 def test_cut_files_in_the_cache_are_made_again(first_run, hearsay):
-    hearsay(first_run.folder, "promote", first_run.result["run"])
     runs = first_run.folder.runs
     cut = [min(runs.glob(name)) for name in ("cache/folds/*", "cache/exports/*", "validation/*passed.json")]
-    cut += [Path(hearsay(first_run.folder, "run", "--json").result["analysis"])]
-    cut += first_run.folder.models.glob("*/verifier.onnx")
+    cut += [Path(first_run.result["analysis"])]
     sizes = [path.stat().st_size for path in cut]
     for path, size in zip(cut, sizes, strict=True):
         os.truncate(path, size // 2)
