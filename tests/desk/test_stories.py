@@ -231,9 +231,9 @@ def test_decisions_are_labels_on_the_first_posts_of_their_threads(shift):
 
 def test_posts_with_scattered_dates_do_not_hold_up_the_stories(shift, monkeypatch):
     monkeypatch.setattr("hearsay.live.state.MOST_OPEN_WINDOWS", 2)
-    shift.send(*(shift.post(str(year), DAM, time=f"{year}-01-01T00:00:00Z") for year in (1999, 2900, 2901, 2902)))
-    assert shift.stories()["1999"]["reach"] == 4
-    for path in "/", "/story?id=1999", "/report":
+    shift.send(*(shift.post(str(year), DAM, time=f"{year}-01-01T00:00:00Z") for year in (2009, 2090, 2091, 2092)))
+    assert shift.stories()["2009"]["reach"] == 4
+    for path in "/", "/story?id=2009", "/report":
         shift.client.get(path).raise_for_status()
 
 
