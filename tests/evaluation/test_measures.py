@@ -105,10 +105,6 @@ def test_ranks_and_wrong_all_clears_are_compared_in_pairs():
 
 def test_simple_rules_are_scored_beside_a_model():
     truth = ["true", "true", "false", "false", "false", "unverified"]
-    threaded = labelled(truth, event=["flood"] * 3 + ["fire"] * 3)
-    expected = f1_score(truth, ["true"] * 3 + ["false"] * 3, average="macro")
-    figures = measure(judged(threaded, truth), NO_STANCES, threaded)
-    assert figures["veracity_macro_f1_majority"] == pytest.approx(expected)
     threaded = labelled(truth, story=truth)
     figures = measure(judged(threaded, truth), NO_STANCES, threaded)
     assert figures["stories_b_cubed_alone"] == pytest.approx(2 / 3)

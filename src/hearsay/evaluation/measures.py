@@ -57,9 +57,6 @@ def _classification(rows: pl.DataFrame, task: str, intervals: bool) -> dict[str,
     # The counts to expect if each event's predictions were dealt out at random: what guessing the event alone earns.
     shuffled = by_event.sum(2, keepdims=True) * by_event.sum(1, keepdims=True) / by_event.sum((1, 2), keepdims=True)
     figures[f"{task}_macro_f1_shuffled"] = float(scoring.macro_f1(shuffled.sum(0)))
-    labels = by_event.sum(2)
-    commonest = np.eye(*pooled.shape)[labels.argmax(1)]
-    figures[f"{task}_macro_f1_majority"] = float(scoring.macro_f1(labels.T @ commonest))
     return figures
 
 
@@ -132,9 +129,9 @@ def check_first(scored: pl.DataFrame, by: str, places: int = TOP_STORIES) -> flo
 
 
 def _plain_ranks(scored: pl.DataFrame, threaded: pl.DataFrame) -> dict[str, float]:
-    """`check_first` with the largest threads first, and with the stories in a random order."""
+    """`check_first` with the largest threads first, and with the threads in a random order."""
     sized = scored.join(threaded.group_by("event", "thread").len("posts"), on=["event", "thread"], nulls_equal=True)
-    orders = (scored.with_columns(order=pl.col("story").hash(seed)) for seed in range(20))
+    orders = (scored.with_columns(order=pl.col("thread").hash(seed)) for seed in range(20))
     return {
         "check_first_by_replies": check_first(sized, "posts"),
         "check_first_chance": fmean(check_first(order, "order") for order in orders),

@@ -19,9 +19,8 @@ TITLES = {
 # A figure's baselines are logged under its name and one of these endings.
 BASELINES = {
     "shuffled": "its answers shuffled within each event",
-    "majority": "each event's commonest label",
     "by_replies": "the largest threads first",
-    "chance": "stories at random",
+    "chance": "threads in a random order",
     "alone": "each thread its own story",
     "together": "each event one story",
 }

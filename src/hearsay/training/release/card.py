@@ -4,12 +4,16 @@ from hearsay.evaluation.splits import PHEME_9
 from hearsay.params import Params
 from hearsay.scoring.champion import Manifest
 from hearsay.scoring.verdicts import VERDICTS
+from hearsay.sources.datasets.streams import WRITTEN
 from hearsay.training.markdown import TITLES, Figures, beside_baselines, by_event, figure, plain, table
 
 CALIBRATION = {"rumour": "`rumour`", "veracity": "the likeliest veracity"}
 
 CREDIT = """PHEME's threads were labelled by journalists (Kochkina, Liakata and Zubiaga 2018, CC BY). Its stance labels
 are those of RumourEval 2017 (Derczynski et al. 2017)."""
+
+STREAMS = """It also learned from single posts of CrisisLex (Olteanu et al. 2014) and IDRISI (Suwaileh, Elsayed and
+Imran 2023), and from fictional ones. Those are model-labelled, and none of the figures below is measured on them."""
 
 USE = """## Use
 
@@ -34,11 +38,12 @@ def render(manifest: Manifest, params: Params) -> str:
         "**Its training data include the fictional sample, so these figures say nothing of real posts.**"
         * manifest.synthetic,
         CREDIT * has_pheme,
+        STREAMS * (WRITTEN in events),
         USE,
         "## On posts that it had not seen",
         "The figures are on the data set's own test split, by the same recipe trained without it."
         if data.get("protocol") == "rumoureval"
-        else "Each event was scored by the same recipe trained without it.",
+        else "Each event with labelled threads was scored by the same recipe trained without it.",
         "The intervals come from resampling stories.",
         DESIGNED_ON_PHEME * has_pheme,
         beside_baselines(figures),
