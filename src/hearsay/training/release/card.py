@@ -13,7 +13,7 @@ CREDIT = """PHEME's threads were labelled by journalists (Kochkina, Liakata and 
 are those of RumourEval 2017 (Derczynski et al. 2017)."""
 
 STREAMS = """It also learned from single posts of CrisisLex (Olteanu et al. 2014) and IDRISI (Suwaileh, Elsayed and
-Imran 2023), and from fictional ones. Those are model-labelled, and none of the figures below is measured on them."""
+Imran, CC BY), and from fictional ones. Those are model-labelled, and none of the figures below is measured on them."""
 
 USE = """## Use
 
