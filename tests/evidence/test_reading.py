@@ -56,8 +56,10 @@ def rss(title, *items):
     "content",
     [
         f"claim,rating,publisher,url,time\n{','.join(CHECK.values())},{TIME}\n",
-        f"\ufeffOur checks\r\n\r\nClaim;Verdict;Source;Link;Date\r\n{';'.join(CHECK.values())};2 March 2026 06:00\r\n;;;;\r\n",
+        "\ufeffOur checks\r\n\r\nClaim;Verdict;Source;Link;Date\r\n"
+        f"{';'.join(CHECK.values())};2 March 2026 06:00\r\n;;;;\r\n",
         gzip.compress(json.dumps(CHECK | {"time": TIME}).encode() + b"\n"),
+        f"Exported today\n{json.dumps(CHECK | {'time': TIME})}\n",
         [CHECK | {"time": TIME}],
         REVIEW,
         {"@graph": [{"@type": "NewsArticle", "text": "An article"}, REVIEW]},
@@ -110,12 +112,14 @@ def test_rows_cannot_speak_for_the_desk_or_link_to_a_script():
 
 def test_a_feeds_items_are_statements_in_plain_text(read):
     item = (
-        "<title>The dam has not burst</title><link>https://police.example/1</link><pubDate>Mon, 02 Mar 2026 01:00:00 EST"
-        "</pubDate><description>&lt;p&gt;It is &lt;b&gt;intact&lt;/b&gt;.&lt;/p&gt;&lt;script&gt;x&lt;/script&gt;</description>"
+        "<title>The dam has not burst</title><link>https://police.example/1</link>"
+        "<pubDate>Mon, 02 Mar 2026 01:00:00 EST</pubDate><description>"
+        "&lt;p&gt;It is &lt;b&gt;intact&lt;/b&gt;.&lt;/p&gt;&lt;script&gt;x&lt;/script&gt;</description>"
     )
     atom = (
         '<feed xmlns="http://www.w3.org/2005/Atom"><title>Police</title><entry><title>The dam has not burst</title>'
-        f'<link href="https://police.example/1"/><updated>{TIME}</updated><content>It is intact.</content></entry></feed>'
+        f'<link href="https://police.example/1"/><updated>{TIME}</updated>'
+        "<content>It is intact.</content></entry></feed>"
     )
     url, text = "https://police.example/1", "The dam has not burst\nIt is intact."
     for feed in (rss("Police", item), atom):
@@ -133,7 +137,8 @@ def test_a_fact_checkers_headline_is_not_its_own_word(read):
 
 
 def test_an_export_of_posts_gives_its_authors_own_words(read):
-    rows = f"id_str,created_at,full_text,screen_name\n1,{TIME},No arrest has been made,police\n2,{TIME},RT @a: Arrest made,police\n"
+    rows = f"id_str,created_at,full_text,screen_name\n1,{TIME},No arrest has been made,police\n"
+    rows += f"2,{TIME},RT @a: Arrest made,police\n"
     assert read(rows).entries == [Entry(id="1", text="No arrest has been made", publisher="police", time=TIME)]
 
 

@@ -48,7 +48,7 @@ MOST_READ, MOST_COMPARED = 8, 5
 PARAPHRASE = 0.85  # the multilingual cosine from which two texts are taken to say the same
 # A fact-check that stands out from the others is likelier to be right than one of many on its subject.
 RIVAL_WEIGHT, RIVAL_RANGE = 0.5, (-4.0, -1.0)
-RIVAL_EVEN = -2.5  # a rival that changes nothing; at this one, 5% of training tweets with no right check get another
+RIVAL_EVEN = -3.7  # a rival that changes nothing; at this one, 5% of training tweets with no right check get another
 SAME_CLAIM = 0.7  # the cosine from which two fact-checks are no rivals
 
 

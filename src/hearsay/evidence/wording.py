@@ -23,15 +23,15 @@ _TAG = re.compile(r"(?<!\w)[#@](\w+)")
 _JOINT = re.compile(r"(?<=[a-z])(?=[A-Z0-9])|(?<=[A-Z])(?=[A-Z][a-z])|_")
 # A full stop after an initial or a short title, as in "U.S." and "St.", ends nothing.
 _SENTENCE_END = re.compile(
-    r"(?<!\b[A-Z])(?<!\b(?:St|Mr|Ms|Dr|Lt|Mt|Ft|Jr|vs))(?<!\b(?:[ap]\.m|Mrs|Sen|Rep|Gov|Sgt|Cpl|Gen))\.[\"”’]? +"
-    r"|[!?][\"”’]? +|[。！？।؟\n]"
+    r"(?<!\b[A-Z])(?<!\b(?:St|Mr|Ms|Dr|Lt|Mt|Ft|Jr|vs))(?<!\b(?:[ap]\.m|Mrs|Sen|Rep|Gov|Sgt|Cpl|Gen))\.[\"”’]?\s+"
+    r"|[!?][\"”’]?\s+|[。！？।؟\n]"
 )
 _CLAUSE_END = re.compile(r"[;]|,? (?:but|however|although|while|pero|mas|ma|mais|aber|maar) ", re.I)
 
 
 def spelt_out(texts: Sequence[str]) -> list[str]:
     """Without links and the names before a reply. A tag such as #HighfellDam becomes the words that it is made of."""
-    text = pl.first().str.replace_all(f"{LINK}|{_ADDRESSING}", " ").str.head(READ_CHARACTERS)
+    text = pl.first().str.normalize("NFC").str.replace_all(f"{LINK}|{_ADDRESSING}", " ").str.head(READ_CHARACTERS)
     bare = pl.Series(texts, dtype=pl.String).to_frame().select(text).to_series()
     return [" ".join(_TAG.sub(lambda tag: _JOINT.sub(" ", tag[1]), text).split()) for text in bare]
 

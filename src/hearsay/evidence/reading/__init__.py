@@ -15,14 +15,13 @@ from hearsay.errors import InputError
 from hearsay.evidence.entries import Entry
 from hearsay.evidence.reading import reviews, statements, tables
 from hearsay.result import InputTally
-from hearsay.sources.formats import columns, delimited
+from hearsay.sources.formats import columns, delimited, json_text
 from hearsay.sources.formats.tables import LINE
-from hearsay.sources.ledger import Ledger, NotPostsError, ReadOptions, quoted
-from hearsay.sources.streams import as_utf8, opened, whole, wrong_encoding
+from hearsay.sources.ledger import EmptyError, Ledger, NotPostsError, ReadOptions, quoted
+from hearsay.sources.streams import HEAD_BYTES, as_utf8, opened, whole, wrong_encoding
 
 DEFAULTS = ReadOptions()
 _MARKUP = re.compile(rb"(\xef\xbb\xbf|\xff\xfe|\xfe\xff)?[\s\0]*<")
-_JSON = re.compile(r'\s*(\{\s*["}]|\[\s*[{\]])')
 _LINKED_DATA = re.compile(
     r"<script[^<>]{0,200}application/ld\+json[^<>]{0,200}>((?:[^<]|<(?!/?script))*+)", re.IGNORECASE
 )
@@ -58,6 +57,8 @@ def read_file(path: Path, options: ReadOptions = DEFAULTS, name: str | None = No
             raise error from None
         ledger.faults, ledger.problems = exported.tally["rejected"], exported.tally["problems"]
         rows = list(statements.from_posts(exported.posts))
+    except EmptyError:
+        rows = []
     except UnicodeError as error:
         raise InputError(wrong_encoding(ledger)) from error
     except RecursionError as error:
@@ -104,7 +105,7 @@ def _rows(content: bytes, ledger: Ledger) -> Iterator[tables.Row]:
         if not (rows := list(_from_values(found, ledger))):
             raise InputError(f"{ledger.file} is a web page with no ClaimReview in it. Give the address of its feed.")
         return iter(rows)
-    if _JSON.match(text):
+    if json_text.recognises(content[:HEAD_BYTES]):
         values = [
             pair for pair in _json_values(text, ledger) if pair[1] != {}
         ]  # the API's answer when it finds nothing

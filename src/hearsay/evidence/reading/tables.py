@@ -1,5 +1,6 @@
 """The plain table, and the one gate through which every reader's rows become entries."""
 
+import re
 from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
 from typing import Any
@@ -65,7 +66,7 @@ def as_entries(rows: Iterable[Row], ledger: Ledger) -> list[Entry]:
     for place, (line, cells) in enumerate(usable):
         if cells["time"] and place not in times:
             ledger.report(line, f"time {quoted(cells['time'])} is not a date, so the row is kept without one")
-        entry = Entry(**cells | {"id": cells["id"] or "", "time": times.get(place)})  # type: ignore[arg-type]
+        entry = Entry(**cells | {"id": re.sub(r"^(\d+)\.0$", r"\1", cells["id"] or ""), "time": times.get(place)})  # type: ignore[arg-type]
         entries[msgspec.structs.astuple(entry)] = entry
     ledger.usable += len(usable)
     ledger.duplicates += len(usable) - len(entries)

@@ -1,0 +1,94 @@
+"""Matching stories against a large archive whose index is built, beside reranking the top ten of every story.
+
+The archive is CheckThat!'s, filled up with PHEME's posts. The stories are its dev tweets, and then Oklahoma's posts.
+"""
+
+import os
+import tempfile
+import time
+from collections.abc import Iterator
+from pathlib import Path
+
+import bm25s
+import numpy as np
+import Stemmer
+
+from benchmarks.evidence_data import OKLAHOMA, Tweet, data, snopes, tweets
+from benchmarks.plain_encoder import PlainEncoder
+from benchmarks.tables import Row
+from benchmarks.timing import best_of
+from hearsay import params, read, sample
+from hearsay.encoders.encoder import Encoder
+from hearsay.encoders.pretrained import RERANKER
+from hearsay.encoders.transformer import Transformer
+from hearsay.evidence.entries import Entry
+from hearsay.evidence.index import Index, Saved, build_index, load_index, save_index
+from hearsay.evidence.matching import Claim, Matcher
+
+CHECKS, STORIES = 100_000, 10_000
+PEER_STORIES = 250  # of those that have no check; the peer's time on them is scaled up
+TOP = 10
+
+
+def measure(quick: bool) -> Iterator[Row]:
+    if quick or not os.environ.get("HEARSAY_TEST_DATA"):
+        entries = [Entry(id=row["claim"], claim=row["claim"]) for row in sample.evidence() if "claim" in row]
+        known, others = [Tweet(entry.id, {entry.id}) for entry in entries], sample.posts()["text"].head(20).to_list()
+    else:
+        entries, known = snopes(), tweets("dev")
+        filling = read(data("PHEME_veracity.tar.bz2"))["text"].drop_nulls().unique(maintain_order=True)
+        entries += [Entry(claim=text) for text in filling.head(CHECKS - len(entries))]
+        others = read(data(OKLAHOMA))["text"].head(STORIES - len(known)).to_list()
+    index = build_index(entries, Encoder(params.load().encoder))
+    yield compare(index, known, others)
+
+
+def compare(index: Index, known: list[Tweet], others: list[str]) -> Row:
+    settings = params.load()
+    with tempfile.TemporaryDirectory() as folder:
+        save_index(path := Path(folder, "index.arrow"), Saved(index, "", []))
+        opening = best_of(lambda: load_index(path).index.holders)
+
+    matcher = Matcher(Encoder(settings.encoder), settings)
+    start = time.process_time()
+    matches = matcher.match([Claim(tweet.text, "known") for tweet in known] + list(map(Claim, others)), [index])
+    ours = time.process_time() - start
+    best = [max(own, key=lambda match: match.chance).entry.id if own else None for own in matches[: len(known)]]
+
+    peer = Peer(index)
+    start = time.process_time()
+    ranked = peer.best([tweet.text for tweet in known])
+    middle = time.process_time()
+    strays = peer.best(some := others[:: max(1, len(others) // PEER_STORIES)])
+    theirs = middle - start + (time.process_time() - middle) * len(others) / len(some)
+
+    # The peer accepts what scores above all but as many of the other stories as hearsay matches.
+    share = np.mean([bool(own) for own in matches[len(known) :]])
+    least = np.quantile([score for _, score in strays], 1 - share)
+    found = sum(name in tweet.checks for name, tweet in zip(best, known, strict=True))
+    also = sum(name in tweet.checks and score > least for (name, score), tweet in zip(ranked, known, strict=True))
+    note = f"CPU time. Finds {found} of {len(known)}, and the peer {also}. The index opens in {opening:.2f} s"
+    return Row(f"Match {len(matches):,} stories against {len(index):,} fact-checks", ours, theirs, "10x", note)
+
+
+class Peer:
+    """bm25s and the fp32 encoder on all pairs, and then the reranker, which runs in int8 here, on the top ten."""
+
+    def __init__(self, index: Index) -> None:
+        self._index, self._texts = index, index.table["text"].to_list()
+        self._stemmer, self._words = Stemmer.Stemmer("english"), bm25s.BM25()
+        self._words.index(bm25s.tokenize(self._texts, stemmer=self._stemmer, show_progress=False), show_progress=False)
+        self._encoder, self._reranker = PlainEncoder(), Transformer(RERANKER, params.load().encoder)
+
+    def best(self, stories: list[str]) -> list[tuple[str, float]]:
+        words = bm25s.tokenize(stories, stemmer=self._stemmer, return_ids=False, show_progress=False)
+        tops = []
+        for cosines, own in zip(self._encoder.embed(stories) @ self._index.vectors.T, words, strict=True):
+            scores = cosines + (0.02 * self._words.get_scores(own) if own else 0)
+            tops.append(np.argpartition(-scores, min(TOP, len(scores) - 1))[:TOP].tolist())
+        pairs = [(story, self._texts[row]) for story, rows in zip(stories, tops, strict=True) for row in rows]
+        logits = self._reranker.logits(pairs).reshape(len(stories), -1)
+        return [
+            (self._index.passage(rows[own.argmax()]).entry.id, own.max())
+            for rows, own in zip(tops, logits, strict=True)
+        ]
