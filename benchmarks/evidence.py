@@ -89,6 +89,6 @@ class Peer:
         pairs = [(story, self._texts[row]) for story, rows in zip(stories, tops, strict=True) for row in rows]
         logits = self._reranker.logits(pairs).reshape(len(stories), -1)
         return [
-            (self._index.passage(rows[own.argmax()]).entry.id, own.max())
+            (self._index.passages([rows[own.argmax()]])[0].entry.id, own.max())
             for rows, own in zip(tops, logits, strict=True)
         ]

@@ -1,4 +1,4 @@
-"""Fit the weights in hearsay/evidence/matching.py, and print them: python -m benchmarks.evidence_weights
+"""Fit the weights in hearsay/evidence/candidates.py, and print them: python -m benchmarks.evidence_weights
 
 Those for fact-checks come from the training tweets of CheckThat! 2021, and those for statements from PHEME.
 """
@@ -15,9 +15,10 @@ from sklearn.linear_model import LogisticRegression
 from benchmarks.evidence_data import data, snopes, tweets
 from hearsay import params, sources
 from hearsay.encoders.encoder import Encoder
+from hearsay.evidence.candidates import WEIGHTS, Candidate
 from hearsay.evidence.entries import Entry
 from hearsay.evidence.index import Index, build_index
-from hearsay.evidence.matching import RIVAL_EVEN, RIVAL_WEIGHT, WEIGHTS, Candidate, Claim, Matcher, chance
+from hearsay.evidence.matching import RIVAL_EVEN, RIVAL_WEIGHT, Claim, Matcher, chance
 from hearsay.posts.threads import build_threads, source_posts
 
 RERANKED, READ = 4, 2  # of each tweet's candidates

@@ -23,7 +23,7 @@ from hearsay.evidence.vectors import embed, fetch_multilingual
 from hearsay.evidence.wording import spelt_out, stems
 from hearsay.folder import replacing
 
-FORMAT = 1  # it rises whenever an entry would be read or indexed differently; an index of another format is made again
+FORMAT = 2  # it rises whenever an entry would be read or indexed differently; an index of another format is made again
 TERMS = 1 << 20  # stems are hashed, so that indexes need no common vocabulary
 
 _QUICK = 5000  # texts that are embedded before anyone wonders why
@@ -36,6 +36,7 @@ class Passage(NamedTuple):
     entry: Entry
     said: str  # the publisher's words
     claim: str  # what they are about, without any denial
+    language: str | None  # None if no model reads it
 
 
 class Index:
@@ -68,8 +69,9 @@ class Index:
         events = self.table["event"]
         return (events.is_not_null() & events.ne_missing(event)).to_numpy()
 
-    def passage(self, row: int) -> Passage:
-        return Passage(_DECODER.decode(self._entries[row]), self.table["said"][row], self.table["claim"][row])
+    def passages(self, rows: list[int]) -> list[Passage]:
+        columns = (self.table[name].gather(rows).to_list() for name in Passage._fields[1:])
+        return list(map(Passage, map(_DECODER.decode, self._entries.gather(rows).to_list()), *columns))
 
 
 @dataclass(frozen=True)
@@ -126,17 +128,21 @@ def load_index(path: Path) -> Saved | None:
 
 
 def _vectors(texts: list[str], encoder: Encoder, earlier: Index | None) -> dict[str, pl.Series]:
-    vectors, understood = np.empty((len(texts), WIDTH), np.float32), np.ones(len(texts), bool)
-    kept = earlier.table.select("text", "understood").iter_rows() if earlier else ()
-    had = {text: row for row, (text, was_understood) in enumerate(kept) if was_understood}
+    vectors, spoken = np.empty((len(texts), WIDTH), np.float32), np.empty(len(texts), object)
+    kept = earlier.table.select("text", "language").iter_rows() if earlier else ()
+    had = {text: row for row, (text, was_read) in enumerate(kept) if was_read}
     rows = np.array([had.get(text, -1) for text in texts], int)
     if earlier:
         vectors[rows >= 0] = earlier.vectors[rows[rows >= 0]]
+        spoken[rows >= 0] = earlier.table["language"].gather(rows[rows >= 0]).to_list()
     if new := [texts[row] for row in np.flatnonzero(rows < 0)]:
         if len(new) > _QUICK:
             logging.getLogger("hearsay.evidence").warning(
                 f"Indexing {len(new):,} texts of evidence. This is done once."
             )
         fetch_multilingual(texts, encoder)
-        vectors[rows < 0], understood[rows < 0] = embed(new, encoder)
-    return {"vector": pl.Series(vectors, dtype=pl.Array(pl.Float32, WIDTH)), "understood": pl.Series(understood)}
+        vectors[rows < 0], spoken[rows < 0] = embed(new, encoder)
+    return {
+        "vector": pl.Series(vectors, dtype=pl.Array(pl.Float32, WIDTH)),
+        "language": pl.Series(spoken.tolist(), dtype=pl.String),
+    }

@@ -1,49 +1,27 @@
 """Which passages are about each claim. Most claims have none, so each costlier reading sees only what the last left."""
 
 import math
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, field
 from datetime import datetime, timedelta
-from functools import partial
 from typing import NamedTuple
 
-from hearsay.encoders.encoder import Embeddings, Encoder
+from hearsay.encoders.encoder import Encoder
 from hearsay.encoders.pretrained import MULTILINGUAL
-from hearsay.evidence.denials import affirmed, debunks, denied_parts
+from hearsay.evidence.candidates import Candidate, find
+from hearsay.evidence.denials import affirmed, debunks
 from hearsay.evidence.index import Index, Passage
 from hearsay.evidence.pairs import CONTRADICTS, ENTAILS, NEUTRAL, pair_reader
 from hearsay.evidence.relations import Comparison
-from hearsay.evidence.searching import Rarity, english_words, nearest, shares_in_english
-from hearsay.evidence.vectors import embed
+from hearsay.evidence.searching import english_words
 from hearsay.evidence.verdicts import Match
-from hearsay.evidence.wording import language, spelt_out, stems
+from hearsay.evidence.wording import language, spelt_out
 from hearsay.params import Params
 
-# A logistic regression for each amount that has been read of a pair. benchmarks/evidence_weights.py fits them.
-WEIGHTS: dict[str, dict[str, float]] = {
-    "fact_check": {"cosine": 15.76, "words": 0.64, "bias": -16.7},
-    "fact_check, reranked": {"cosine": 7.85, "words": 0.33, "relevance": 0.31, "bias": -8.59},
-    "fact_check, read": {
-        "cosine": 6.67,
-        "words": 0.33,
-        "relevance": 0.14,
-        "entailed": 0.28,
-        "contradicted": -0.4,
-        "bias": -7.19,
-    },
-    "statement": {"cosine": 11.06, "words": 0.43, "point": 2.01, "bias": -8.88},
-    "statement, read": {"cosine": 8.97, "words": 0.42, "point": 1.78, "entailed": 0.3, "bias": -6.53},
-    "translation": {"paraphrase": 8.4, "cosine": 2.81, "words": 0.36, "bias": -6.57},
-    "same language": {"paraphrase": 7.44, "words": 0.37, "point": 1.9, "bias": -6.49},
-    # These two are not fitted. The first only orders candidates, and the second is for a language that no model reads.
-    "foreign": {"cosine": 10, "words": 0.3, "bias": -20},
-    "copy": {"cosine": 20, "point": 10, "bias": -25},
-}
 # Those for other languages were fitted on a few statements. Among many fact-checks, more look alike by chance.
 ARCHIVE_WEIGHT = 0.3  # for each e-fold of passages
 WORTH_RERANKING, WORTH_READING = -4.0, -3.0  # log odds
-WITHIN = 4.0  # log odds of a claim's best passage, beyond which another is not read further
+WITHIN = 3.0  # log odds of a claim's best passage, beyond which another is not read further
 MOST_READ, MOST_COMPARED = 8, 5
 PARAPHRASE = 0.85  # the multilingual cosine from which two texts are taken to say the same
 # A fact-check that stands out from the others is likelier to be right than one of many on its subject.
@@ -60,23 +38,6 @@ class Claim(NamedTuple):
     only_denied: bool = False
     first_seen: str | None = None
     threads: tuple[str, ...] = ()
-
-
-@dataclass
-class Candidate:
-    """A passage that may be about a claim. `told` is the claim in the story's words, without any denial."""
-
-    told: str
-    passage: Passage
-    vector: Embeddings
-    rarity: Callable[[str], float]
-    model: str
-    features: dict[str, float] = field(default_factory=dict)
-
-    @property
-    def log_odds(self) -> float:
-        weights = WEIGHTS[self.model]
-        return sum(weight * self.features[name] for name, weight in weights.items() if name != "bias") + weights["bias"]
 
 
 class Matcher:
@@ -118,20 +79,9 @@ class Matcher:
             told = [
                 affirmed(text) if claims[place].only_denied else text for place, text in zip(own, texts, strict=True)
             ]
-            (vectors, understood), words = embed(told, self.encoder), list(map(set, stems(told).to_list()))
-            around = (
-                stems(spelt_out([other.headline for other in others if other.event == event]))
-                if others is not None
-                else words
-            )
-            counts = Counter(stem for used in around for stem in used)
-            rarity = Rarity(shares_in_english(self._params.encoder.folder), len(around), counts)
-            for index in indexes:
-                near = list(nearest(index, vectors, words, event, rarity))
-                passages = _Passages(index, sorted(set().union(*near)), rarity)
-                for at, rows in enumerate(near):
-                    story = _Story(told[at], vectors[at], words[at], understood[at])
-                    found[own[at]] += [passages.beside(row, story) for row in rows if story.words]
+            around = None if others is None else [other.headline for other in others if other.event == event]
+            for place, candidates in zip(own, find(told, event, indexes, around, self.encoder), strict=True):
+                found[place] = candidates
         return found
 
     def rerank(self, candidates: Sequence[Candidate]) -> None:
@@ -155,7 +105,7 @@ class Matcher:
         vectors = dict(zip(texts, self.encoder.vectors(MULTILINGUAL, texts, lambda _: None), strict=True))
         for candidate in candidates:
             candidate.features["paraphrase"] = float(vectors[candidate.told] @ vectors[candidate.passage.claim])
-            is_same = language(candidate.told) == language(candidate.passage.said)
+            is_same = language(candidate.told) == candidate.passage.language
             candidate.model = "same language" if is_same else "translation"
 
     def _matched(self, claim: Claim, candidate: Candidate, chance: float) -> Match:
@@ -182,7 +132,7 @@ class Matcher:
         """A reply of "This is false" has no words to match, but it is known what it answers."""
         for index in indexes:
             for row in {row for thread in claim.threads for row in index.by_thread.get(thread, [])}:
-                passage = index.passage(row)
+                [passage] = index.passages([row])
                 if passage.entry.event in (None, claim.event):
                     yield Match(
                         passage.entry, 1, self._compared(claim, passage, lambda _: 1).relation(is_paraphrase=False)
@@ -190,46 +140,6 @@ class Matcher:
 
     def _compared(self, claim: Claim, passage: Passage, rarity: Callable[[str], float]) -> Comparison:
         return Comparison(spelt_out([claim.headline])[0], claim.only_denied, passage, self.reader, rarity)
-
-
-class _Story(NamedTuple):
-    told: str
-    vector: Embeddings
-    words: set[str]
-    is_understood: bool
-
-
-class _Passages:
-    """Some rows of an index, with the weight of each of their stems."""
-
-    def __init__(self, index: Index, rows: list[int], rarity: Rarity) -> None:
-        self._rarity = partial(rarity.of, index=index)
-        self._index, self._passages = index, {row: index.passage(row) for row in rows}
-        said = [
-            "" if passage.entry.claim else " ".join(denied_parts(passage.said)) for passage in self._passages.values()
-        ]
-        used = stems(index.table["text"].gather(rows).to_list()).to_list()
-        squares = {stem: rarity.of(stem, index) ** 2 for stem in set().union(*used)}
-        self._squares = {row: {stem: squares[stem] for stem in own} for row, own in zip(rows, used, strict=True)}
-        self._denied = dict(zip(rows, map(set, stems(said).to_list()), strict=True))
-
-    def beside(self, row: int, story: _Story) -> Candidate:
-        """A statement's `point` is what it denies, or else all that it says."""
-        passage, squares, (told, vector, words, is_understood) = self._passages[row], self._squares[row], story
-        point = self._denied[row] & squares.keys() or squares.keys()
-        features = {
-            "cosine": float(vector @ self._index.vectors[row]),
-            "words": math.sqrt(sum(squares[stem] for stem in words & squares.keys())),
-            "point": sum(squares[stem] for stem in words & point) / (sum(squares[stem] for stem in point) or 1),
-        }
-        features["archive"] = math.log(len(self._index)) if passage.entry.claim else 0
-        if not (is_understood and self._index.table["understood"][row]):
-            model = "copy"
-        elif not language(told) == language(passage.said) == "en":
-            model = "foreign"
-        else:
-            model = "fact_check" if passage.entry.claim and not passage.entry.by_desk else "statement"
-        return Candidate(told, passage, self._index.vectors[row], self._rarity, model, features)
 
 
 def chance(candidate: Candidate, candidates: Sequence[Candidate]) -> float:
@@ -241,8 +151,8 @@ def chance(candidate: Candidate, candidates: Sequence[Candidate]) -> float:
         )
         rival = next((other.log_odds for other in rivals), -math.inf)
         log_odds -= RIVAL_WEIGHT * (min(max(rival, RIVAL_RANGE[0]), RIVAL_RANGE[1]) - RIVAL_EVEN)
-    if candidate.model in ("translation", "same language"):
-        log_odds -= ARCHIVE_WEIGHT * candidate.features["archive"]
+    if candidate.model in ("translation", "same language") and candidate.passage.entry.claim:
+        log_odds -= ARCHIVE_WEIGHT * math.log(candidate.archive)
     return 1 / (1 + math.exp(-log_odds))
 
 

@@ -3,7 +3,7 @@
 import json
 import math
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache
 
@@ -60,10 +60,10 @@ def shares_in_english(folder: str | None) -> dict[str, float]:
 
 
 def nearest(
-    index: Index, vectors: Embeddings, words: Sequence[set[str]], event: str | None, rarity: Rarity
+    index: Index, vectors: Embeddings, words: Sequence[set[str]], event: str | None, rarity: Callable[[str], float]
 ) -> Iterator[list[int]]:
     """For each claim, rows of the index, best first. Every pair is scored, so none is missed."""
-    weights = {stem: WORD_WEIGHT * rarity.of(stem, index) for stem in set().union(*words)}
+    weights = {stem: WORD_WEIGHT * rarity(stem) for stem in set().union(*words)}
     listed = [stem for own in words for stem in own]
     columns, ends = np.array([*map(term, listed)], np.int32), np.cumsum([0, *map(len, words)], dtype=np.int32)
     queries = sparse.csr_array(

@@ -3,9 +3,7 @@
 from collections.abc import Sequence
 from contextlib import suppress
 
-import numpy as np
 import polars as pl
-from numpy.typing import NDArray
 
 from hearsay.encoders.encoder import Embeddings, Encoder
 from hearsay.encoders.files import is_on_this_machine, model_files
@@ -17,11 +15,11 @@ from hearsay.posts.language import LANGUAGES
 FOREIGN_SHARE = 0.1  # of the texts, from which the multilingual model is worth its download
 
 
-def embed(texts: Sequence[str], encoder: Encoder) -> tuple[Embeddings, NDArray[np.bool_]]:
-    """Also whether each is understood. A text in a language that no model reads is only near its own copies."""
+def embed(texts: Sequence[str], encoder: Encoder) -> tuple[Embeddings, list[str | None]]:
+    """Also the language of each, or None if no model reads it. Such a text is only near its own copies."""
     columns = {"text": texts, "lang": list(map(language, texts)), "event": [None] * len(texts)}
     marked, vectors = encoder.encode(pl.DataFrame(columns, dict.fromkeys(columns, pl.String)))
-    return vectors, marked["unjudgeable"].is_null().to_numpy()
+    return vectors, marked.select(pl.when(pl.col("unjudgeable").is_null()).then("lang")).to_series().to_list()
 
 
 def fetch_multilingual(texts: Sequence[str], encoder: Encoder) -> None:
