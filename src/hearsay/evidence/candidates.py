@@ -21,6 +21,7 @@ from hearsay.evidence.wording import spelt_out, stems, stems_of
 #   entailed      the log odds that the story entails the passage's claim, against saying nothing of it
 #   contradicted  the log chance that it contradicts that claim
 #   paraphrase    their cosine in the multilingual model's own space
+#   usual         the passage's mean cosine with the event's stories
 # A logistic regression for each amount that has been read of a pair. benchmarks/evidence_weights.py fits them.
 WEIGHTS: dict[str, dict[str, float]] = {
     "fact_check": {"cosine": 15.76, "words": 0.64, "bias": -16.7},
@@ -41,6 +42,7 @@ WEIGHTS: dict[str, dict[str, float]] = {
     "foreign": {"cosine": 10, "words": 0.3, "bias": -20},
     "copy": {"cosine": 20, "point": 10, "bias": -25},
 }
+SMALL_EVENT = 20  # stories, with fewer than which an event shows little of its topic
 
 
 @dataclass
@@ -67,6 +69,13 @@ def find(
     (vectors, spoken), words = embed(told, encoder), list(map(set, stems(told).to_list()))
     stories = words if around is None else stems(spelt_out(around)).to_list()
     rarity = Rarity(shares_in_english(encoder.params.folder), len(stories), Counter(s for own in stories for s in own))
+
+    @cache
+    def topic() -> Embeddings:
+        return (vectors if around is None else embed(spelt_out(around), encoder)[0]).sum(0) / (
+            len(stories) + SMALL_EVENT
+        )
+
     found: list[list[Candidate]] = [[] for _ in told]
     for index in indexes:
         of_stem = cache(partial(rarity.of, index=index))
@@ -88,7 +97,8 @@ def find(
                     "words": math.sqrt(shared),
                     "point": told_of_point / (whole_point or 1),
                 }
-                model = _model(spoken[place], passage)
+                if (model := _model(spoken[place], passage)) == "foreign":
+                    features["usual"] = float(topic() @ index.vectors[row])
                 found[place].append(
                     Candidate(told[place], passage, index.vectors[row], of_stem, len(index), model, features)
                 )

@@ -18,7 +18,9 @@ from hearsay.evidence.verdicts import Match
 from hearsay.evidence.wording import language, spelt_out
 from hearsay.params import Params
 
-# Those for other languages were fitted on a few statements. Among many fact-checks, more look alike by chance.
+# The weights for other languages were fitted on a few pointed statements. More pairs look alike by chance where a
+# passage is near everything in its event, and among many fact-checks.
+TOPIC_WEIGHT, USUAL = 11, 0.2
 ARCHIVE_WEIGHT = 0.3  # for each e-fold of passages
 WORTH_RERANKING, WORTH_READING = -4.0, -3.0  # log odds
 WITHIN = 3.0  # log odds of a claim's best passage, beyond which another is not read further
@@ -151,8 +153,9 @@ def chance(candidate: Candidate, candidates: Sequence[Candidate]) -> float:
         )
         rival = next((other.log_odds for other in rivals), -math.inf)
         log_odds -= RIVAL_WEIGHT * (min(max(rival, RIVAL_RANGE[0]), RIVAL_RANGE[1]) - RIVAL_EVEN)
-    if candidate.model in ("translation", "same language") and candidate.passage.entry.claim:
-        log_odds -= ARCHIVE_WEIGHT * math.log(candidate.archive)
+    if candidate.model in ("translation", "same language"):
+        log_odds -= TOPIC_WEIGHT * max(candidate.features["usual"] - USUAL, 0)
+        log_odds -= ARCHIVE_WEIGHT * math.log(candidate.archive) if candidate.passage.entry.claim else 0
     return 1 / (1 + math.exp(-log_odds))
 
 

@@ -115,7 +115,7 @@ class Comparison:
         if any(stem.isdigit() for stem in stems_of(claim) - stems_of(said)):
             return False
         if not self._is_english:
-            is_covered = language(self._headline) != language(self._said) or self._covered(claim) >= MOST
+            is_covered = language(self._headline) != language(self._said) or self._covered(claim) >= MUCH
             return is_paraphrase and is_covered and knows_negation(self._said) and knows_negation(self._headline)
         told = [asserted(part) for part in dict.fromkeys([said, *clauses(said)])]
         if any(self._chance(ENTAILS, part, claim) >= SURE for part in told):

@@ -68,6 +68,9 @@ def language(text: str) -> str:
     if code not in ("en", "sco", "un"):
         return code
     counts = {code: len(set(_pattern("common", code).findall(prose.lower()))) for code in _cues()["common"]}
+    guess = pycld2.detect(prose, isPlainText=True, bestEffort=True)[2][0][1] if code == "un" else "en"
+    if counts.get(guess, 0) > counts["en"]:
+        return guess
     likeliest = max(counts, key=counts.__getitem__)
     return likeliest if counts[likeliest] >= 2 * counts["en"] + 2 else "en"
 
