@@ -252,16 +252,13 @@ def test_a_post_that_breaks_the_model_is_passed_over(shift):
 
 
 def test_a_decision_does_not_mark_stories_that_share_only_the_event_with_it(shift):
-    openings = (
-        "Ancora Adesso Stanotte Ieri Oggi Purtroppo Ecco Intanto Forse Subito Ormai Poi Qui Allora Davvero".split()
-    )
     news = [
         "un forte terremoto ha colpito l'Italia il 20 maggio",
         "ultime notizie sul terremoto in Italia",
         "il terremoto in Italia ha fatto crollare molte case",
     ]
     shift.tell(a="Un indovino aveva predetto il terremoto in Italia del 20 maggio")
-    shift.tell(**{f"{word}{n}": f"{word}{n}: {text}" for word in openings for n, text in enumerate(news)})
+    shift.tell(**{f"n{number}": f"N{number}: {text}" for number, text in enumerate(15 * news)})
     shift.patch("a", status="false")
     shift.tell(b="Dicono che un indovino aveva predetto il terremoto del 20 maggio in Italia")
     assert {name for name, story in shift.stories().items() if story["verdict"] == "likely_false"} == {"a", "b"}
