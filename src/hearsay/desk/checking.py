@@ -26,7 +26,6 @@ NEAREST = 40  # threads whose stories are checked again for each new entry
 FIRST_STORIES = 20  # by priority, which are checked again too
 HEADLINES, HEADLINE_SECONDS = 500, 30  # the sample of an event's own words, and how long it serves
 TIED_THREADS = 5
-SAME_CLAIM = 0.65  # the cosine from which a decision is carried to another story
 RETRY_SECONDS = 60
 _DECIDED = "SELECT number FROM stories WHERE pinned AND status IN ('true', 'false') AND merged_into IS NULL"
 
@@ -103,27 +102,17 @@ class Checks:
         headlines = self._sample(db) if self._checker.indexes() else None
         apply = partial(self._checker.apply, rejected=rejected, headlines=headlines)
         checked = {story["id"]: story for story in apply(claims, threads, SCHEMA.to_frame())[0]}
-        # A second pass, for the few whose priority depends on their posts, or that have a check which does not hold.
+        # A second pass, for the few whose priority depends on their posts, or that a replay must not yet know about.
         again, now = [], spell_time(int(db.now())) if db.recall("behind") else None
         for claim in claims:
             story = checked[claim["id"]]
-            wrong = {check["id"] for check in story["checks"] if now and (check["time"] or "") > now}  # in a replay
-            wrong |= {check["id"] for check in story["checks"] if self._is_other_claim(check["id"], story, live)}
-            rejected.setdefault((story["event"], story["id"]), set()).update(wrong)
-            if wrong or story["verdict"] == "likely_false":
+            if early := {check["id"] for check in story["checks"] if now and (check["time"] or "") > now}:
+                rejected.setdefault((story["event"], story["id"]), set()).update(early)
+            if early or story["verdict"] == "likely_false":
                 again.append(claim)
         if again:
             checked |= {story["id"]: story for story in apply(again, threads, _posts_of(live, again))[0]}
         return checked
-
-    def _is_other_claim(self, check: str, story: Story, live: LiveStories) -> bool:
-        """A decision is worded as a post of the event, so it resembles them all until their topic is taken out."""
-        entry = self._entries.get(check)
-        if entry is None or not entry.by_desk or not {*entry.threads}.isdisjoint(story["threads"]):
-            return False
-        topic = live.events[story["event"]].background.topic()
-        decided, told = live.champion.encoder.embed([entry.wording, story["headline"]]) - topic
-        return decided @ told < SAME_CLAIM * np.linalg.norm(decided) * np.linalg.norm(told)
 
     def _rejected(self, db: Connection, row: Row) -> set[str]:
         """A rejected decision stays so when its story is merged, and a decided story is moved by no other decision."""
