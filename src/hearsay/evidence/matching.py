@@ -22,8 +22,8 @@ from hearsay.params import Params
 # passage is near everything in its event, and among many fact-checks.
 TOPIC_WEIGHT, USUAL = 11, 0.2
 ARCHIVE_WEIGHT = 0.3  # for each e-fold of passages
-WORTH_RERANKING, WORTH_READING = -4.0, -3.0  # log odds
-WITHIN = 3.0  # log odds of a claim's best passage, beyond which another is not read further
+WORTH_RERANKING, WORTH_READING = -3.3, -1.8  # log odds
+WITHIN = 2.0  # log odds of a claim's best passage, beyond which another is not read further
 MOST_READ, MOST_COMPARED = 8, 5
 PARAPHRASE = 0.85  # the multilingual cosine from which two texts are taken to say the same
 # A fact-check that stands out from the others is likelier to be right than one of many on its subject.
