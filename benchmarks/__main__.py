@@ -11,6 +11,7 @@ SECTIONS = {
     "Moments": ("moments", "watch", "textrank"),
     "Verifying and training": ("verify", "endpoint", "training"),
     "Live stories beside those of one batch": ("live_stories",),
+    "Evidence": ("evidence",),
     "The desk": ("desk",),
     "Reading": ("readers",),
     "Interfaces": ("interfaces",),
