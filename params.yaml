@@ -109,33 +109,39 @@ promotion:
 
 verifier:  # docs/verifier.md says how these were chosen
   grouping:
-    wording: 0.5  # the weight of shared terms in two threads' similarity; the rest is on their sentence vectors
+    wording: 0.55  # the weight of shared terms in two threads' similarity; the rest is on their sentence vectors
     numbers: 2  # how much more a number weighs than another word
     hours: 1  # threads much further apart than this
     fade: 0.3  # lose this share of their similarity
-    translated: 0.4  # the share that they gain if only one is in English, since they then share few terms
+    translated: 0.6  # the share that they gain if only one is in English, since they then share few terms
     least: 0.22  # the similarity from which two threads are neighbours
     neighbours: 20  # each thread has at most this many, itself included, and is read as their mean
-    threshold: 0.36  # the mean similarity from which two groups of threads are one story
-    doubting: 0.6  # a group of denials and questions joins the nearest claim from this share of that
+    threshold: 0.34  # the mean similarity from which two groups of threads are one story
     caution: 1.0  # a small event raises it by up to this multiple, since there its own words look like a claim's
+    crowding: 0.1  # it also rises by this power of an event's thousands of threads, as chance likenesses do
+    doubting: 0.6  # a group of denials joins the nearest claim from this share of it
   network:
     hidden: 32  # units in the layer that the tasks share
     shared: true  # false gives each task such a layer to itself
     dropout: 0.1
-    batches: 300  # steps of Adam, each on 512 posts
-    learning_rate: 0.02
-    penalties: {shared: 10, stance: 8, worth: 2, detection: 30, veracity: 3}  # L2 on a summed loss
+    batches: 400  # steps of Adam, each on 512 posts
+    learning_rate: 0.012
+    penalties: {shared: 20, stance: 5, worth: 2, detection: 30, veracity: 3}  # L2 on a summed loss
     smoothing: 0.6  # the share of a thread's `rumour` that comes from its neighbours
+  stance:  # what a first post's odds of being a denial or a question are multiplied by,
+    doubt: 0.6
+    contradiction: 5  # and those of a denial again, if it negates what its story's other posts assert
   priority:
-    untrue: 0.5  # in suspicion, the weight of reading like a false news rumour, against reading like hearsay or a scam
-    doubts: 2  # a story counts as half doubted with this many denials,
+    untrue: 0.35  # in suspicion, the weight of reading like a false news rumour, against reading like hearsay or a scam
+    doubts: 3  # a story counts as half doubted with this many denials,
     doubt_share: 0.05  # and more by this share of its posts
-    reply: 0.25  # what a denial weighs if it is a reply, where the model is less often right
+    reply: 0.6  # what a denial weighs if it is a reply, where the model is less often right
     copy: 0.5  # what a copy or a repost adds to spread, beside a post in its own words
-    spread: 3  # the log of the spread that earns half the priority
+    spread: 4  # the log of the spread that earns half the priority
+    off_topic: 0.8  # the most that is taken from a story for being far from what its event is about,
+    on_topic: [0.3, 0.8]  # and the likeness at which that is full and ends, where the mean post has 1
     repeat: 0.7  # the most that is taken from a story for being like a higher one,
-    repeating: [0.4, 0.7]  # and the cosines at which that starts and is full
+    repeating: [0.5, 0.75]  # and the cosines at which that starts and is full
   verdicts:  # a verdict is given only where, on training events that were held out, it was
     precision: 0.9  # right this often, less one standard error,
     event_precision: 0.8  # and this often in each event that has 30 threads with it,

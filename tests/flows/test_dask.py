@@ -46,7 +46,11 @@ def test_events_are_analysed_on_the_cluster_with_the_local_result(cluster, folde
     local = hearsay(folder, "analyse", path, "--json", "-o", folder.root / "here").result
     assert local["threads_left"] and local["overall"] and len({moment["event"] for moment in local["moments"]}) == 3
 
-    for name in ("encoders.transformer.Transformer.load", "timeline.batch.close_windows", "scoring.judge.with_stories"):
+    for name in (
+        "encoders.transformer.Transformer.load",
+        "timeline.batch.close_windows",
+        "scoring.judge.stories_and_graphs",
+    ):
         monkeypatch.setattr(f"hearsay.{name}", None)  # so the work cannot be done in this process
     there = ["-o", folder.root / "there", "--scheduler", cluster.address]
     assert hearsay(folder, "analyse", path, "--json", *there).result == local

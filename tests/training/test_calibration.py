@@ -18,7 +18,9 @@ def world(seed, veracity_signal, events=6):
     rumour = random.logistic(size=SIZE) < rumour_logits
     veracity = (veracity_signal * veracity_logits + random.gumbel(size=(SIZE, 3))).argmax(1)
     rows, none = np.arange(SIZE), np.full(SIZE, UNKNOWN)
-    labels = Labels(rows, rows % events, rows, rows >= 0, none, none, 1 * rumour, np.where(rumour, veracity, UNKNOWN))
+    labels = Labels(
+        rows, rows % events, none, rows, rows >= 0, none, none, 1 * rumour, np.where(rumour, veracity, UNKNOWN)
+    )
     return 0.3 * rumour_logits + 0.1, 0.2 * veracity_logits, labels
 
 

@@ -21,7 +21,7 @@ def test_the_study_says_how_to_get_its_data(tmp_path):
 def test_raw_streams_are_measured_beside_reach():
     told = [("Fake: no dam burst", "deny", "suspect", "a"), ("The dam burst", "support", "suspect", "a")]
     told += [("Schools shut", "support", "routine", "b"), ("So sad", "comment", "none", None)]
-    posts = pl.DataFrame(told, ["text", "own_stance", "worth", "claim"], orient="row").with_columns(
+    posts = pl.DataFrame(told, ["text", "model_stance", "worth", "claim"], orient="row").with_columns(
         id=pl.Series(list("0123")),
         thread=pl.Series(list("0123")),
         event=pl.lit("flood"),

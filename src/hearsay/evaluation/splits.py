@@ -16,7 +16,7 @@ NO_EVENT = "(no event)"
 
 event_name = pl.col("event").fill_null(NO_EVENT)
 has_label = pl.any_horizontal(pl.col("rumour", "veracity", "stance").is_not_null())
-_has_post_label = pl.any_horizontal(pl.col("own_stance", "worth").is_not_null()) & (pl.col("depth") == 0)
+_has_post_label = pl.any_horizontal(pl.col("model_stance", "worth").is_not_null()) & (pl.col("depth") == 0)
 _is_stream = ~has_label.any().over("event")
 
 

@@ -1,4 +1,4 @@
-"""Figures on raw streams, whose single posts are labelled with `own_stance` and `worth`, and some with their claim."""
+"""Figures on raw streams, whose single posts are labelled with `model_stance` and `worth`, and some with their claim."""
 
 from statistics import fmean
 
@@ -20,7 +20,7 @@ def measure_streams(
     """Each figure, and under its name and "_baseline" that of a simple rule. `claims` has `event`, `id` and `claim`."""
     scored = (
         source_posts(threaded)
-        .select(*KEY, "thread", "text", "reposts", "own_stance", "worth")
+        .select(*KEY, "thread", "text", "reposts", "model_stance", "worth")
         .join(threads.select("event", "thread", "story", "priority"), on=["event", "thread"])
         .join(stances.select(*KEY, "stance"), on=KEY, how="left")
         .join(claims, on=KEY, how="left")
@@ -41,7 +41,7 @@ def measure_streams(
             f"noise_at_top{ending}": top["is_noise"].to_numpy().mean(),
             f"suspect_auc{ending}": roc_auc_score(labelled["worth"] == "suspect", labelled[rank]),
             f"checkable_auc{ending}": roc_auc_score(labelled["worth"] != "none", labelled[rank]),
-            f"deny_f1{ending}": f1_score(labelled["own_stance"] == "deny", labelled.select(denials[ending])),
+            f"deny_f1{ending}": f1_score(labelled["model_stance"] == "deny", labelled.select(denials[ending])),
             f"claims_b_cubed{ending}": fmean(
                 b_cubed(numbered(each[story]), numbered(each["claim"])) for each in grouped
             ),

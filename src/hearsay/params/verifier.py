@@ -16,6 +16,7 @@ class Grouping(Section):
     least: Share
     neighbours: Count
     threshold: Share
+    crowding: Share
     doubting: Share
     caution: Annotated[float, Meta(ge=0)]
 
@@ -38,6 +39,11 @@ class Network(Section):
     smoothing: Share
 
 
+class Stance(Section):
+    doubt: Positive
+    contradiction: Positive
+
+
 class Priority(Section):
     untrue: Share
     doubts: Positive
@@ -45,6 +51,8 @@ class Priority(Section):
     reply: Share
     copy: Share
     spread: Positive
+    off_topic: Share
+    on_topic: tuple[Share, Share]
     repeat: Share
     repeating: tuple[Share, Share]
 
@@ -60,5 +68,6 @@ class Verdicts(Section):
 class Verifier(Section):
     grouping: Grouping
     network: Network
+    stance: Stance
     priority: Priority
     verdicts: Verdicts

@@ -115,27 +115,36 @@ refuting:
     falso* falsa* bulo* desmient* desmenti* no_es_cierto no_es_verdad no_es_real montaje infundad* no_difund*
     bufal* smenti* non_è_vero non_e_vero infondat* fotomontagg* falsi boato* desment* não_é_verdade montagem
     faux fausse* intox dément* pas_vrai infondé* canular infox falsch* stimmt_nicht dementi* gefälscht erfunden
-    nep* onwaar klopt_niet niet_waar ontken* yalan* asılsız sahte doğru_değil hoaks bohong palsu tidak_benar bantah*
+    nep nepnieuws onwaar klopt_niet niet_waar ontken* yalan* asılsız sahte doğru_değil hoaks bohong palsu tidak_benar bantah*
     membantah nieprawd* fałsz* dementuj* фейк* ложь ложн* опроверг* неправда не_правда вброс* спростува* брехн*
     फर्जी फ़र्ज़ी झूठ* खंडन hindi_totoo peke
   parts: >-
     تنفي ينفي نفت نفى كاذب غير_صحيح مفبرك مزيف لا_صحة 不实 辟谣 谣言 否认 造谣 假的 假消息 デマ 誤報 フェイク 事実無根 ข่าวปลอม
+retracting:
+  words: >-
+    denies denied_that denied_report* denied_rumo* deny_report* deny_rumo* denying refut* retract* correction debunk*
+    contrary_to despite_report* despite_rumo* despite_earlier despite_what earlier_report* initial_report* erroneous*
+    misidentif* misreport* mistaken* wrongly falsely as_reported as_previously as_rumo* dismiss* dispute_* disputes
+    reports_are reports_were rumor_is rumors_are rumour_is rumours_are just_a_rumo* only_a_rumo* not_from t_from
+    old_photo old_pic* old_video years_ago_not nothing_to_do no_connection not_connected not_related unrelated no_link
+    not_linked niega* negó descarta* desmient* corrección rettifica smentisc* smentit* nega correção dément* dementi*
+    опроверг* спростува*
 correcting:
   words: >-
     bs bullshit clarif* correction denied denies deny disinformation liar* lie lied lies lying misleading propaganda
     retract* wrong* mistak* erroneous* contrary_to refut* dismiss* misidentif* scam*
-    mentira* corrección aclara* niega* erróne* estafa* rettifica nega* errat* truff* sciacall* correção golpe
+    mentira* corrección aclara* niega* erróne* estafa* rettifica nega negano errata errato truff* sciacall* correção golpe
     rectif* mensonge* arnaque* korrektur lüge* betrug* oplicht* düzeltme penipuan oszust* sprostowanie
     врут враньё мошенни* шахра* ошибочн* गलत ठगी
   parts: >-
     تصحيح احتيال 更正 澄清 诈骗 訂正 否定 詐欺 嘘
 negating:
   words: >-
-    cannot didnt doesnt dont isnt neither never no nobody none nope nor not nothing t wasnt
+    cannot didnt doesnt dont isnt neither never no nobody none nope nor not nothing wasnt
     nunca ningún ningun* nadie non nessun* mai não nao nenhum* pas aucun* jamais nicht kein* niet geen değil yok tidak
     bukan nie не нет ні немає नहीं لا لم ليس hindi wala*
   parts: >-
-    没有 并未 不是 并非 ません ではない ไม่
+    n_t_ 没有 并未 不是 并非 ません ではない ไม่
 rumour:
   words: >-
     rumor* rumour* myth* voci diceri* rumeur* gerücht* gerucht* söylenti* iddia* isu kabar_burung plotk* слух* чутк*
@@ -148,7 +157,7 @@ hedge:
     reportedly seem* speculation suggest* supposedly suspected unclear unconfirmed unverified hearing heard
     supuest* presunt* al_parecer dicen sin_confirmar posible* pare sembra forse dicono supost* dizem parece
     aurait auraient paraît angeblich unbestätigt* soll sollen schijnt zou katanya diduga podobno rzekomo якобы говорят
-    нібито кажуть कथित daw raw
+    нібито кажуть कथित daw
   parts: >-
     أنباء يقال يزعم 据说 听说 据称 らしい とのこと
 citing:
@@ -190,7 +199,7 @@ second_person:
 sharing:
   words: >-
     rt retweet* re_tweet repost* share spread* forward* pass_it pass_this copy_and_paste difund* difusión compart*
-    diffond* diffund* condivid* fate_girare divulg* repass* partage* teilen weiterleit* deel paylaş* yay* sebar*
+    diffond* diffund* condivid* fate_girare divulg* repass* partage* teilen weiterleit* deel paylaş* yayın yayalım sebar*
     udostępn* репост* распростран* пошир* शेयर
   parts: >-
     انشر شارك 转发 扩散 拡散
@@ -208,6 +217,6 @@ picture:
 plot:
   words: >-
     cover_up coverup covering_up hiding conspir* staged inside_job on_purpose deliberate* sabot* censor* wake_up
-    media_won t_tell_you the_truth secret* leaked ocult* complot* nascond* escond* cachent vertusch* скрыва*
+    media_won t_tell_you the_truth secret secretly leaked ocult* complot* nascond* escond* cachent vertusch* скрыва*
   parts: >-
     مؤامرة 隐瞒 隠蔽

@@ -98,7 +98,7 @@ def _follow_chains(reposts: pl.DataFrame) -> pl.DataFrame:
 def _rebuild(reposts: pl.DataFrame) -> pl.DataFrame:
     """One context post for each absent original. What a repost says of its own author is not the original's."""
     labels = [
-        name for name in ("rumour", "veracity", "story", "split", "own_stance", "worth") if name in reposts.columns
+        name for name in ("rumour", "veracity", "story", "split", "model_stance", "worth") if name in reposts.columns
     ]
     return (
         reposts.sort("time", "id")

@@ -37,7 +37,7 @@ COLUMNS = {
     "split": Column(_TEXT, "train, dev or test", label=True),
     "informativeness": Column(_TEXT, "informative, related or unrelated", label=True),
     "kind": Column(_TEXT, "The kind of information, as CrisisLex labels it", label=True),
-    "own_stance": Column(_TEXT, "The stance of a first post's own wording, towards any claim", label=True),
+    "model_stance": Column(_TEXT, "A model-labelled stance: it is trained on, and folds do not score it", label=True),
     "worth": Column(_TEXT, "Whether it needs checking: none (no claim), routine or suspect", label=True),
     "links": Column(_TEXT, "The full addresses of its links and images, with a space between them"),
     "lat": Column(pl.Float64(), "The latitude that the platform gave"),

@@ -1,6 +1,7 @@
 """What an exported model holds: a network in verifier.onnx, and in verifier.json the signals that it reads."""
 
 from collections.abc import Callable, Mapping
+from functools import cached_property
 from pathlib import Path
 
 import msgspec
@@ -25,7 +26,7 @@ class Column(msgspec.Struct, frozen=True, array_like=True):
     width: int = 1
 
 
-class Input(msgspec.Struct, frozen=True):
+class Input(msgspec.Struct, frozen=True, dict=True):
     columns: tuple[Column, ...]
     unknown: float = 0  # what stands for a value that is not known, or a signal that this release does not have
 
@@ -34,13 +35,18 @@ class Input(msgspec.Struct, frozen=True):
         return sum(column.width for column in self.columns)
 
     def matrix(self, signals: Signals, rows: Indices) -> Floats:
-        blocks = [
-            signals[column.signal][rows] if column.signal in signals else np.full((len(rows), column.width), np.nan)
-            for column in self.columns
-        ]
-        centres, scales, widths = zip(*((each.centre, each.scale, each.width) for each in self.columns), strict=True)
-        values = (np.column_stack(blocks) - np.repeat(centres, widths)) * np.repeat(scales, widths)
-        return np.where(np.isnan(values), self.unknown, values).astype(np.float32)
+        values, start = np.full((len(rows), self.width), np.nan, np.float32), 0
+        for column in self.columns:
+            if column.signal in signals:
+                values[:, start : start + column.width] = signals[column.signal][rows].reshape(-1, column.width)
+            start += column.width
+        centres, scales = self._standard
+        return np.where(np.isnan(values), self.unknown, (values - centres) * scales)
+
+    @cached_property
+    def _standard(self) -> Floats:
+        pairs = np.array([(column.centre, column.scale) for column in self.columns], np.float32)
+        return np.repeat(pairs, [column.width for column in self.columns], axis=0).T
 
 
 class Settings(msgspec.Struct, frozen=True, kw_only=True):

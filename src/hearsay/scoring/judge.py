@@ -8,8 +8,9 @@ from hearsay.params import Params
 from hearsay.posts.table import KEY, VERACITIES
 from hearsay.scoring.scores import STANCE_SCHEMA, Predictor, Scores
 from hearsay.stories.background import Backgrounds
-from hearsay.stories.grouping import with_stories
+from hearsay.stories.grouping import stories_and_graphs
 from hearsay.stories.layout import numbered, thread_numbers
+from hearsay.stories.neighbours import EventGraph, event_graphs
 
 THREAD_SCHEMA = pl.Schema(
     dict.fromkeys(("event", "thread", "story"), pl.String)
@@ -29,7 +30,8 @@ BY_SPREAD = " It is ranked by its reach and growth."
 
 def judge(marked: pl.DataFrame, embeddings: Embeddings, predictor: Predictor, params: Params) -> Scores:
     """Whole events, grouped into stories and scored. `marked` is a threaded table that the encoder has marked."""
-    return score_stories(with_stories(marked, embeddings, params.verifier.grouping), embeddings, predictor, params)
+    grouped, graphs = stories_and_graphs(marked, embeddings, params.verifier.grouping)
+    return _scored(grouped, embeddings, predictor, params, graphs)
 
 
 def score_stories(
@@ -39,10 +41,18 @@ def score_stories(
     params: Params,
     backgrounds: Backgrounds | None = None,
 ) -> Scores:
-    """Every thread, in the table's order, with the columns of THREAD_SCHEMA. `grouped` holds whole stories."""
+    """Stories that are already made. With `backgrounds`, they may be a part of their event."""
+    graphs = [event for event, _ in event_graphs(grouped, embeddings, params.verifier.grouping, backgrounds)]
+    return _scored(grouped, embeddings, predictor, params, graphs)
+
+
+def _scored(
+    grouped: pl.DataFrame, embeddings: Embeddings, predictor: Predictor, params: Params, graphs: list[EventGraph]
+) -> Scores:
+    """Every thread, in the table's order, with the columns of THREAD_SCHEMA."""
     if grouped.is_empty():
         return Scores(THREAD_SCHEMA.to_frame(), STANCE_SCHEMA.to_frame())
-    threads, stances = predictor.predict(grouped, embeddings, params.verifier, backgrounds)
+    threads, stances = predictor.predict(grouped, embeddings, params.verifier, graphs)
     threads = _completed(threads, grouped)
     if grouped["unjudgeable"].count():
         threads = _withheld(threads, grouped)

@@ -30,11 +30,14 @@ def rank(
     shares = 1 / np.bincount(claims.of_thread)[claims.of_thread]  # copies share one vote
     mean = Merits(*(np.bincount(story, shares * each) / np.bincount(story, shares) for each in merits))
 
-    suspicion = mean.untrue**params.untrue * mean.suspect ** (1 - params.untrue)
+    suspicion = params.untrue * mean.untrue + (1 - params.untrue) * mean.suspect
     doubts = tally.doubting_posts + params.reply * tally.doubting_replies
     doubted = doubts / (doubts + params.doubts + params.doubt_share * tally.voices)
     spread = np.log1p(tally.voices + params.copy * (tally.reach - tally.voices)) + tally.is_doubling
     priority = mean.checkable * (1 - (1 - suspicion) * (1 - doubted)) * spread / (spread + params.spread)
+
+    on_topic = np.bincount(story, claims.on_topic[claims.of_thread]) / np.bincount(story)
+    priority *= 1 - params.off_topic * np.interp(on_topic, params.on_topic, (1, 0))
 
     likeness, typical = _likeness(claims, story, shares)
     repeats = _highest(likeness.row, likeness.data * (priority[likeness.col] > priority[likeness.row]), len(priority))

@@ -8,13 +8,13 @@ import polars as pl
 
 from hearsay.encoders.encoder import Embeddings
 from hearsay.params.verifier import Verifier
-from hearsay.stories.background import Backgrounds
+from hearsay.stories.neighbours import EventGraph
 
 STANCE_SCHEMA = pl.Schema({"event": pl.String, "id": pl.String, "stance": pl.String})
 
 
 class Scores(NamedTuple):
-    """`threads` has event, thread, rumour and each veracity; `judge` adds story, priority, verdict and reason.
+    """`threads` has event, thread, rumour and each veracity; `judge` adds the rest of THREAD_SCHEMA.
 
     The predicted veracity is the likeliest, and a thread is predicted to be a rumour from 0.5. A model with no
     detection head leaves `rumour` null, and one with no stance head leaves `stances` empty.
@@ -27,9 +27,9 @@ class Scores(NamedTuple):
 
 class Predictor(Protocol):
     def predict(
-        self, threaded: pl.DataFrame, embeddings: Embeddings, params: Verifier, backgrounds: Backgrounds | None = None
+        self, threaded: pl.DataFrame, embeddings: Embeddings, params: Verifier, graphs: list[EventGraph]
     ) -> Scores:
-        """Score a threaded table that has no labels, and says of each post why it is `unjudgeable`, if so."""
+        """Score a threaded table that has no labels. It gives each post's `story`, and says which are `unjudgeable`."""
         ...
 
 

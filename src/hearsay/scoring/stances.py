@@ -1,54 +1,51 @@
-"""Stance towards a story's claim, where a post's own wording does not show it."""
+"""A first post's stance towards its story's claim, from that of its own wording."""
 
 import numpy as np
 import polars as pl
 
+from hearsay.params.verifier import Stance
 from hearsay.posts.table import STANCES
 from hearsay.posts.text import copy_key
-from hearsay.stories.layout import Floats, source_rows
+from hearsay.stories.layout import Floats, Indices, source_rows
 from hearsay.stories.terms import OPENING, STEM
 
-_SUPPORT, _DENY = STANCES.index("support"), STANCES.index("deny")
+SUPPORT, DENY, QUERY = map(STANCES.index, ("support", "deny", "query"))
 # "No", "not" or "never" in several languages, any auxiliary verb, and the word that they negate.
 _NEGATED = (
-    r" (?:no|not|never|t|nunca|ningun\w*|non|nessun\w*|não|nenhum\w*|pas|aucun\w*|nicht|kein\w*|niet|geen|не|нет)"
+    r"(?: (?:no|not|never|nunca|ningun\w*|non|nessun\w*|não|nenhum\w*|pas|aucun\w*|nicht|kein\w*|niet|geen|не|нет)|n t)"
     r"(?: (?:a|an|any|the|be|been|being|yet|hay|ha|han|es|fue|è|c|foi|de))* \w{4,}"
 )
 _KEY_SHARE = 0.6  # of a story's first posts, those that must hold a word for it to be part of the claim
 
 
-def towards_claims(grouped: pl.DataFrame, stances: Floats) -> Floats:
-    """A report that negates a word of its story's claim denies that claim, if another post asserts the word.
-
-    "No arrest has been made" is a plain report by itself, and a denial beside "Police have made an arrest".
-    """
+def towards_claims(grouped: pl.DataFrame, stances: Floats, params: Stance) -> Floats:
+    """`stances` has each post's chances. Doubt is rarer among first posts than training makes it seem."""
     rows = source_rows(grouped)
-    if len(rows) < 2:
-        return stances
-    text, stem = " " + copy_key(pl.col("text").str.head(OPENING)), pl.element().str.extract(r"(\w+)$").str.head(STEM)
-    terms = (
-        grouped[rows]
-        .with_columns(row=rows, supports=stances[rows].argmax(1) == _SUPPORT)
-        .with_columns(posts=pl.len().over("event", "story"), negated=text.str.extract_all(_NEGATED).list.eval(stem))
-        .filter(pl.col("posts") > 1, (pl.col("negated").list.len() > 0).any().over("event", "story"))
-        .select(
-            "event",
-            "story",
-            "row",
-            "supports",
-            "posts",
-            "negated",
-            term=text.str.split(" ").list.eval(stem).list.unique(),
-        )
-        .explode("term")
-        .with_columns(negates=pl.col("negated").list.contains(pl.col("term")))
-    )
-    is_key = pl.len() >= _KEY_SHARE * pl.col("posts").first()
-    is_asserted = (pl.col("supports") & ~pl.col("negates")).any()
-    denying = (
-        terms.filter("negates", "supports", (is_key & is_asserted).over("event", "story", "term"))["row"]
-        .unique()
-        .to_list()
-    )
-    stances[np.ix_(denying, [_SUPPORT, _DENY])] = stances[np.ix_(denying, [_DENY, _SUPPORT])]
+    odds = stances[rows]
+    contradicting = _contradicting(grouped[rows], odds.argmax(1) == SUPPORT) if len(rows) > 1 else []
+    odds[:, [DENY, QUERY]] *= params.doubt
+    odds[contradicting, DENY] *= params.contradiction
+    stances[rows] = odds / odds.sum(1, keepdims=True)
     return stances
+
+
+def _contradicting(firsts: pl.DataFrame, supports: np.ndarray) -> Indices:
+    """Those that negate a word of their story's claim, which another post asserts.
+
+    "The bridge is not closed" is a plain report by itself, and a denial beside "They have closed the bridge".
+    """
+    text, stem = " " + copy_key(pl.col("text").str.head(OPENING)), pl.element().str.extract(r"(\w+)$").str.head(STEM)
+    is_negative = pl.col("negated").list.len() > 0
+    terms = (
+        firsts.with_row_index("row")
+        .with_columns(supports=supports, posts=pl.len().over("event", "story"))
+        .filter(pl.col("posts") > 1)
+        .select("event", "story", "row", "supports", "posts", text=text)
+        .with_columns(negated=pl.col("text").str.extract_all(_NEGATED).list.eval(stem))
+        .filter(is_negative.any().over("event", "story"))
+        .with_columns(term=pl.col("text").str.split(" ").list.eval(pl.element().str.head(STEM)).list.unique())
+        .explode("term")
+    )
+    is_claimed = (pl.len() >= _KEY_SHARE * pl.col("posts").first()) & (pl.col("supports") & ~is_negative).any()
+    found = terms.filter(pl.col("negated").list.contains(pl.col("term")), is_claimed.over("event", "story", "term"))
+    return found["row"].unique().to_numpy().astype(np.intp)

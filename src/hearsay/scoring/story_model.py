@@ -21,8 +21,8 @@ from hearsay.scoring.scores import STANCE_SCHEMA, Scores
 from hearsay.scoring.stances import towards_claims
 from hearsay.scoring.tallies import tally_stories
 from hearsay.scoring.verdicts import sigmoid
-from hearsay.stories.background import Backgrounds
 from hearsay.stories.layout import Floats, lay_out, numbered, thread_numbers
+from hearsay.stories.neighbours import EventGraph
 
 
 class Features(NamedTuple):
@@ -32,10 +32,8 @@ class Features(NamedTuple):
     of_claims: signals.Signals
 
 
-def features(
-    marked: pl.DataFrame, embeddings: Embeddings, params: Verifier, backgrounds: Backgrounds | None = None
-) -> Features:
-    claims = find_claims(marked, embeddings, params.grouping, backgrounds)
+def features(marked: pl.DataFrame, embeddings: Embeddings, graphs: list[EventGraph]) -> Features:
+    claims = find_claims(marked, embeddings, graphs)
     claim = claims.of_thread[thread_numbers(marked)]
     wording = marked.select(pl.col("depth") == 0, copy_key(pl.col("text"))).iter_rows()
     copy = numbered(zip(claim.tolist(), wording, strict=True))
@@ -53,17 +51,17 @@ class StoryModel(NamedTuple):
     settings: Settings
 
     def predict(
-        self, grouped: pl.DataFrame, embeddings: Embeddings, params: Verifier, backgrounds: Backgrounds | None = None
+        self, grouped: pl.DataFrame, embeddings: Embeddings, params: Verifier, graphs: list[EventGraph]
     ) -> Scores:
         heads, inputs, calibration = self.settings.heads, self.settings.inputs, self.settings.calibration
-        claims, counts, of_posts, of_claims = features(grouped, embeddings, params, backgrounds)
+        claims, counts, of_posts, of_claims = features(grouped, embeddings, graphs)
         outputs = run(self.network, inputs, of_claims, np.arange(len(claims.rows)))
 
         layout = lay_out(grouped)
         stances = outputs["stance"][claims.of_thread[layout.thread]]
         if len(replies := np.flatnonzero(of_posts["is_first"] == 0)):
             stances[replies] = run(self.network, inputs, of_posts, replies)["stance"]
-        stances = towards_claims(grouped, stances) if "stance" in heads else np.zeros_like(stances)
+        stances = towards_claims(grouped, stances, params.stance) if "stance" in heads else np.zeros_like(stances)
 
         rumour, untrue = smoothed(outputs["detection"], claims, self.settings.smoothing).T
         chances = calibration.chances(rumour, outputs["veracity"])
@@ -74,7 +72,7 @@ class StoryModel(NamedTuple):
 
         own, firsts = claims.of_thread, grouped[layout.sources]
         names = firsts["story"].gather(np.unique(layout.story, return_index=True)[1])
-        tally = tally_stories(grouped, layout, counts, stances, backgrounds)
+        tally = tally_stories(grouped, layout, counts, stances, graphs)
         ranked = rank(names, layout, claims, Merits(untrue[own], suspect[own], checkable[own]), tally, params.priority)
         threads = firsts.select(
             "event",

@@ -8,13 +8,13 @@ import numpy as np
 import polars as pl
 
 from hearsay.durations import HOUR
-from hearsay.posts.table import STANCES
-from hearsay.stories.background import Backgrounds
+from hearsay.scoring.stances import DENY, QUERY
 from hearsay.stories.layout import Floats, Layout
+from hearsay.stories.neighbours import EventGraph
 
-_DENY, _QUERY = STANCES.index("deny"), STANCES.index("query")
+_SURE = 0.5  # the confidence from which a post is counted in what is said of a story
+_NOTABLE = 0.4  # a chance that is worth mentioning
 _FEWEST_DOUBLING = 4  # new posts
-_WIDE = 10  # a reach that is worth mentioning
 
 
 class Tally(NamedTuple):
@@ -30,15 +30,16 @@ class Tally(NamedTuple):
 
 
 def tally_stories(
-    grouped: pl.DataFrame, layout: Layout, counts: Floats, stances: Floats, backgrounds: Backgrounds | None
+    grouped: pl.DataFrame, layout: Layout, counts: Floats, stances: Floats, graphs: list[EventGraph]
 ) -> Tally:
     def total(values: np.ndarray) -> np.ndarray:
         return np.bincount(layout.story[layout.thread], values)
 
     stance, is_first = stances.argmax(1), grouped["depth"].to_numpy() == 0
-    doubt = counts * stances.max(1) * ((stance == _DENY) + (stance == _QUERY) / 2)
+    doubt = counts * stances.max(1) * ((stance == DENY) + (stance == QUERY) / 2)
+    sure = counts * (stances.max(1) >= _SURE)
     second = pl.col("time").dt.epoch("s")
-    latest = {event: background.latest for event, background in (backgrounds or {}).items()}
+    latest = {event.firsts["event"][0]: event.background.latest for event in graphs if event.background}
     now = pl.max_horizontal(
         second.filter(second <= time.time()).max().over("event"),
         pl.Series(list(map(latest.get, grouped["event"])), dtype=pl.Int64),
@@ -48,8 +49,8 @@ def tally_stories(
     return Tally(
         reach=total(1 + grouped["reposts"].to_numpy()),
         voices=total(counts),
-        denials=total(counts * (stance == _DENY)).round(),
-        questions=total(counts * (stance == _QUERY)).round(),
+        denials=total(sure * (stance == DENY)).round(),
+        questions=total(sure * (stance == QUERY)).round(),
         doubting_posts=total(doubt * is_first),
         doubting_replies=total(doubt * ~is_first),
         is_doubling=(new >= old.clip(_FEWEST_DOUBLING)) & (old > 0),
@@ -58,30 +59,19 @@ def tally_stories(
 
 def reasons(tally: Tally, suspect: np.ndarray, untrue: np.ndarray) -> pl.Series:
     """For each story, why it ranks as it does."""
-    said = []
-    columns = (
-        tally.denials,
-        tally.questions,
-        tally.is_doubling,
-        tally.reach,
-        suspect > untrue.clip(0.5),
-        untrue >= 0.5,
-    )
-    for denials, questions, is_doubling, reach, is_suspect, is_untrue in zip(
-        *(c.tolist() for c in columns), strict=True
+    said: list[list[str]] = [[] for _ in suspect]
+    for story in np.flatnonzero(tally.denials):
+        said[story].append(_posts(tally.denials[story], "call", "this false"))
+    for story in np.flatnonzero(tally.questions):
+        said[story].append(_posts(tally.questions[story], "question", "it"))
+    is_suspect = suspect > untrue.clip(_NOTABLE)
+    for holds, words in (
+        (tally.is_doubling, "It doubled in the last hour."),
+        (is_suspect, "It reads like hearsay, an accusation or a viral appeal."),
+        (~is_suspect & (untrue > _NOTABLE), "It reads like news that is not yet confirmed."),
     ):
-        own = [_posts(denials, "call", "this false")] if denials else []
-        if questions:
-            own.append(_posts(questions, "question", "it"))
-        if is_doubling:
-            own.append("It doubled in the last hour.")
-        if is_suspect:
-            own.append("It reads like hearsay, an accusation or a viral appeal.")
-        elif is_untrue:
-            own.append("It reads like news that is not yet confirmed.")
-        if reach >= _WIDE:
-            own.append(f"It has spread to {reach:,.0f} posts and reposts.")
-        said.append(own)
+        for story in np.flatnonzero(holds):
+            said[story].append(words)
     return as_lists(said)
 
 

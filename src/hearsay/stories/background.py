@@ -44,15 +44,15 @@ class Background:
 Backgrounds = Mapping[str | None, Background]  # by event
 
 
-def without_topic(firsts: pl.DataFrame, vectors: Embeddings, background: Background | None) -> Embeddings:
-    """Less the mean of the event's posts that the same model read, or languages would be stories of their own.
+def topics_of(firsts: pl.DataFrame, vectors: Embeddings, background: Background | None) -> Embeddings:
+    """For each, the mean of the event's posts that the same model read. One mean for all would leave languages apart.
 
     With no background, `firsts` are the whole event.
     """
     readers = _readers(firsts)
     totals, counts = (background.vectors, background.readable) if background else (readers @ vectors, readers.sum(1))
     topics = (totals + SMALL_EVENT * _mean(totals, counts)) / (counts[:, None] + SMALL_EVENT)
-    return vectors - topics.astype(np.float32)[firsts["multilingual"].cast(pl.Int8).to_numpy()]
+    return topics.astype(np.float32)[firsts["multilingual"].cast(pl.Int8).to_numpy()]
 
 
 def _mean(totals: np.ndarray, counts: np.ndarray) -> Embeddings:

@@ -14,7 +14,7 @@ from hearsay.stories.similarity import ClaimVectors
 
 _ROUNDS, _HIGHEST = 12, 0.9
 _FAINT = 0.03  # a term of less weight than this is dropped from a mean of claims, which keeps it sparse
-_DOUBT = ("refuting", "rumour")
+_DOUBT = ("refuting", "retracting", "rumour")
 
 
 def with_stories(
@@ -24,19 +24,30 @@ def with_stories(
 
     `marked` is a threaded table that says which posts are `unjudgeable`. With `backgrounds`, it may be a part.
     """
-    rows = source_rows(marked)
+    return stories_and_graphs(marked, embeddings, grouping, backgrounds)[0]
+
+
+def stories_and_graphs(
+    marked: pl.DataFrame, embeddings: Embeddings, grouping: Grouping, backgrounds: Backgrounds | None = None
+) -> tuple[pl.DataFrame, list[EventGraph]]:
+    """As `with_stories`, and the graphs that they were made from, which scoring reads too."""
+    rows, graphs = source_rows(marked), []
     earliest = np.arange(len(rows))
-    for event in event_graphs(marked, embeddings, grouping, backgrounds):
-        numbers, stories = event.firsts["number"].to_numpy(), _link(event, grouping)[event.claim]
+    for event, vectors in event_graphs(marked, embeddings, grouping, backgrounds):
+        graphs.append(event)
+        numbers, stories = event.firsts["number"].to_numpy(), _link(event, vectors, grouping)[event.claim]
         earliest[numbers] = numbers[np.unique(stories, return_index=True)[1][stories]]
     story = marked["id"].gather(rows[earliest][thread_numbers(marked)])
-    return marked.rename({"story": "labelled_story"}, strict=False).with_columns(story=story)
+    return marked.rename({"story": "labelled_story"}, strict=False).with_columns(story=story), graphs
 
 
-def _link(event: EventGraph, grouping: Grouping) -> Indices:
+def _link(event: EventGraph, vectors: ClaimVectors, grouping: Grouping) -> Indices:
     """Each claim's story, numbered from 0. The mean similarity of two groups is that of their mean vectors."""
-    lowest = min(grouping.threshold * (1 + grouping.caution * SMALL_EVENT / (SMALL_EVENT + event.size)), _HIGHEST)
-    claims = _among_neighbours(event.vectors, event.graph)
+    raised = (1 + grouping.caution * SMALL_EVENT / (SMALL_EVENT + event.size)) * max(
+        event.size / 1000, 1
+    ) ** grouping.crowding
+    lowest = min(grouping.threshold * raised, _HIGHEST)
+    claims = _among_neighbours(vectors, event.graph)
     first, second = event.graph.nonzero()
     stories = _agglomerate(claims, np.arange(len(claims.times)), first, second, lowest)
 

@@ -27,13 +27,12 @@ class EventGraph(NamedTuple):
     size: int  # of the whole event, in threads
     claim: Indices  # of each first post, numbered in time order
     originals: Indices  # of each claim, its earliest first post
-    vectors: ClaimVectors
     graph: sparse.csr_array  # similarities between claims, with 1 between each and itself
 
 
 def event_graphs(
-    marked: pl.DataFrame, embeddings: Embeddings, grouping: Grouping, backgrounds: Backgrounds | None
-) -> Iterator[EventGraph]:
+    marked: pl.DataFrame, embeddings: Embeddings, grouping: Grouping, backgrounds: Backgrounds | None = None
+) -> Iterator[tuple[EventGraph, ClaimVectors]]:
     """Those of the events that have several threads, or are a part of one that has."""
     rows = source_rows(marked)
     if len(rows) <= 1 and not backgrounds:
@@ -52,15 +51,8 @@ def event_graphs(
             earliest = own.with_row_index("place").select(pl.col("place").first().over("copy")).to_series()
             originals, claim = np.unique(earliest.to_numpy(), return_inverse=True)
             vectors = claim_vectors(own, embeddings[own["row"].to_numpy()], grouping, background).at(originals)
-            yield EventGraph(
-                own,
-                background,
-                background.threads if background else len(own),
-                claim,
-                originals,
-                vectors,
-                nearest(vectors, grouping),
-            )
+            size = background.threads if background else len(own)
+            yield EventGraph(own, background, size, claim, originals, nearest(vectors, grouping)), vectors
 
 
 def nearest(claims: ClaimVectors, grouping: Grouping) -> sparse.csr_array:

@@ -9,7 +9,7 @@ from scipy import sparse
 from hearsay.durations import HOUR
 from hearsay.encoders.encoder import Embeddings
 from hearsay.params.verifier import Grouping
-from hearsay.stories.background import SMALL_EVENT, Background, without_topic
+from hearsay.stories.background import SMALL_EVENT, Background, topics_of
 from hearsay.stories.layout import Floats, Indices, cosines
 from hearsay.stories.terms import terms_of
 
@@ -54,7 +54,7 @@ def claim_vectors(
     size = background.threads if background else len(firsts)
     share = np.where(firsts["unjudgeable"].is_null().to_numpy(), grouping.wording, 1).astype(np.float32)
     wording = sparse.diags_array(np.sqrt(share)) @ _wording(firsts, grouping.numbers, background, size)
-    meaning = without_topic(firsts, vectors, background)
+    meaning = vectors - topics_of(firsts, vectors, background)
     meaning *= (np.sqrt(1 - share) / np.linalg.norm(meaning, axis=1).clip(1e-9))[:, None]
     seconds = firsts["time"].dt.epoch("s").to_numpy()
     times = (seconds - seconds[len(seconds) // 2]) / HOUR / grouping.hours

@@ -72,7 +72,7 @@ def fit_niletmrg(threaded: pl.DataFrame, embeddings: Embeddings, params: Params,
     stance = networks.fit(threaded, embeddings, params, seed, heads=("stance",))
     labelled = threaded.select(pl.col("veracity").first().over("event", "thread").is_not_null()).to_series().to_numpy()
     rumours = threaded.filter(labelled)
-    stances = stance.predictor.predict(rumours, embeddings[labelled], params.verifier).stances["stance"]
+    stances = stance.predictor.predict(rumours, embeddings[labelled], params.verifier, []).stances["stance"]
     words = CountVectorizer(analyzer=list).fit([*_source_words(rumours), [""]])  # never an empty vocabulary
     svm = LinearSVC(random_state=seed, max_iter=10_000).fit(_svm_features(rumours, stances, words), labels)
     return Trained(NileTMRG(stance.predictor, words, svm), stance.history)

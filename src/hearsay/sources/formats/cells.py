@@ -23,7 +23,7 @@ _DATA_SET_WORDS = {
     "split": SPLITS,
     "informativeness": INFORMATIVENESS,
     "kind": KINDS,
-    "own_stance": STANCES,
+    "model_stance": STANCES,
     "worth": WORTHS,
 }
 

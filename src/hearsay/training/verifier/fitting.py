@@ -19,15 +19,18 @@ from hearsay.scoring.scores import Trained
 from hearsay.scoring.signals import OF_CONTEXT, TRAITS, WORDING, Signals
 from hearsay.scoring.story_model import Features, StoryModel, features, smoothed
 from hearsay.stories.layout import Floats, Indices, thread_numbers
+from hearsay.stories.neighbours import event_graphs
 from hearsay.training.verifier.calibration import calibrate
-from hearsay.training.verifier.labels import UNKNOWN, Labels, read_labels, targets
-from hearsay.training.verifier.network import Heads, trainer
+from hearsay.training.verifier.descent import trainer
+from hearsay.training.verifier.labels import UNKNOWN, Labels, read_labels
+from hearsay.training.verifier.network import Heads
 
 INNER_SPLITS = 3
 # Under one L2 penalty, an input's scale sets how much it may count.
 _POST = {
     **dict.fromkeys((*WORDING, "is_direct", "is_first"), 1),
     **{f"{place}_{cue}": 1 for place in ("parent", "first") for cue in OF_CONTEXT},
+    **dict.fromkeys(("refuting", "retracting", "correcting", "rumour", "sourcing", "reward", "plot"), 2.5),  # rare
     **{"like_first": 2, "like_parent": 2, "echo": 4},
 }
 _SIMILAR = [*(f"{pool}_{name}" for pool in ("similar", "replies") for name in TRAITS), "similar_posts"]
@@ -52,7 +55,7 @@ def prepare(marked: pl.DataFrame, embeddings: Embeddings, params: Verifier) -> E
     labels = read_labels(marked)
     if (labels.veracity == UNKNOWN).all():
         raise InputError("No training thread that can be read has a `veracity`. Label some, or run `hearsay fetch`.")
-    found = features(marked, embeddings, params)
+    found = features(marked, embeddings, [event for event, _ in event_graphs(marked, embeddings, params.grouping)])
     claim = found.claims.of_thread[thread_numbers(marked)[labels.row]]
     inputs = _inputs(found.of_claims, claim[labels.rumour != UNKNOWN])
     matrices = {name: each.matrix(found.of_posts, labels.row) for name, each in inputs.items()}
@@ -67,7 +70,7 @@ def learn(examples: Examples, params: Verifier, seed: int) -> Trained:
     keras.utils.set_random_seed(seed)
     widths = {name: each.width for name, each in inputs.items()}
     heads = Heads(widths, params.network)
-    train = trainer(heads, matrices, seed)
+    train = trainer(heads, matrices, labels, seed)
 
     def network(given: dict[str, Floats]) -> dict[str, Floats]:
         return keras.tree.map_structure(np.asarray, heads(given))
@@ -75,11 +78,11 @@ def learn(examples: Examples, params: Verifier, seed: int) -> Trained:
     split = _inner_splits(labels)
     rumour, veracity, suspect = np.zeros(len(claim)), np.zeros((len(claim), 3)), np.zeros(len(claim))
     for part in np.unique(split[split != UNKNOWN]):
-        train(np.flatnonzero(split != part), targets(labels.at(split != part)))
+        train(np.flatnonzero(split != part))
         outputs, unseen = run(network, inputs, found.of_claims, np.arange(len(found.claims.rows))), split == part
         rumour[unseen] = smoothed(outputs["detection"], found.claims, params.network.smoothing)[claim[unseen], 0]
         veracity[unseen], suspect[unseen] = outputs["veracity"][claim[unseen]], outputs["worth"][claim[unseen], 2]
-    history = train(np.arange(len(claim)), targets(labels))
+    history = train(np.arange(len(claim)))
 
     taught = {
         "stance": (labels.stance != UNKNOWN).any(),

@@ -12,7 +12,7 @@ from hearsay.stories.layout import Floats, Indices, numbered
 Targets = dict[str, tuple[Indices, np.ndarray]]
 
 UNKNOWN = -1
-_STANCE_BALANCE = 0.7  # how far the rarer stances of replies are weighted up to the others
+_STANCE_BALANCE, _FIRST_BALANCE = 0.7, 0.3  # how far the rarer stances of replies and first posts are weighted up
 
 
 class Labels(NamedTuple):
@@ -20,6 +20,7 @@ class Labels(NamedTuple):
 
     row: Indices
     event: Indices
+    group: Indices  # an event's first posts, or its model-labelled replies; UNKNOWN for other replies
     story: Indices  # the labelled one, or else its own thread
     is_first: NDArray[np.bool_]
     stance: Indices
@@ -34,7 +35,7 @@ class Labels(NamedTuple):
 def read_labels(marked: pl.DataFrame) -> Labels:
     is_first = pl.col("depth") == 0
     labels = {
-        "stance": pl.coalesce("stance", pl.when(is_first).then("own_stance")),
+        "stance": pl.coalesce("stance", "model_stance"),
         "worth": pl.when(is_first).then("worth"),
         "rumour": pl.when(is_first).then(pl.when(pl.col("veracity").is_not_null()).then(True).otherwise("rumour")),
         "veracity": pl.when(is_first).then("veracity"),
@@ -42,11 +43,14 @@ def read_labels(marked: pl.DataFrame) -> Labels:
     posts = marked.with_row_index("row").with_columns(**labels)
     posts = posts.filter(pl.col("unjudgeable").is_null(), pl.any_horizontal(pl.col(*labels).is_not_null()))
     names = {"stance": STANCES, "worth": WORTHS, "rumour": (False, True), "veracity": VERACITIES}
+    event, firsts = numbered(posts["event"]), posts["depth"].to_numpy() == 0
+    has_group = firsts | marked["stance"].is_null().to_numpy()[posts["row"]]
     return Labels(
         posts["row"].to_numpy().astype(np.intp),
-        numbered(posts["event"]),
+        event,
+        np.where(has_group, 2 * event + firsts, UNKNOWN),
         numbered(posts.select("event", pl.coalesce("label " + pl.col("story"), "thread")).iter_rows()),
-        posts["depth"].to_numpy() == 0,
+        firsts,
         *(
             np.array([UNKNOWN if label is None else names[task].index(label) for label in posts[task]])
             for task in labels
@@ -65,7 +69,8 @@ def targets(labels: Labels) -> Targets:
     return {
         "stance": (
             labels.stance,
-            _evened(labels.stance, stance & ~labels.is_first, _STANCE_BALANCE) + (stance & labels.is_first),
+            _evened(labels.stance, stance & ~labels.is_first, _STANCE_BALANCE)
+            + _evened(labels.stance, stance & labels.is_first, _FIRST_BALANCE),
         ),
         "worth": (labels.worth, np.asarray(worth, np.float32)),
         # An event that is nearly all of one class would otherwise teach its topic.
