@@ -143,8 +143,9 @@ verifier:  # docs/verifier.md says how these were chosen
     repeat: 0.7  # the most that is taken from a story for being like a higher one,
     repeating: [0.5, 0.75]  # and the cosines at which that starts and is full
   verdicts:  # a verdict is given only where, on training events that were held out, it was
-    precision: 0.9  # right this often, less one standard error,
+    precision: 0.9  # right this often, less two standard errors,
     event_precision: 0.8  # and this often in each event that has 30 threads with it,
+    recall: 0.33  # given to this share of the threads that deserve it, since a rare verdict can pass by luck,
     stories: 15  # on at least this many stories
     events: 3  # in this many events
     wrongly_cleared: 0.03  # and `not_rumour` only where it went to at most this share of the false rumours

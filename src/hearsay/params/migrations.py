@@ -32,6 +32,7 @@ OLD_DEFAULTS: dict[str, Any] = {
     "verifier.grouping.caution": 1.8,
     "verifier.network.hidden": 8,
     "verifier.network.learning_rate": 0.05,
+    "verifier.network.penalties.stance": 8,
     "verifier.network.penalties.veracity": 100,
     "verifier.verdicts.precision": 0.8,
 }

@@ -60,6 +60,7 @@ class Priority(Section):
 class Verdicts(Section):
     precision: Share
     event_precision: Share
+    recall: Share
     wrongly_cleared: Share
     stories: Count
     events: Count

@@ -63,13 +63,14 @@ def _threshold(strength: np.ndarray, right: np.ndarray, labels: Labels, rule: Ve
     for threshold in _THRESHOLDS[above < _THRESHOLDS]:
         given = strength >= threshold
         stories, events = labels.story[given], labels.event[given]
-        if len(set(stories)) < rule.stories or len(set(events)) < rule.events:
+        is_rare = right[given].sum() < rule.recall * right.sum()
+        if is_rare or len(set(stories)) < rule.stories or len(set(events)) < rule.events:
             break
         precision, sizes = right[given].mean(), np.bincount(events)
         # Threads of one story are right or wrong together, and so, less often, are those of one event.
         error = max(_standard_error(right[given] - precision, groups) for groups in (stories, events))
         falls_short = (np.bincount(events, right[given]) < rule.event_precision * sizes) & (sizes >= _ENOUGH_IN_EVENT)
-        if precision - error >= rule.precision and not falls_short.any():
+        if precision - 2 * error >= rule.precision and not falls_short.any():
             return float(threshold)
     return NEVER
 
