@@ -126,7 +126,7 @@ verifier:  # docs/verifier.md says how these were chosen
     dropout: 0.1
     batches: 400  # steps of Adam, each on 512 posts
     learning_rate: 0.012
-    penalties: {shared: 20, stance: 5, worth: 2, detection: 30, veracity: 3}  # L2 on a summed loss
+    penalties: {shared: 20, stance: 5, worth: 2, detection: 30, veracity: 5}  # L2 on a summed loss
     smoothing: 0.6  # the share of a thread's `rumour` that comes from its neighbours
   stance:  # what a first post's odds of being a denial or a question are multiplied by,
     doubt: 0.6

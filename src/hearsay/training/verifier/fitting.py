@@ -34,7 +34,7 @@ _POST = {
     **{"like_first": 2, "like_parent": 2, "echo": 4},
 }
 _SIMILAR = [*(f"{pool}_{name}" for pool in ("similar", "replies") for name in TRAITS), "similar_posts"]
-_SIMILAR_SCALE = 0.15  # of a standard deviation
+_SIMILAR_SCALE = 0.2  # of a standard deviation
 
 
 class Examples(NamedTuple):

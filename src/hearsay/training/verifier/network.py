@@ -15,19 +15,20 @@ Tensors = dict[str, Any]
 
 class Head(NamedTuple):
     classes: int
-    reads: tuple[str, ...]  # inputs, and "shared" for the shared layer
+    shared: float  # the scale at which it reads the shared layer, which knows topics as well as wording
+    inputs: tuple[str, ...]  # those that it reads directly
     penalty: str  # its name in params.yaml
 
 
 HEADS = {
-    "first_stance": Head(len(STANCES), ("shared", "vector", "post"), "stance"),
-    "reply_stance": Head(len(STANCES), ("shared", "vector", "post"), "stance"),
-    "worth": Head(len(WORTHS), ("shared", "vector", "post"), "worth"),
-    "rumour": Head(1, ("shared", "meaning", "post", "similar"), "detection"),
-    "untrue": Head(1, ("shared", "meaning", "post", "similar"), "detection"),
-    "veracity": Head(len(VERACITIES), ("similar",), "veracity"),  # it sees no vector, from which it would learn topics
+    "first_stance": Head(len(STANCES), 1, ("vector", "post"), "stance"),
+    "reply_stance": Head(len(STANCES), 1, ("vector", "post"), "stance"),
+    "worth": Head(len(WORTHS), 1, ("vector", "post"), "worth"),
+    "rumour": Head(1, 0.3, ("meaning", "post", "similar"), "detection"),
+    "untrue": Head(1, 0.3, ("meaning", "post", "similar"), "detection"),
+    "veracity": Head(len(VERACITIES), 0, ("similar",), "veracity"),
 }
-_CLIP = 0.5  # input unlike the training data must not give extreme answers
+_CLIP = 0.6  # input unlike the training data must not give extreme answers
 
 
 class Heads(keras.Model):
@@ -46,7 +47,9 @@ class Heads(keras.Model):
         hidden = [layer(post) for layer in self.hidden]
         logits = {}
         for (name, head), shared in zip(HEADS.items(), cycle(hidden)):
-            logits[name] = self.heads[name](ops.concatenate([inputs.get(part, shared) for part in head.reads], axis=1))
+            logits[name] = self.heads[name](
+                ops.concatenate([head.shared * shared, *map(inputs.get, head.inputs)], axis=1)
+            )
         stance = ops.where(inputs["is_first"] > 0, logits.pop("first_stance"), logits.pop("reply_stance"))
         return logits | {"stance": stance}
 
