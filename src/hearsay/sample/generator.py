@@ -59,14 +59,14 @@ class _Stream:
     def play(self) -> list[Post]:
         for _ in range(45):
             minute = self.random.uniform(-LEAD_IN_MINUTES, EVENT_MINUTES)
-            self._remark(minute, self._say(self.phrases["quiet"]), informativeness="unrelated")
+            self._remark(minute, self._say(self.phrases["quiet"]), informativeness="unrelated", worth="none")
         for lines, kind in ((self.event.chatter, "other"), (self.phrases["chatter"], "sympathy")):
             for _ in range(25):
                 minute = self.random.triangular(2, EVENT_MINUTES, 30)
-                self._remark(minute, self._tagged(self._say(lines)), informativeness="related", kind=kind)
+                self._remark(minute, self._tagged(self._say(lines)), informativeness="related", kind=kind, worth="none")
         for line in self.event.foreign:
             minute = self.random.uniform(90, EVENT_MINUTES)
-            self._repost(self._remark(minute, **line, informativeness="informative", kind="other"), 3)
+            self._repost(self._remark(minute, **line, informativeness="informative", kind="other", worth="routine"), 3)
         for story in self.event.stories:
             self._tell(story)
         return self.rows
@@ -84,6 +84,7 @@ class _Stream:
                 veracity=story.veracity,
                 story=story.name,
                 informativeness="informative",
+                worth="suspect" if story.veracity in ("false", "unverified") else "routine",
                 kind=story.kind,
             )
             attention = story.size * self.random.uniform(0.8, 1.2) / (1 + 0.6 * place)
