@@ -10,6 +10,7 @@ Verdict = Literal["not_rumour", "likely_true", "likely_false", "unverified", "un
 Basis = Literal["fact_check", "statement", "desk", "model"]
 CheckKind = Literal["fact_check", "statement"]
 Relation = Literal["refutes", "confirms", "related"]
+PlaceKind = Literal["town", "county", "region", "country", "area", "own", "coordinates"]
 
 
 def doc(description: str) -> Meta:
@@ -113,6 +114,18 @@ class Lookup(TypedDict):
     notes: Annotated[list[str], doc("Any rows or files of evidence that could not be used.")]
 
 
+class Place(TypedDict):
+    """A place that posts name, or the coordinates that the platform gave. One that was not located has only `text`."""
+
+    text: Annotated[str, doc("As the post wrote it. It is empty for the platform's coordinates.")]
+    name: Annotated[str | None, doc("Its name in the gazetteer, or the town nearest to the coordinates.")]
+    country: Annotated[str | None, doc("The two-letter code of its country.")]
+    lat: Annotated[float | None, doc("Its latitude.")]
+    lon: Annotated[float | None, doc("Its longitude.")]
+    region: NotRequired[Annotated[str | None, doc("The state or province that it lies in.")]]
+    kind: NotRequired[Annotated[PlaceKind, doc("An area is a sea, an island or the like. own is from your gazetteer.")]]
+
+
 class Story(TypedDict):
     """One claim, with every thread that makes it."""
 
@@ -128,6 +141,7 @@ class Story(TypedDict):
     reason: Reason
     checks: NotRequired[Checks]
     evidence: Annotated[list[Evidence], doc("Posts that deny, question or support it.")]
+    places: NotRequired[Annotated[list[Place], doc("Those of its threads, the most named first.")]]
     variants: NotRequired[Annotated[list[Variant], doc("Wordings with another number or name.")]]
     signals: NotRequired[Annotated[list[str], doc("Plain reasons for its priority.")]]
     related: NotRequired[Annotated[list[str], doc("The ids of up to three stories on the same subject.")]]
@@ -157,6 +171,7 @@ class Thread(TypedDict):
     reason: Reason
     veracity: Annotated[Veracity | None, doc("How it would turn out, if it is a rumour.")]
     stance: Annotated[dict[str, Stance | None], doc("How each of its posts takes the claim, by the post's id.")]
+    places: NotRequired[Annotated[list[Place], doc("Those of its first post, and nearby ones that replies add.")]]
 
 
 class Result(TypedDict, total=False):

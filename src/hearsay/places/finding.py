@@ -1,0 +1,151 @@
+"""Which spans of a post name places, as far as the post alone can tell: a linear model over named features."""
+
+import math
+from collections.abc import Iterator, Mapping
+from functools import cache, lru_cache
+from typing import NamedTuple
+
+import msgspec
+
+from hearsay.places.arrays import DATA
+from hearsay.places.gazetteer import ALIAS, CACHED, Entry, Gazetteer
+from hearsay.places.spans import Post, Span, Spans, Word, streets
+
+TAGGER = DATA / "tagger.json"
+LEAST_ODDS = -4.5  # log odds, under which no context can save a span
+CERTAIN = 20.0
+
+
+class Tagger(msgspec.Struct):
+    """Weights by feature: for a span in its post, and then for that result in its event."""
+
+    in_post: dict[str, float]
+    in_event: dict[str, float]
+
+
+class Mention(NamedTuple):
+    text: str
+    key: str
+    odds: float
+    within: str | None = None  # the key of a region or country that comes straight after: "Paris, Texas"
+    is_street: bool = False
+    is_in_hashtag: bool = False
+
+
+@cache
+def shipped_tagger() -> Tagger:
+    return msgspec.json.decode(TAGGER.read_bytes(), type=Tagger)
+
+
+def contains(outer: Entry, inner: Entry) -> bool:
+    if outer.kind not in ("country", "region") or inner.kind == "country" or outer.country != inner.country:
+        return False
+    if outer.kind == "country" or inner.region == outer.name:
+        return outer is not inner
+    return inner.kind != "region" and math.dist(outer.point, inner.point) < min(outer.radius, 60)
+
+
+class Finder:
+    def __init__(self, gazetteer: Gazetteer, weights: Mapping[str, float]) -> None:
+        self.gazetteer, self._weights, self.spans = gazetteer, weights, Spans(gazetteer)
+        self._name_odds = lru_cache(CACHED)(lambda *name: self._odds(self.name_features(*name)))
+        self._lies_in = lru_cache(CACHED)(self._lies_in_uncached)
+
+    def mentions(self, text: str) -> list[Mention]:
+        """In the post's order. Of spans that overlap, the likeliest is kept, and then the longest."""
+        post = self.spans.read(text)
+        scored = [(CERTAIN - 1, span, True) for span in streets(post) if not self._is_town(span.key)]
+        spans = list(self.spans.candidates(post))
+        for span, around in zip(spans, self.features_around(post, spans), strict=True):
+            words = tuple(post.words[span.start : span.end])
+            if span.key in self.gazetteer.own and self._is_meant(post, span):
+                scored.append((CERTAIN, span, False))
+            elif (odds := self._name_odds(span.key, words, post.is_headline) + self._odds(around)) > LEAST_ODDS:
+                scored.append((odds, span, False))
+        found, taken = {}, set[int]()
+        for odds, span, is_street in sorted(scored, key=lambda each: (-each[0], each[1].start - each[1].end)):
+            if taken.isdisjoint(range(span.start, span.end)):
+                taken.update(range(span.start, span.end))
+                found[span.start] = Mention(post.text(span), span.key, odds, self._within(post, span, spans), is_street)
+        for at, gap in enumerate(post.gaps):
+            if gap[-1:] == "#" and at not in taken and (name := self.spans.in_hashtag(post.words[at].text)):
+                found[at] = Mention(*name, 0, is_in_hashtag=True)
+        return [found[start] for start in sorted(found)]
+
+    def name_features(self, key: str, words: tuple[Word, ...], is_headline: bool) -> list[str]:
+        """Never the name itself, which would say nothing of another crisis."""
+        entries, first, last = self.gazetteer.entries(key), words[0], words[-1]
+        best = max(entries, key=lambda entry: entry.people / (30 if entry.known_as == ALIAS else 1), default=None)
+        size = round(math.log10(best.people)) if best else 0
+        known = f"{best.kind}{best.known_as}" if best else "unknown"
+        form = f"{first.shape}{min(len(words), 3)}"
+        lower, capital = min(word.lower for word in words), min(word.capital for word in words)
+        if max(len(word.key) for word in words) < 3:
+            form, lower, capital = "code", 0, 0
+        return [
+            f"known {known}",
+            f"size {size}",
+            f"known {known} size {size}",
+            f"known {known} form {form}",
+            f"form {form} size {size} headline {is_headline}",
+            f"lower {lower} single {len(words) == 1}",
+            f"capital {capital} size {size} single {len(words) == 1}",
+            f"cased {capital - lower} single {len(words) == 1}",
+            f"most lower {max(word.lower for word in words)} known {bool(best)} single {len(words) == 1}",
+            f"letters {min(len(key), 5)} shape {first.shape}",
+            f"first {first.kind} known {bool(best)} single {len(words) == 1}",
+            f"last {last.kind} known {bool(best)}",
+            f"possessive {not key.endswith(last.key)} size {size}",
+            f"ending {'' if best else key[-3:]}",
+        ]
+
+    def features_around(self, post: Post, spans: list[Span]) -> Iterator[list[str]]:
+        entries, (gaps, words, is_headline) = self.gazetteer.entries, post
+        known = [span for span in spans if entries(span.key)]
+        starts, ends = {span.start for span in known}, {span.end for span in known}
+        for span in spans:
+            start, end, key = span
+            before, after = words[start - 1], words[end]
+            gap, next_gap = gaps[start].strip()[-1:], gaps[end].strip()[:1]
+            is_known = span in known
+            left, right = gap.strip("#") or before.kind or before.shape, next_gap or after.kind or after.shape
+            is_inside = any(other.start <= start and end <= other.end and other != span for other in known)
+            is_within = any(other.end == start and self._lies_in(other.key, key) for other in known)
+            yield [
+                f"gap {gap} {words[start].shape} {is_known}",
+                f"left {left} {is_known}",
+                f"right {right} {is_known}",
+                f"between {left} {right}",
+                f"before {before.key if gap in '#' else gap}",
+                f"after {next_gap or after.key}",
+                f"before is {gap} {before.shape} {before.lower > 1} {start in ends} {is_headline}",
+                f"after is {next_gap} {after.shape} {after.lower > 1} {end in starts} {is_headline}",
+                f"listed {before.kind == 'and' and start - 1 in ends} {after.kind == 'and' and end + 1 in starts}",
+                f"inside {is_inside} {is_known}",
+                f"has region {self._within(post, span, known) is not None}",
+                f"is region {is_within} {len(key) < 3}",
+            ]
+
+    def _odds(self, features: list[str]) -> float:
+        return sum(filter(None, map(self._weights.get, features)))
+
+    def _within(self, post: Post, span: Span, spans: list[Span]) -> str | None:
+        if post.gaps[span.end].strip(" #") in ("", ",", "("):
+            for other in reversed(spans):
+                if other.start == span.end and self._lies_in(span.key, other.key):
+                    return other.key
+        return None
+
+    def _lies_in_uncached(self, inner: str, outer: str) -> bool:
+        entries = self.gazetteer.entries
+        return inner != outer and any(contains(large, small) for large in entries(outer) for small in entries(inner))
+
+    def _is_town(self, key: str) -> bool:
+        """Such as College Station. A village called Central Park is seldom what is meant."""
+        return any(entry.people > 20_000 for entry in self.gazetteer.entries(key))
+
+    def _is_meant(self, post: Post, span: Span) -> bool:
+        """A user's name that is also an ordinary word, such as Market, needs a capital that means something."""
+        first = post.words[span.start]
+        is_marked = first.is_capital and not (post.is_headline or post.opens_sentence(span.start))
+        return span.end - span.start > 1 or first.lower < 2 or is_marked

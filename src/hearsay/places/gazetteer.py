@@ -1,0 +1,107 @@
+"""Names and where they are: the bundled gazetteer, with a user's own in front of it."""
+
+import math
+from collections.abc import Iterable
+from functools import cache, cached_property, lru_cache
+from typing import NamedTuple
+
+import numpy as np
+
+from hearsay.places import arrays
+from hearsay.places.names import keys_of, words_of
+from hearsay.result import PlaceKind
+
+EARTH_KM = 6371
+KEY_BYTES = 28  # of a key that are kept
+STEPS = 200  # to a degree, in the stored coordinates
+KINDS: tuple[PlaceKind, ...] = ("town", "county", "region", "country", "area")
+NAME, ALIAS, CODE = range(3)  # how an entry has a key: as "Munich", "München" or "TX"
+NEAR_KM = 30  # from a town, for coordinates to be named after it
+CACHED = 30_000
+
+Point = tuple[float, float, float]  # in kilometres from the earth's centre
+
+
+class Entry(NamedTuple):
+    name: str
+    region: str | None
+    country: str | None
+    lat: float
+    lon: float
+    kind: PlaceKind
+    point: Point
+    people: float = 10_000
+    radius: float = 0  # in kilometres
+    known_as: int = NAME
+
+
+def point_at(lat: float, lon: float) -> Point:
+    north, east = math.radians(lat), math.radians(lon)
+    across = EARTH_KM * math.cos(north)
+    return across * math.cos(east), across * math.sin(east), EARTH_KM * math.sin(north)
+
+
+class Gazetteer:
+    """`own` is a user's names, each with its latitude and longitude. They hide the bundled entries of those names."""
+
+    def __init__(self, own: Iterable[tuple[str, float, float]] = ()) -> None:
+        self._stored = _bundled()
+        self.own: dict[str, list[tuple[str, float, float]]] = {}
+        self.openers = set(self._stored["openers"].tolist())
+        """The first words of the names that are looked for even in lower case."""
+        for row in own:
+            self.openers.update(words_of(row[0])[:1])
+            for key in keys_of(row[0]):
+                self.own.setdefault(key, []).append(row)
+        self._own_starts = {key[:end] for key in self.own for end in range(1, len(key))}
+        self.entries, self.begins = lru_cache(CACHED)(self._entries), lru_cache(CACHED)(self._begins)
+
+    def _entries(self, key: str) -> tuple[Entry, ...]:
+        if key in self.own:
+            return tuple(self.at(lat, lon)._replace(name=name, kind="own") for name, lat, lon in self.own[key])
+        stored, wanted = self._stored, key.encode()[:KEY_BYTES]
+        rows = range(stored["key"].searchsorted(wanted), stored["key"].searchsorted(wanted, "right"))
+        return tuple(self._entry(stored["entry"][row], int(stored["known_as"][row])) for row in rows)
+
+    def _begins(self, key: str) -> bool:
+        """Whether a longer name may start so."""
+        keys, wanted = self._stored["key"], key.encode()[:KEY_BYTES]
+        row = keys.searchsorted(wanted, "right")
+        return key in self._own_starts or (row < len(keys) and keys[row].startswith(wanted))
+
+    def frequency(self, word: str) -> tuple[int, int]:
+        """How common the key of a word is over many languages, from 0 to 7: in lower case, and with a capital."""
+        words, wanted = self._stored["word"], word.encode()
+        row = words.searchsorted(wanted[: words.itemsize])
+        return divmod(int(self._stored["frequency"][row]), 8) if row < len(words) and words[row] == wanted else (0, 0)
+
+    def at(self, lat: float, lon: float) -> Entry:
+        """These coordinates, with the name, region and country of the nearest town if one is near."""
+        rows, lats, lons = self._towns
+        band = slice(*lats.searchsorted([lat - NEAR_KM / 111, lat + NEAR_KM / 111]))
+        away = np.hypot(lats[band] - lat, ((lons[band] - lon + 180) % 360 - 180) * math.cos(math.radians(lat))) * 111
+        here = Entry(f"{lat:.2f}, {lon:.2f}", None, None, lat, lon, "coordinates", point_at(lat, lon))
+        if not len(away) or away.min() > NEAR_KM:
+            return here
+        town = self._entry(rows[band][away.argmin()], NAME)
+        return here._replace(name=town.name, region=town.region, country=town.country)
+
+    @cached_property
+    def _towns(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """From south to north."""
+        rows = np.flatnonzero(self._stored["kind"] == KINDS.index("town"))
+        rows = rows[self._stored["lat"][rows].argsort(kind="stable")]
+        return rows, self._stored["lat"][rows] / STEPS, self._stored["lon"][rows] / STEPS - 180
+
+    def _entry(self, row: int, known_as: int) -> Entry:
+        stored = self._stored
+        lat, lon = stored["lat"].item(row) / STEPS, round(stored["lon"].item(row) / STEPS - 180, 3)
+        country, _, region = stored["parents"].item(stored["parent"].item(row)).decode().partition(" ")
+        name, kind = stored["name"].item(row).decode(errors="ignore"), KINDS[stored["kind"].item(row)]
+        people, radius = 2 ** (stored["people"].item(row) / 2), stored["radius"].item(row)
+        return Entry(name, region or None, country or None, lat, lon, kind, point_at(lat, lon), people, radius, known_as)
+
+
+@cache
+def _bundled() -> arrays.Arrays:
+    return arrays.load("gazetteer") | arrays.load("words")

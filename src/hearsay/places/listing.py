@@ -1,0 +1,126 @@
+"""The `places` of threads and stories."""
+
+import math
+from collections import Counter
+from collections.abc import Hashable, Iterable, Sequence
+from functools import lru_cache
+from pathlib import Path
+
+import polars as pl
+
+from hearsay.places.finding import Finder, Mention, Tagger, shipped_tagger
+from hearsay.places.gazetteer import CACHED, Entry, Gazetteer, point_at
+from hearsay.places.locating import SAME_AREA, Surroundings
+from hearsay.places.names import key_of
+from hearsay.result import Place, Story, Thread
+
+MOST = 12  # places of a thread, or of a story
+LARGE = ("region", "country", "area")
+
+
+class EventPlaces:
+    """The places of one event's posts. It is told of each post once, before it is asked about it."""
+
+    def __init__(self, gazetteer: str | None, tagger: Tagger | None = None) -> None:
+        """`gazetteer` is the path of a user's own."""
+        if tagger:
+            self._finder = Finder(Gazetteer(), tagger.in_post)
+        else:
+            self._finder = _finder(gazetteer, gazetteer and Path(gazetteer).is_file() and Path(gazetteer).stat().st_mtime_ns)
+        self._surroundings = Surroundings(self._finder.gazetteer, (tagger or shipped_tagger()).in_event)
+        self._mentions = lru_cache(CACHED // 10)(self._finder.mentions)
+
+    def hear(self, texts: Iterable[str | None]) -> dict[str, list[Mention]]:
+        """Copies count once."""
+        found = {text: self._mentions(text) for text in dict.fromkeys(texts) if text}
+        self._surroundings.add(mention for mentions in found.values() for mention in mentions)
+        return found
+
+    def of_post(self, mentions: Sequence[Mention], origin: Entry | None = None) -> list[Place]:
+        named = [mention for mention in mentions[: 4 * MOST] if self._surroundings.is_place(mention)]
+        # A hashtag such as #PrayForBoston says where only if nothing else does.
+        named = [mention for mention in named if not mention.is_in_hashtag] or named
+        places = [_as_place(mention.text, self._surroundings.locate(mention, named, origin)) for mention in named]
+        return _distinct([*places, _as_place("", origin)] if origin else places)
+
+    def add_to(
+        self, stories: list[Story], threads: list[Thread], threaded: pl.DataFrame, heard: dict[str, list[Mention]]
+    ) -> None:
+        """`threaded` has the posts of these threads, and `heard` is what `hear` gave for any of them."""
+        of_thread: dict[str, list[Place]] = {}
+        for thread, text, lat, lon in zip(*(threaded[name].to_list() for name in ("thread", "text", "lat", "lon")), strict=True):
+            mentions = heard[text] if text in heard else self._mentions(text or "")
+            if thread not in of_thread:
+                origin = None if lat is None else self._finder.gazetteer.at(lat, lon)
+                of_thread[thread] = self.of_post(mentions, origin) if mentions or origin else []
+            elif mentions and len(held := of_thread[thread]) < MOST:
+                of_thread[thread] = _distinct([*held, *(new for new in self.of_post(mentions) if _adds(new, held))])
+        for each in threads:
+            each["places"] = of_thread[each["id"]]
+        for story in stories:
+            named = [place for name in story["threads"] for place in of_thread.get(name, ())]
+            story["places"] = _most_named(named) if len(story["threads"]) > 1 else named
+
+
+def add_places(stories: list[Story], threads: list[Thread], threaded: pl.DataFrame, gazetteer: str | None) -> None:
+    """For a whole input, each event apart."""
+    parts = {part["event"][0]: (part, list[Story](), list[Thread]()) for part in _by_event(threaded)}
+    for story in stories:
+        parts[story["event"]][1].append(story)
+    for thread in threads:
+        parts[thread["event"]][2].append(thread)
+    for part, own_stories, own_threads in parts.values():
+        places = EventPlaces(gazetteer)
+        places.add_to(own_stories, own_threads, part, places.hear(part["text"].to_list()))
+
+
+def identity(place: Place) -> Hashable:
+    """Equal for two spellings of one place, and for coordinates near one town."""
+    if place.get("kind") == "coordinates":
+        return place["name"], place["country"]
+    return key_of(place["text"]) if place["lat"] is None else (place["name"], place["lat"], place["lon"])
+
+
+def _by_event(threaded: pl.DataFrame) -> list[pl.DataFrame]:
+    return [threaded] if threaded["event"].n_unique() == 1 else [part for part in threaded.partition_by("event") if len(part)]
+
+
+@lru_cache(maxsize=2)
+def _finder(gazetteer: str | None, _modified: object) -> Finder:
+    if gazetteer is None:
+        return Finder(Gazetteer(), shipped_tagger().in_post)
+    from hearsay.places.own import read_gazetteer
+
+    return Finder(Gazetteer(read_gazetteer(Path(gazetteer))), shipped_tagger().in_post)
+
+
+def _as_place(text: str, entry: Entry | None) -> Place:
+    if entry is None:
+        return {"text": text, "name": None, "country": None, "lat": None, "lon": None}
+    name, region, country, lat, lon, kind = entry[:6]
+    return {"text": text, "name": name, "country": country, "lat": lat, "lon": lon, "region": region, "kind": kind}
+
+
+def _adds(place: Place, held: list[Place]) -> bool:
+    """Replies wander. One may add a street, or a town near the thread's other places."""
+    if place["lat"] is None or place["lon"] is None:
+        return " " in place["text"]
+    points = [point_at(each["lat"], each["lon"]) for each in held if each["lat"] is not None and each["lon"] is not None]
+    here = point_at(place["lat"], place["lon"])
+    return place["kind"] not in LARGE and (not points or any(math.dist(here, point) < SAME_AREA for point in points))
+
+
+def _distinct(places: list[Place]) -> list[Place]:
+    if len(places) < 2:
+        return places
+    first: dict[Hashable, Place] = {}
+    for place in places:
+        first.setdefault(identity(place), place)
+    kept = list(first.values())
+    return kept[:MOST] if kept[-1].get("kind") != "coordinates" else [*kept[:-1][: MOST - 1], kept[-1]]
+
+
+def _most_named(places: list[Place]) -> list[Place]:
+    """Where people posted from comes after what they named."""
+    counts = Counter(map(identity, places))
+    return _distinct(sorted(places, key=lambda place: (not place["text"], -counts[identity(place)])))

@@ -1,0 +1,184 @@
+"""What an event's other posts say of a name: whether it is a place at all, and which one.
+
+A candidate is likely if it is large, or if it is near the other places that the event names. One more candidate stands
+for a place that the gazetteer lacks. A name is located only when the candidates in one area have most of the weight.
+"""
+
+import math
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from typing import NamedTuple
+
+from hearsay.places.finding import CERTAIN, Mention, contains
+from hearsay.places.gazetteer import ALIAS, Entry, Gazetteer
+
+SAME_AREA = 161  # kilometres
+SURE = 0.7  # the share of the weight that locates a name
+ANCHORS = 30  # the most named places of an event, which say where it is
+REMEMBERED = 20_000  # names of one event
+SPREAD = 80  # kilometres around a town, within which other places are as likely
+WORLD = 6_000  # the radius of all the land, if it were one disc
+LEAST_ODDS = -0.7  # under even, as IDRISI leaves many true places unmarked
+SLOGAN = 10  # posts. A name in the hashtags of more says where the event is, and nothing of one post
+
+
+class Anchor(NamedTuple):
+    key: str
+    entry: Entry
+    weight: float
+
+
+class Weighed(NamedTuple):
+    entries: Sequence[Entry]
+    weights: list[float]
+    unlisted: float  # the weight of a place that the gazetteer lacks
+    lift: float  # of the likeliest entry
+
+    def likely(self, key: str, weight: float) -> list[Anchor]:
+        total = sum(self.weights) + self.unlisted
+        shares = zip(self.entries, self.weights, strict=True)
+        return [Anchor(key, entry, weight * own / total) for entry, own in shares if own > total / 30]
+
+
+def chance(odds: float) -> float:
+    return 1 / (1 + math.exp(-odds))
+
+
+def lift(entry: Entry, anchor: Entry) -> float:
+    """How many times likelier a place is for being near an anchor than if it were anywhere on land."""
+    same_country = entry.country == anchor.country
+    if "country" in (anchor.kind, entry.kind) and same_country:
+        return (WORLD / max(anchor.radius, entry.radius, 2 * SPREAD)) ** 2
+    spread = max(anchor.radius, entry.radius, SPREAD)
+    return (WORLD / spread / (1 + (math.dist(entry.point, anchor.point) / spread) ** 2)) ** 2 + 2 * same_country
+
+
+class Surroundings:
+    """The names in one event's posts so far."""
+
+    def __init__(self, gazetteer: Gazetteer, weights: Mapping[str, float]) -> None:
+        self._gazetteer, self._weights = gazetteer, weights
+        self._seen, self._named = Counter[str](), Counter[str]()  # the second adds up chances
+        self._tagged = Counter[str]()
+        self._anchors: list[Anchor] | None = None
+        self._weighed: dict[str, Weighed] = {}
+        self._likely: dict[str, list[Anchor]] = {}
+
+    def add(self, mentions: Iterable[Mention]) -> None:
+        for mention in mentions:
+            if mention.is_in_hashtag:
+                self._tagged[mention.key] += 1
+            elif not mention.is_street:
+                self._seen[mention.key] += 1
+                self._named[mention.key] += chance(mention.odds)  # type: ignore[assignment]
+                self._anchors = None
+        if len(self._seen) > REMEMBERED:
+            self._named = Counter(dict(self._named.most_common(REMEMBERED // 2)))
+            self._seen = Counter({key: self._seen[key] for key in self._named})
+
+    def is_place(self, mention: Mention) -> bool:
+        if mention.is_in_hashtag:
+            return self._tagged[mention.key] <= SLOGAN and self._is_place_elsewhere(mention.key)
+        if mention.is_street or mention.odds >= CERTAIN:
+            return True
+        return sum(self._weights.get(name, 0) * value for name, value in self.features(mention).items()) > LEAST_ODDS
+
+    def features(self, mention: Mention) -> dict[str, float]:
+        others = max(0, self._seen[mention.key] - 1)
+        elsewhere = max(0, self._named[mention.key] - chance(mention.odds)) / (others + 1e-9) if others else 0
+        trust, weighed = others / (others + 2), self._weigh(mention.key)
+        is_town = any(entry.kind in ("town", "county") for entry in weighed.entries)
+        is_small = is_town and max(entry.people for entry in weighed.entries) < 300_000
+        nearness = math.log1p(weighed.lift) / 5
+        return {
+            "bias": 1,
+            "odds": mention.odds,
+            "a place elsewhere": trust * elsewhere,
+            "no place elsewhere": trust * (1 - elsewhere),
+            "near": nearness,
+            "often": math.log1p(trust * elsewhere * others) / 3,
+            "small and often": is_small * math.log1p(trust * elsewhere * others) / 3,
+            "small and near": is_small * nearness,
+            "small": is_small * self._evidence(mention.key) / (self._evidence(mention.key) + 5),
+        }
+
+    def locate(self, mention: Mention, others: Sequence[Mention], origin: Entry | None = None) -> Entry | None:
+        """`others` are the places of its post, and `origin` is where the platform says that it was posted."""
+        entries, weights, unlisted, _ = self._weigh(mention.key)
+        if not entries:
+            return None
+        beside = [anchor for other in others[:8] if other.key != mention.key for anchor in self._beside(other.key)]
+        if origin:
+            beside.append(Anchor("", origin, 1))
+        if beside:
+            weights = [
+                weight + _locally(entry) * sum(each.weight * lift(entry, each.entry) for each in beside) / len(others)
+                for entry, weight in zip(entries, weights, strict=True)
+            ]
+        stated = self._stated(mention, others)
+        if any(stated):
+            weights, unlisted = [weight * is_stated for weight, is_stated in zip(weights, stated, strict=True)], 0
+        elif mention.is_street:
+            unlisted += 1e6
+        best = entries[weights.index(max(weights))]
+        if best.kind == "own":
+            unlisted = 0
+        reach = max(SAME_AREA, best.radius) if best.kind != "own" else 1
+        agreeing = (weight for entry, weight in zip(entries, weights, strict=True) if math.dist(entry.point, best.point) <= reach)
+        return best if sum(agreeing) >= SURE * (sum(weights) + unlisted) else None
+
+    def _stated(self, mention: Mention, others: Sequence[Mention]) -> list[bool]:
+        """The entries that fit "Paris, Texas", for either name."""
+        entries = self._gazetteer.entries
+        if mention.within:
+            return [any(contains(outer, entry) for outer in entries(mention.within)) for entry in entries(mention.key)]
+        inners = [inner for other in others if other.within == mention.key for inner in entries(other.key)]
+        return [any(contains(entry, inner) for inner in inners) for entry in entries(mention.key)] if inners else []
+
+    def _is_place_elsewhere(self, key: str) -> bool:
+        """With no other sign of it, only a large place counts."""
+        if self._seen[key] > 2:
+            return self._named[key] > self._seen[key] / 3
+        return any(
+            entry.kind == "own" or (entry.people > 500_000 and entry.known_as != ALIAS)
+            for entry in self._gazetteer.entries(key)
+        )
+
+    def _beside(self, key: str) -> list[Anchor]:
+        if key not in self._likely:
+            self._likely[key] = self._weigh(key).likely(key, 1)
+        return self._likely[key]
+
+    def _evidence(self, key: str) -> float:
+        return sum(anchor.weight for anchor in self._anchors or () if anchor.key != key)
+
+    def _weigh(self, key: str) -> Weighed:
+        if self._anchors is None:
+            self._anchors, self._weighed, self._likely = [], {}, {}
+            named = [(key, count) for key, count in self._named.most_common(ANCHORS) if count > self._seen[key] / 3]
+            for _ in range(3 if len(named) > 1 else 1):
+                self._anchors = [each for key, count in named for each in self._weigh_anew(key).likely(key, count**0.75)]
+        if key not in self._weighed:
+            self._weighed[key] = self._weigh_anew(key)
+        return self._weighed[key]
+
+    def _weigh_anew(self, key: str) -> Weighed:
+        if not (entries := self._gazetteer.entries(key)):
+            return Weighed((), [], 1, 0)
+        anchors, evidence = [anchor for anchor in self._anchors or () if anchor.key != key], self._evidence(key)
+        lifts = [sum(weight * lift(entry, anchor) for _, anchor, weight in anchors) / (evidence + 2) for entry in entries]
+        far = 0.1 + 0.9 / (1 + evidence)  # the share of names that have nothing to do with the event's area
+        weights = [far * _anywhere(entry) + own * _locally(entry) for entry, own in zip(entries, lifts, strict=True)]
+        unlisted = 10 + 15_000 * (evidence / (evidence + 15)) ** 2
+        return Weighed(entries, weights, unlisted, lifts[weights.index(max(weights))])
+
+
+def _anywhere(entry: Entry) -> float:
+    """From afar, people name famous places far more than their sizes would suggest."""
+    fame = {"country": 30, "region": 0.3, "county": 0.1}.get(entry.kind, 1)
+    return fame * entry.people**1.5 / (10_000 if entry.known_as == ALIAS else 300)
+
+
+def _locally(entry: Entry) -> float:
+    """In a crisis, they name small ones far more."""
+    return math.sqrt(entry.people) * (20 if entry.known_as == ALIAS else 100)

@@ -1,0 +1,179 @@
+"""A post's words, and the runs of them that may name a place."""
+
+import re
+from collections.abc import Iterator
+from functools import lru_cache
+from pathlib import Path
+from typing import NamedTuple
+
+import yaml
+
+from hearsay.places.gazetteer import CACHED, CODE, Gazetteer
+from hearsay.places.names import key_of
+
+LONGEST = 5  # words in a name
+READ_CHARACTERS = 2_000
+_MARKUP = re.compile(r"https?://\S+|www\.\S+|pic\.twitter\.com/\S+|@[\w.@-]*\w|&\w+;")
+_LETTER = r"\w\u0300-\u036f\u064b-\u065f\u0900-\u0963\u0980-\u0dff"  # with the accents and vowel signs that \w lacks
+_WORDS = re.compile(rf"([^{_LETTER}]*)([{_LETTER}]+)")
+_TAG_PARTS = re.compile(r"[A-ZÀ-Þ]+(?![a-zß-ÿ])|(?:Ma?c(?=[A-Z]))?[A-ZÀ-Þ]?[a-zß-ÿ]+")
+_JOINING = {" ", "-", "'", "’", "."}
+_PARTICLES = ("of", "a", "the", "and")
+_LISTED = yaml.load(Path(__file__).with_name("words.yaml").read_bytes(), yaml.CBaseLoader)
+_CLASS_OF = {key_of(word): name for name, words in reversed(_LISTED.items()) for word in words.split()}
+_ROUTES = set(_LISTED["route"].split())
+_NOT_IN_A_STREET = {"at", "to", "title", "other", "crisis", *_PARTICLES}
+
+
+class Word(NamedTuple):
+    text: str
+    key: str
+    shape: str  # Title, UPPER, CamelCase, lower or digits, by its first letter: T, U, C, l or d
+    kind: str  # its class in words.yaml, if any
+    lower: int  # how common it is in lower case,
+    capital: int  # and with a capital
+    is_capital: bool
+    may_start: bool
+
+
+class Span(NamedTuple):
+    start: int
+    end: int
+    key: str
+
+
+class Post(NamedTuple):
+    """Each word has the characters before it as its gap. The last gap and word are empty."""
+
+    gaps: tuple[str, ...]
+    words: list[Word]
+    is_headline: bool  # its capitals say little
+
+    def text(self, span: Span) -> str:
+        rest = (self.gaps[at] + self.words[at].text for at in range(span.start + 1, span.end))
+        text = self.words[span.start].text + "".join(rest)
+        return text + "." * (text[-2:-1] == "." and self.gaps[span.end][:1] == ".")  # U.S.
+
+    def joins(self, at: int) -> bool:
+        """Whether this word may continue a name."""
+        gap = self.gaps[at]
+        return gap in _JOINING or (gap == ". " and len(self.words[at - 1].text) < 3)
+
+    def opens_sentence(self, at: int) -> bool:
+        return not at or bool(self.gaps[at].strip(" #,-'’&(/"))
+
+
+class Spans:
+    def __init__(self, gazetteer: Gazetteer) -> None:
+        self._gazetteer, self._word = gazetteer, lru_cache(CACHED)(self._read_word)
+        self.in_hashtag = lru_cache(CACHED)(self._in_hashtag)
+
+    def read(self, text: str) -> Post:
+        gaps, spelt = zip(*_WORDS.findall(_MARKUP.sub("|", text[:READ_CHARACTERS]).rstrip() + "\n_"), strict=True)
+        words = [*map(self._word, spelt)]
+        ordinary = [word.is_capital for word in words if word.lower > 2 and len(word.text) > 3]
+        return Post(gaps, words, len(ordinary) > 1 and sum(ordinary) > 0.6 * len(ordinary))
+
+    def _read_word(self, text: str) -> Word:
+        key, (first, rest) = key_of(text), (text[0], text[1:])
+        if first.isupper():
+            shape = "U" if rest.isupper() else "T" if rest.islower() or not rest else "C"
+        else:
+            shape = "d" if first.isdigit() else "l"
+        lower, capital = self._gazetteer.frequency(key)
+        is_capital, kind = first.isupper(), _CLASS_OF.get(key, "")
+        is_known = any(entry.people > 20_000 or entry.kind == "own" for entry in self._gazetteer.entries(key))
+        is_caseless = text.upper() == text.lower()
+        may_start = is_capital or key in self._gazetteer.openers or (is_known and (lower < 3 or is_caseless))
+        return Word(text, key, shape, kind, lower, capital, is_capital, may_start and bool(key))
+
+    def candidates(self, post: Post) -> Iterator[Span]:
+        """What the gazetteer has, and capitalised runs that it has not."""
+        words, entries, begins = post.words, self._gazetteer.entries, self._gazetteer.begins
+        for start, first in enumerate(words):
+            if not first.may_start:
+                continue
+            key, is_run = "", first.is_capital and first.kind in ("", "side") and post.gaps[start][-1:] != "#"
+            is_rare = False
+            for end in range(start + 1, min(start + LONGEST, len(words) - 1) + 1):
+                last = words[end - 1]
+                key, is_rare = key + last.key, is_rare or (last.lower < 2 and len(last.key) > 3)
+                if found := entries(key) or (key[-1] == "s" and len(key) > 4 and is_rare and entries(key[:-1])):
+                    spelt_out = any(entry.known_as != CODE for entry in found)
+                    is_code = all(word.text.isupper() for word in words[start:end])
+                    if (spelt_out or is_code) and last.kind not in _PARTICLES[: 4 * (not is_code)]:
+                        yield Span(start, end, key if entries(key) else key[:-1])
+                elif is_run and end - start < 4 and (is_rare or (last.kind == "county" and end > start + 1)):
+                    yield Span(start, end, key)
+                is_run = is_run and words[end].is_capital and words[end].kind in ("", "county") and not last.kind == "county"
+                if not (post.joins(end) and (is_run or begins(key))):
+                    break
+
+    def _in_hashtag(self, tag: str) -> tuple[str, str] | None:
+        """The longest known name inside a hashtag such as #PrayForBoston, as it is written and as a key."""
+        parts = _TAG_PARTS.findall(tag)
+        if len(parts) == 1:  # only its ordinary ends can show where the words of #prayforboston part
+            pieces = [tag[:cut] for cut in range(5, len(tag) - 3) if self._is_ordinary(tag[cut:])]
+            pieces += [tag[7:]] * tag.lower().startswith("prayfor")
+        elif any(self._word(part).kind in ("storm", "title") for part in parts):
+            return None
+        else:
+            runs = ((start, end) for start in range(len(parts)) for end in range(start + 1, min(len(parts), start + 3) + 1))
+            pieces = ["".join(parts[start:end]) for start, end in runs]
+        for piece in sorted(pieces, key=len, reverse=True):
+            word = self._word(piece or "_")
+            known = [entry for entry in self._gazetteer.entries(word.key) if entry.known_as != CODE]
+            if known and len(word.key) > 3 and not word.kind and word.lower <= max(0, word.capital - 2) and piece in tag:
+                return piece, word.key
+        return None
+
+    def _is_ordinary(self, text: str) -> bool:
+        word = self._word(text)
+        return word.kind == "crisis" or word.lower > 2
+
+
+def streets(post: Post) -> Iterator[Span]:
+    """Streets, buildings and open spaces, known by a word such as "Lane" or "Via". IDRISI has too few to learn from."""
+    words = post.words
+    for at, word in enumerate(words):
+        if not (word.kind and word.is_capital) and word.key not in _ROUTES:
+            continue
+        start, end, after = at, at + 1, words[at + 1]
+        if word.key in _ROUTES and after.text.isdigit() and len(after.text) < 4:
+            end += post.gaps[end] == "-" or (post.gaps[end] == " " and word.key != "i")
+        elif word.kind in ("street", "landmark"):
+            start = _street_start(post, at)
+            # "Wall Street Journal" and "St Louis" go on, and so does "Plaza Towers Elementary", whose end is found later.
+            if post.joins(end) and after.is_capital and after.kind not in _NOT_IN_A_STREET and not post.is_headline:
+                continue
+        elif word.kind == "opens" and (word.key != "via" or not _is_english(post)):
+            while end - at < 4 and post.joins(end) and (words[end].is_capital or words[end].kind in ("of", "the")):
+                end += 1
+            while not words[end - 1].is_capital:
+                end -= 1
+        if end - start > 1:
+            yield Span(start, end, "".join(word.key for word in words[start:end]))
+
+
+def _street_start(post: Post, last: int) -> int:
+    start, words = last, post.words
+    while start and last - start < 3 and post.joins(start):
+        before = words[start - 1]
+        is_ordinal = before.shape == "d" and before.key.endswith(("st", "nd", "rd", "th"))
+        if before.text == "s" and start > 1 and words[start - 2].is_capital:  # St Mary's Hospital
+            start -= 1
+            continue
+        if not (before.is_capital or is_ordinal) or before.kind in _NOT_IN_A_STREET:
+            break
+        # Where any word would have a capital, an ordinary one counts only as the one word before "Street".
+        is_ordinary = before.lower > before.capital or before.key.endswith(("ed", "ing"))
+        if is_ordinary and (post.is_headline or post.opens_sentence(start - 1)):
+            is_verb = before.key.endswith(("ed", "ing", "s"))
+            return start - (start == last and not is_verb and words[last].kind == "street")
+        start -= 1
+    return start
+
+
+def _is_english(post: Post) -> bool:
+    """There "via" names a source."""
+    return not any(word.key in ("di", "il", "della", "del", "che", "una", "con", "en", "alla") for word in post.words)
