@@ -16,6 +16,9 @@ analysis:
 display:
   timezone: null  # the zone of the times that people are shown, such as Europe/Paris; null is UTC
 
+places:
+  gazetteer: null  # your own table of name, lat and lon, as a path from the working folder
+
 detectors:
   han:  # Han & Ciravegna, Table 1 and Algorithm 1
     alpha: 0.3  # the newest window's weight in EWM_MEAN

@@ -9,6 +9,7 @@ from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 
+from hearsay.places.finding import Finder
 from hearsay.places.gazetteer import Gazetteer, point_at
 from hearsay.places.listing import EventPlaces
 from hearsay.places.locating import SAME_AREA
@@ -44,9 +45,9 @@ def measure(archive: Path) -> dict[str, Counter[str]]:
     spans, counts = Spans(gazetteer), {event: Counter[str]() for event in events}
     for fold in range(FOLDS):
         held_out = events[fold::FOLDS]
-        tagger = trainer.fit([event for event in events if event not in held_out])
+        finder = Finder(gazetteer, trainer.fit([event for event in events if event not in held_out]))
         for event in held_out:
-            count, places = counts[event], EventPlaces(None, tagger)
+            count, places = counts[event], EventPlaces(finder)
             heard = places.hear(post.text for post in names[event])
             for post in names[event]:
                 marked = {each.text.casefold() for each in post.location_mentions}
@@ -55,7 +56,7 @@ def measure(archive: Path) -> dict[str, Counter[str]]:
                     given = {name.casefold() for name in found}
                     count.update({f"{who} right": len(given & marked), f"{who} given": len(given)})
                 count["marked"] += len(marked)
-            places = EventPlaces(None, tagger)
+            places = EventPlaces(finder)
             heard = places.hear(post.text for post in boxes[event])
             for post in boxes[event]:
                 found = {place["text"].casefold(): place for place in places.of_post(heard[post.text])}

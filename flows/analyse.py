@@ -16,6 +16,7 @@ from hearsay.flows.steps.preparing import FlowEncoder, Ingested, ingest
 from hearsay.flows.steps.tasks import gather, log, recorded_flow, step
 from hearsay.folder import Folder, write_atomically
 from hearsay.params import Params
+from hearsay.places.arrays import DATA
 from hearsay.salience.model import load as load_salience
 from hearsay.scoring.champion import find_champion, load_champion
 from hearsay.scoring.scores import Predictor, Scores
@@ -76,7 +77,7 @@ def analyse_and_report(
 
 def _key(folder: Folder, ingested: Ingested, params: Params, checker: Checker) -> str:
     used = [params.moments, params.display, params.analysis, params.detectors, params.summaries, params.verifier]
-    used += [params.encoder]
+    used += [params.encoder, files_hash(DATA, *map(Path, filter(None, [params.places.gazetteer])))]
     code = source_hash(*partitions.CODE, "hearsay.report", "hearsay.evidence")
     evidence = [params.evidence, checker.trusted, [shelf.content for shelf in checker.library.shelves()]]
     salience = load_salience(params.summaries.salient.model).to_bytes()

@@ -8,6 +8,8 @@ import polars as pl
 from hearsay.encoders.encoder import Embeddings
 from hearsay.params import Params
 from hearsay.params.analysis import Budget
+from hearsay.places.finding import load_finder
+from hearsay.places.listing import add_places
 from hearsay.posts.table import KEY, unlabelled
 from hearsay.posts.threads import build_and_place, build_threads
 from hearsay.result import InputTally, Result
@@ -69,8 +71,10 @@ def analyse_posts(
 
 
 def verify_threads(threaded: pl.DataFrame, champion: Champion, params: Params, stages: Stages = HERE) -> Result:
+    finder = load_finder(params.places.gazetteer)  # first, so that a bad gazetteer wastes no time
     marked, embeddings = encode_screened(threaded, champion.encoder, champion.predictor)
     stories, threads = as_results(threaded, stages.judge(marked, embeddings, champion.predictor, params))
+    add_places(stories, threads, threaded, finder)
     return {"model": champion.manifest.title, "stories": stories, "threads": threads}
 
 

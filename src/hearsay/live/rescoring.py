@@ -9,6 +9,7 @@ import polars as pl
 
 from hearsay.durations import HOUR
 from hearsay.params import Params
+from hearsay.places.listing import EventPlaces
 from hearsay.result import Story, Thread
 from hearsay.scoring.judge import score_stories
 from hearsay.scoring.results import as_results
@@ -24,7 +25,7 @@ NEIGHBOUR_POSTS = 100  # of one that is only near it
 
 
 def rescore(
-    stories: Stories, changes: Changes, new: Collection[str], predictor: Predictor, params: Params
+    stories: Stories, changes: Changes, new: Collection[str], predictor: Predictor, places: EventPlaces, params: Params
 ) -> tuple[list[Story], list[Thread]]:
     """The stories that are due, with their threads. `new` are the batch's posts."""
     hour_ago = (stories.background.latest or 0) - HOUR
@@ -52,7 +53,8 @@ def rescore(
     )
     scores = score_stories(grouped, vectors, predictor, params, {stories.event: stories.background})
     is_due = pl.col("story").is_in(list(due))
-    scored, threads = as_results(grouped.filter(is_due), scores._replace(threads=scores.threads.filter(is_due)))
+    scored, threads = as_results(rows := grouped.filter(is_due), scores._replace(threads=scores.threads.filter(is_due)))
+    places.add_to(scored, threads, rows, {})
     for story in scored:
         if len(story["threads"]) < len(whole := stories.ids.threads_of[story["id"]]):
             story["threads"] = sorted(whole, key=lambda thread: (held.nodes[thread].time, thread))

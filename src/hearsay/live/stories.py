@@ -1,5 +1,6 @@
 """A stream's stories, scored again as batches change them. `watch --verify` and the desk are loops over this."""
 
+from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Mapping
 from functools import partial
 from itertools import islice
@@ -10,6 +11,8 @@ import polars as pl
 from hearsay.encoders.encoder import Embeddings
 from hearsay.live.rescoring import rescore
 from hearsay.params import Params
+from hearsay.places.finding import load_finder
+from hearsay.places.listing import EventPlaces
 from hearsay.posts.revisions import Revisions
 from hearsay.result import Story, Thread
 from hearsay.scoring.champion import Champion
@@ -50,6 +53,7 @@ class LiveStories:
     ) -> None:
         self.champion, self._params, self._is_taken = champion, params, is_taken
         self.events: dict[Event, Stories] = {}
+        self._places: dict[Event, EventPlaces] = defaultdict(partial(EventPlaces, load_finder(params.places.gazetteer)))
 
     def update(self, posts: pl.DataFrame, revisions: Revisions | None = None) -> list[Update]:
         """Take in a batch's posts, edits and deletions."""
@@ -179,7 +183,9 @@ class LiveStories:
         return self.events[event]
 
     def _encode(self, known: Mapping[Key, Embeddings], rows: pl.DataFrame) -> tuple[pl.DataFrame, list[Embeddings]]:
+        """It is called once for each new or edited post, so this is also where their places are counted."""
         keys = rows.select("event", "id").rows()
+        self._places[keys[0][0]].hear(rows["text"].to_list())
         marked = self.champion.encoder.mark(rows)
         embedded = iter(self.champion.encoder.encode(marked.filter([key not in known for key in keys])).embeddings)
         vectors = [known[key] if key in known else next(embedded) for key in keys]
@@ -187,7 +193,8 @@ class LiveStories:
 
     def _scored(self, stories: Stories, changes: Changes, touched: Touched | None = None) -> Update:
         threads, placed, deleted = touched or Touched(set(), {}, [])
-        scored = rescore(stories, changes, placed.keys(), self.champion.predictor, self._params)
+        places = self._places[stories.event]
+        scored = rescore(stories, changes, placed.keys(), self.champion.predictor, places, self._params)
         ended = sorted(thread for thread in threads if thread not in stories.held.threads)
         moved, stories.moved = stories.moved, {}
         return Update(stories.event, changes, *scored, placed, ended, moved, deleted)

@@ -11,6 +11,7 @@ from hearsay.live.checks import LiveChecks
 from hearsay.live.state import History, from_rows, to_rows
 from hearsay.live.stories import Event, Key, LiveStories, Update
 from hearsay.params import Params
+from hearsay.places.listing import place_key
 from hearsay.posts.revisions import Revisions
 from hearsay.result import Moment, Story, Thread
 from hearsay.scoring.champion import Champion
@@ -141,4 +142,5 @@ class StoryLines:
 def _standing(story: Story) -> int:
     """The texts count, so that an edited or deleted one is replaced wherever it was shown."""
     texts = [post["text"] for post in (*story["evidence"], *story.get("variants", ()), *story["checks"])]
+    texts += map(place_key, story["places"])
     return hash((story["verdict"], story["reach"], story["headline"], *story["threads"], *sorted(texts)))

@@ -12,7 +12,7 @@ import yaml
 from hearsay.errors import InputError
 from hearsay.folder import check_format, shipped
 from hearsay.params import migrations
-from hearsay.params.analysis import Budget, Display, Moments
+from hearsay.params.analysis import Budget, Display, Moments, Places
 from hearsay.params.desk import Desk
 from hearsay.params.detectors import Detectors, Live
 from hearsay.params.encoder import EncoderParams
@@ -30,6 +30,7 @@ class Params(Section):
     moments: Moments
     analysis: Budget
     display: Display
+    places: Places
     detectors: Detectors
     live: Live
     summaries: Summaries
@@ -48,6 +49,8 @@ class Params(Section):
 def load(root: Path | None = None, overrides: Mapping[str, Any] | None = None) -> Params:
     """The shipped settings, then those of the folder `root`, then `overrides`, such as {"moments.top": 5}."""
     written = _read(root / "params.yaml") if root is not None else {}
+    if root is not None and isinstance(gazetteer := written.get("places.gazetteer"), str) and gazetteer:
+        written["places.gazetteer"] = str((root / Path(gazetteer).expanduser()).resolve())
     return override(_typed(_changed(_defaults(), written)), overrides or {})
 
 

@@ -25,6 +25,10 @@ class Budget(Section):
     posts: Count | None
 
 
+class Places(Section):
+    gazetteer: str | None
+
+
 class Display(Section):
     timezone: str | None
 

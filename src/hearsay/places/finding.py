@@ -1,14 +1,16 @@
 """Which spans of a post name places, as far as the post alone can tell: a linear model over named features."""
 
 import math
-from collections.abc import Iterator, Mapping
-from functools import cache, lru_cache
+from collections.abc import Iterator
+from functools import lru_cache
+from pathlib import Path
 from typing import NamedTuple
 
 import msgspec
 
 from hearsay.places.arrays import DATA
 from hearsay.places.gazetteer import ALIAS, CACHED, Entry, Gazetteer
+from hearsay.places.own import read_gazetteer
 from hearsay.places.spans import Post, Span, Spans, Word, streets
 
 TAGGER = DATA / "tagger.json"
@@ -32,9 +34,15 @@ class Mention(NamedTuple):
     is_in_hashtag: bool = False
 
 
-@cache
-def shipped_tagger() -> Tagger:
-    return msgspec.json.decode(TAGGER.read_bytes(), type=Tagger)
+def load_finder(gazetteer: str | None) -> "Finder":
+    """With the user's gazetteer at this path, which is read again only when it has changed."""
+    path = Path(gazetteer) if gazetteer else None
+    return _load_finder(path, path and path.is_file() and path.stat().st_mtime_ns)
+
+
+@lru_cache(maxsize=2)
+def _load_finder(path: Path | None, _modified: object) -> "Finder":
+    return Finder(Gazetteer(read_gazetteer(path) if path else ()), msgspec.json.decode(TAGGER.read_bytes(), type=Tagger))
 
 
 def contains(outer: Entry, inner: Entry) -> bool:
@@ -46,8 +54,8 @@ def contains(outer: Entry, inner: Entry) -> bool:
 
 
 class Finder:
-    def __init__(self, gazetteer: Gazetteer, weights: Mapping[str, float]) -> None:
-        self.gazetteer, self._weights, self.spans = gazetteer, weights, Spans(gazetteer)
+    def __init__(self, gazetteer: Gazetteer, tagger: Tagger) -> None:
+        self.gazetteer, self.tagger, self.spans = gazetteer, tagger, Spans(gazetteer)
         self._name_odds = lru_cache(CACHED)(lambda *name: self._odds(self.name_features(*name)))
         self._lies_in = lru_cache(CACHED)(self._lies_in_uncached)
 
@@ -127,7 +135,7 @@ class Finder:
             ]
 
     def _odds(self, features: list[str]) -> float:
-        return sum(filter(None, map(self._weights.get, features)))
+        return sum(filter(None, map(self.tagger.in_post.get, features)))
 
     def _within(self, post: Post, span: Span, spans: list[Span]) -> str | None:
         if post.gaps[span.end].strip(" #") in ("", ",", "("):
@@ -137,8 +145,11 @@ class Finder:
         return None
 
     def _lies_in_uncached(self, inner: str, outer: str) -> bool:
-        entries = self.gazetteer.entries
-        return inner != outer and any(contains(large, small) for large in entries(outer) for small in entries(inner))
+        """The words "Lebanon, Ohio" is one place, and "Canada, Spain" are two, though Spain has a Cañada."""
+        inners, outers = self.gazetteer.entries(inner), self.gazetteer.entries(outer)
+        if any(entry.kind == "country" for entry in inners):
+            outers = tuple(entry for entry in outers if entry.kind == "region")
+        return inner != outer and any(contains(large, small) for large in outers for small in inners)
 
     def _is_town(self, key: str) -> bool:
         """Such as College Station. A village called Central Park is seldom what is meant."""

@@ -2,33 +2,27 @@
 
 import math
 from collections import Counter
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
-from pathlib import Path
 
 import polars as pl
 
-from hearsay.places.finding import Finder, Mention, Tagger, shipped_tagger
-from hearsay.places.gazetteer import CACHED, Entry, Gazetteer, point_at
+from hearsay.places.finding import Finder, Mention
+from hearsay.places.gazetteer import CACHED, Entry, point_at
 from hearsay.places.locating import SAME_AREA, Surroundings
-from hearsay.places.names import key_of
 from hearsay.result import Place, Story, Thread
 
 MOST = 12  # places of a thread, or of a story
+UNLOCATED_ODDS = 0.3
 LARGE = ("region", "country", "area")
 
 
 class EventPlaces:
     """The places of one event's posts. It is told of each post once, before it is asked about it."""
 
-    def __init__(self, gazetteer: str | None, tagger: Tagger | None = None) -> None:
-        """`gazetteer` is the path of a user's own."""
-        if tagger:
-            self._finder = Finder(Gazetteer(), tagger.in_post)
-        else:
-            self._finder = _finder(gazetteer, gazetteer and Path(gazetteer).is_file() and Path(gazetteer).stat().st_mtime_ns)
-        self._surroundings = Surroundings(self._finder.gazetteer, (tagger or shipped_tagger()).in_event)
-        self._mentions = lru_cache(CACHED // 10)(self._finder.mentions)
+    def __init__(self, finder: Finder) -> None:
+        self._finder, self._surroundings = finder, Surroundings(finder)
+        self._mentions = lru_cache(CACHED // 5)(self._finder.mentions)
 
     def hear(self, texts: Iterable[str | None]) -> dict[str, list[Mention]]:
         """Copies count once."""
@@ -40,11 +34,16 @@ class EventPlaces:
         named = [mention for mention in mentions[: 4 * MOST] if self._surroundings.is_place(mention)]
         # A hashtag such as #PrayForBoston says where only if nothing else does.
         named = [mention for mention in named if not mention.is_in_hashtag] or named
-        places = [_as_place(mention.text, self._surroundings.locate(mention, named, origin)) for mention in named]
+        located = [(mention, self._surroundings.locate(mention, named, origin)) for mention in named]
+        places = [_as_place(mention.text, entry) for mention, entry in located if entry or self._is_plain(mention)]
         return _distinct([*places, _as_place("", origin)] if origin else places)
 
+    def _is_plain(self, mention: Mention) -> bool:
+        """Whether it is listed though it was not located. Many such names are people's."""
+        return mention.is_street or (not mention.is_in_hashtag and self._surroundings.odds(mention) > UNLOCATED_ODDS)
+
     def add_to(
-        self, stories: list[Story], threads: list[Thread], threaded: pl.DataFrame, heard: dict[str, list[Mention]]
+        self, stories: list[Story], threads: list[Thread], threaded: pl.DataFrame, heard: Mapping[str, list[Mention]]
     ) -> None:
         """`threaded` has the posts of these threads, and `heard` is what `hear` gave for any of them."""
         of_thread: dict[str, list[Place]] = {}
@@ -62,7 +61,7 @@ class EventPlaces:
             story["places"] = _most_named(named) if len(story["threads"]) > 1 else named
 
 
-def add_places(stories: list[Story], threads: list[Thread], threaded: pl.DataFrame, gazetteer: str | None) -> None:
+def add_places(stories: list[Story], threads: list[Thread], threaded: pl.DataFrame, finder: Finder) -> None:
     """For a whole input, each event apart."""
     parts = {part["event"][0]: (part, list[Story](), list[Thread]()) for part in _by_event(threaded)}
     for story in stories:
@@ -70,28 +69,22 @@ def add_places(stories: list[Story], threads: list[Thread], threaded: pl.DataFra
     for thread in threads:
         parts[thread["event"]][2].append(thread)
     for part, own_stories, own_threads in parts.values():
-        places = EventPlaces(gazetteer)
+        places = EventPlaces(finder)
         places.add_to(own_stories, own_threads, part, places.hear(part["text"].to_list()))
 
 
-def identity(place: Place) -> Hashable:
-    """Equal for two spellings of one place, and for coordinates near one town."""
-    if place.get("kind") == "coordinates":
-        return place["name"], place["country"]
-    return key_of(place["text"]) if place["lat"] is None else (place["name"], place["lat"], place["lon"])
+def place_key(place: Place) -> str:
+    """What a filter goes by, in any case. The desk's store spells it the same way."""
+    named = ", ".join(filter(None, (place["name"], place.get("region"), place["country"])))
+    return ("near " * (not place["text"]) + named) or place["text"]
+
+
+def identity(place: Place) -> str:
+    return place_key(place).lower()
 
 
 def _by_event(threaded: pl.DataFrame) -> list[pl.DataFrame]:
     return [threaded] if threaded["event"].n_unique() == 1 else [part for part in threaded.partition_by("event") if len(part)]
-
-
-@lru_cache(maxsize=2)
-def _finder(gazetteer: str | None, _modified: object) -> Finder:
-    if gazetteer is None:
-        return Finder(Gazetteer(), shipped_tagger().in_post)
-    from hearsay.places.own import read_gazetteer
-
-    return Finder(Gazetteer(read_gazetteer(Path(gazetteer))), shipped_tagger().in_post)
 
 
 def _as_place(text: str, entry: Entry | None) -> Place:
@@ -113,7 +106,7 @@ def _adds(place: Place, held: list[Place]) -> bool:
 def _distinct(places: list[Place]) -> list[Place]:
     if len(places) < 2:
         return places
-    first: dict[Hashable, Place] = {}
+    first: dict[str, Place] = {}
     for place in places:
         first.setdefault(identity(place), place)
     kept = list(first.values())

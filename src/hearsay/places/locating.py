@@ -6,11 +6,11 @@ for a place that the gazetteer lacks. A name is located only when the candidates
 
 import math
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from hearsay.places.finding import CERTAIN, Mention, contains
-from hearsay.places.gazetteer import ALIAS, Entry, Gazetteer
+from hearsay.places.finding import CERTAIN, Finder, Mention, contains
+from hearsay.places.gazetteer import ALIAS, CODE, Entry
 
 SAME_AREA = 161  # kilometres
 SURE = 0.7  # the share of the weight that locates a name
@@ -32,7 +32,9 @@ class Weighed(NamedTuple):
     entries: Sequence[Entry]
     weights: list[float]
     unlisted: float  # the weight of a place that the gazetteer lacks
-    lift: float  # of the likeliest entry
+    lift: float = 0  # of the likeliest entry
+    evidence: float = 0  # the weight of the other names' anchors
+    is_small: bool = False
 
     def likely(self, key: str, weight: float) -> list[Anchor]:
         total = sum(self.weights) + self.unlisted
@@ -56,10 +58,11 @@ def lift(entry: Entry, anchor: Entry) -> float:
 class Surroundings:
     """The names in one event's posts so far."""
 
-    def __init__(self, gazetteer: Gazetteer, weights: Mapping[str, float]) -> None:
-        self._gazetteer, self._weights = gazetteer, weights
+    def __init__(self, finder: Finder) -> None:
+        self._gazetteer, self._weights = finder.gazetteer, finder.tagger.in_event
         self._seen, self._named = Counter[str](), Counter[str]()  # the second adds up chances
         self._tagged = Counter[str]()
+        self._count = self._anchored_at = 0  # mentions so far, and when the anchors were last dropped
         self._anchors: list[Anchor] | None = None
         self._weighed: dict[str, Weighed] = {}
         self._likely: dict[str, list[Anchor]] = {}
@@ -71,8 +74,11 @@ class Surroundings:
             elif not mention.is_street:
                 self._seen[mention.key] += 1
                 self._named[mention.key] += chance(mention.odds)  # type: ignore[assignment]
-                self._anchors = None
-        if len(self._seen) > REMEMBERED:
+                self._count += 1
+        if self._count - self._anchored_at > min(self._count / 10, 500):
+            self._anchors, self._anchored_at = None, self._count
+        if len(self._seen) + len(self._tagged) + len(self._weighed) > 2 * REMEMBERED:
+            self._tagged, self._anchors = Counter(dict(self._tagged.most_common(REMEMBERED // 10))), None
             self._named = Counter(dict(self._named.most_common(REMEMBERED // 2)))
             self._seen = Counter({key: self._seen[key] for key in self._named})
 
@@ -81,15 +87,16 @@ class Surroundings:
             return self._tagged[mention.key] <= SLOGAN and self._is_place_elsewhere(mention.key)
         if mention.is_street or mention.odds >= CERTAIN:
             return True
-        return sum(self._weights.get(name, 0) * value for name, value in self.features(mention).items()) > LEAST_ODDS
+        return self.odds(mention) > LEAST_ODDS
+
+    def odds(self, mention: Mention) -> float:
+        return sum([self._weights.get(name, 0) * value for name, value in self.features(mention).items()])
 
     def features(self, mention: Mention) -> dict[str, float]:
         others = max(0, self._seen[mention.key] - 1)
         elsewhere = max(0, self._named[mention.key] - chance(mention.odds)) / (others + 1e-9) if others else 0
         trust, weighed = others / (others + 2), self._weigh(mention.key)
-        is_town = any(entry.kind in ("town", "county") for entry in weighed.entries)
-        is_small = is_town and max(entry.people for entry in weighed.entries) < 300_000
-        nearness = math.log1p(weighed.lift) / 5
+        is_small, nearness = weighed.is_small, math.log1p(weighed.lift) / 5
         return {
             "bias": 1,
             "odds": mention.odds,
@@ -99,14 +106,16 @@ class Surroundings:
             "often": math.log1p(trust * elsewhere * others) / 3,
             "small and often": is_small * math.log1p(trust * elsewhere * others) / 3,
             "small and near": is_small * nearness,
-            "small": is_small * self._evidence(mention.key) / (self._evidence(mention.key) + 5),
+            "small": is_small * weighed.evidence / (weighed.evidence + 5),
         }
 
     def locate(self, mention: Mention, others: Sequence[Mention], origin: Entry | None = None) -> Entry | None:
         """`others` are the places of its post, and `origin` is where the platform says that it was posted."""
-        entries, weights, unlisted, _ = self._weigh(mention.key)
+        entries, weights, unlisted, *_ = self._weigh(mention.key)
         if not entries:
             return None
+        if len(entries) == 1 and weights[0] > 3 * unlisted and not mention.is_street:
+            return entries[0]
         beside = [anchor for other in others[:8] if other.key != mention.key for anchor in self._beside(other.key)]
         if origin:
             beside.append(Anchor("", origin, 1))
@@ -149,9 +158,6 @@ class Surroundings:
             self._likely[key] = self._weigh(key).likely(key, 1)
         return self._likely[key]
 
-    def _evidence(self, key: str) -> float:
-        return sum(anchor.weight for anchor in self._anchors or () if anchor.key != key)
-
     def _weigh(self, key: str) -> Weighed:
         if self._anchors is None:
             self._anchors, self._weighed, self._likely = [], {}, {}
@@ -164,21 +170,26 @@ class Surroundings:
 
     def _weigh_anew(self, key: str) -> Weighed:
         if not (entries := self._gazetteer.entries(key)):
-            return Weighed((), [], 1, 0)
-        anchors, evidence = [anchor for anchor in self._anchors or () if anchor.key != key], self._evidence(key)
+            return Weighed((), [], 1)
+        anchors = [anchor for anchor in self._anchors or () if anchor.key != key]
+        evidence = sum(anchor.weight for anchor in anchors)
         lifts = [sum(weight * lift(entry, anchor) for _, anchor, weight in anchors) / (evidence + 2) for entry in entries]
-        far = 0.1 + 0.9 / (1 + evidence)  # the share of names that have nothing to do with the event's area
+        # The chance that a name has nothing to do with the event's area falls as the event names it more.
+        far = (0.1 + 0.9 / (1 + evidence)) / (1 + self._named[key] / 10)
         weights = [far * _anywhere(entry) + own * _locally(entry) for entry, own in zip(entries, lifts, strict=True)]
-        unlisted = 10 + 15_000 * (evidence / (evidence + 15)) ** 2
-        return Weighed(entries, weights, unlisted, lifts[weights.index(max(weights))])
+        unlisted = 10 * far + 120_000 * (evidence / (evidence + 25)) ** 3 / (1 + self._named[key] / 10)
+        is_small = max(entry.people for entry in entries) < 300_000
+        return Weighed(entries, weights, unlisted, lifts[weights.index(max(weights))], evidence, is_small)
 
 
 def _anywhere(entry: Entry) -> float:
     """From afar, people name famous places far more than their sizes would suggest."""
     fame = {"country": 30, "region": 0.3, "county": 0.1}.get(entry.kind, 1)
+    if entry.known_as == CODE and entry.kind == "region":
+        fame /= 100
     return fame * entry.people**1.5 / (10_000 if entry.known_as == ALIAS else 300)
 
 
 def _locally(entry: Entry) -> float:
     """In a crisis, they name small ones far more."""
-    return math.sqrt(entry.people) * (20 if entry.known_as == ALIAS else 100)
+    return math.sqrt(entry.people) * (40 if entry.known_as == ALIAS else 100)

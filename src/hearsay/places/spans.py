@@ -136,13 +136,15 @@ def streets(post: Post) -> Iterator[Span]:
     """Streets, buildings and open spaces, known by a word such as "Lane" or "Via". IDRISI has too few to learn from."""
     words = post.words
     for at, word in enumerate(words):
-        if not (word.kind and word.is_capital) and word.key not in _ROUTES:
+        if not word.kind or not (word.is_capital or word.kind in ("street", "route")):
             continue
         start, end, after = at, at + 1, words[at + 1]
         if word.key in _ROUTES and after.text.isdigit() and len(after.text) < 4:
             end += post.gaps[end] == "-" or (post.gaps[end] == " " and word.key != "i")
         elif word.kind in ("street", "landmark"):
             start = _street_start(post, at)
+            if not word.is_capital and not (start and words[start - 1].key in ("on", "at", "in", "along", "down", "near")):
+                continue
             # "Wall Street Journal" and "St Louis" go on, and so does "Plaza Towers Elementary", whose end is found later.
             if post.joins(end) and after.is_capital and after.kind not in _NOT_IN_A_STREET and not post.is_headline:
                 continue
@@ -161,12 +163,12 @@ def _street_start(post: Post, last: int) -> int:
         before = words[start - 1]
         is_ordinal = before.shape == "d" and before.key.endswith(("st", "nd", "rd", "th"))
         if before.text == "s" and start > 1 and words[start - 2].is_capital:  # St Mary's Hospital
-            start -= 1
+            start -= 2
             continue
         if not (before.is_capital or is_ordinal) or before.kind in _NOT_IN_A_STREET:
             break
         # Where any word would have a capital, an ordinary one counts only as the one word before "Street".
-        is_ordinary = before.lower > before.capital or before.key.endswith(("ed", "ing"))
+        is_ordinary = before.lower > max(1, before.capital) or before.key.endswith(("ed", "ing"))
         if is_ordinary and (post.is_headline or post.opens_sentence(start - 1)):
             is_verb = before.key.endswith(("ed", "ing", "s"))
             return start - (start == last and not is_verb and words[last].kind == "street")

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from hearsay.places import arrays
 from hearsay.places.gazetteer import STEPS, point_at
-from hearsay.places.listing import LARGE
+from hearsay.places.listing import LARGE, identity, place_key
 from hearsay.result import Place
 
 WIDTH, HEIGHT = 720, 420
@@ -45,12 +45,6 @@ class Map(NamedTuple):
     scale_width: float
 
 
-def place_key(place: Place) -> str:
-    """What a filter goes by. The desk's store spells it the same way."""
-    named = ", ".join(filter(None, (place["name"], place.get("region"), place["country"])))
-    return ("near " * (not place["text"]) + named) or place["text"]
-
-
 def place_name(place: Place) -> str:
     if not place["text"]:
         return f"Posted near {place['name']}"
@@ -62,7 +56,7 @@ def tally(places_of_stories: Iterable[Sequence[Place]]) -> list[Spot]:
     first: dict[str, Place] = {}
     counts = Counter[str]()
     for places in places_of_stories:
-        own = {place_key(place).lower(): place for place in places}
+        own = {identity(place): place for place in places}
         counts.update(own.keys())
         for key, place in own.items():
             first.setdefault(key, place)

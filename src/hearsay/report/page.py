@@ -6,7 +6,7 @@ script. The other stories and the threads are most of the bytes, so they travel 
 
 import base64
 import hashlib
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from datetime import UTC, tzinfo
 from functools import partial
@@ -19,7 +19,8 @@ from markupsafe import Markup
 
 from hearsay import sample
 from hearsay.durations import seconds
-from hearsay.report import accuracy, packing
+from hearsay.places.listing import place_key
+from hearsay.report import accuracy, maps, packing
 from hearsay.report.reactions import Reactions
 from hearsay.report.templating import TEMPLATES, environment
 from hearsay.report.timeline import charts
@@ -35,6 +36,8 @@ LARGEST_PAGE = 4_900_000
 PLAIN_STORIES_BUDGET = 200_000
 CHARTS_BUDGET = 300_000
 EPISODES_BUDGET = 700_000
+MAPS_BUDGET = 400_000
+LISTED_PLACES = 300  # in the filter. A story's own links reach the others
 
 
 def render(analysis: "Analysis", zone: tzinfo = UTC, sheet_digest: str = "") -> str:
@@ -64,6 +67,7 @@ def render(analysis: "Analysis", zone: tzinfo = UTC, sheet_digest: str = "") -> 
             "rank": place + 1,
             "event": events[story["event"]],
             "disputed": reactions.dispute(story),
+            "places": [place_key(each) for each in story.get("places", [])],
             "html": html,
         }
 
@@ -72,6 +76,13 @@ def render(analysis: "Analysis", zone: tzinfo = UTC, sheet_digest: str = "") -> 
     fitted = _within(EPISODES_BUDGET, (timeline.episode(mark, ranks) for mark in marks))
     episodes = {mark.anchor: html for mark, html in zip(marks, fitted, strict=False)}
     timelines = [chart._replace(marks=[mark for mark in chart.marks if mark.anchor in episodes]) for chart in timelines]
+
+    named_in = defaultdict(list)
+    for story in stories:
+        named_in[story["event"]].append(story.get("places", []))
+    spots = {event: found for event, listed in named_in.items() if (found := maps.tally(listed))}
+    where: Any = templates.get_template("map.html").module
+    drawn_maps = _within(MAPS_BUDGET, (where.where(found, event) for event, found in spots.items()))
 
     script = (TEMPLATES / "page.js").read_text(encoding="utf-8")
     shown = {
@@ -84,6 +95,9 @@ def render(analysis: "Analysis", zone: tzinfo = UTC, sheet_digest: str = "") -> 
         "timelines": timelines,
         "drawn": list(_within(CHARTS_BUDGET, (timeline.chart(chart, ranks) for chart in timelines))),
         "episodes": episodes,
+        "maps": dict(zip(spots, drawn_maps, strict=False)),
+        "mapped_events": len(spots),
+        "spots": maps.tally(chain.from_iterable(named_in.values()))[:LISTED_PLACES],
         "params": analysis.params,
         "manifest": analysis.manifest,
         "record": accuracy.track_record(analysis.manifest, analysis.threaded),

@@ -19,6 +19,7 @@ from hearsay.evidence.checker import Checker
 from hearsay.evidence.pairs import PAIR_MODELS
 from hearsay.folder import Folder
 from hearsay.params import load, override
+from hearsay.places.finding import load_finder
 from hearsay.scoring.champion import Champion, load_champion
 from hearsay.service import openapi
 from hearsay.service.answers import ENDPOINTS
@@ -125,4 +126,5 @@ def _judges() -> tuple[Champion, Checker]:
     checker = checker.trusting(given.get("trust", []))
     for model in PAIR_MODELS if checker.trusted or checker.indexes() else ():
         model_files(model, params.encoder.folder)
+    load_finder(params.places.gazetteer)
     return champion, checker

@@ -114,11 +114,12 @@ let stories = [], threads = [];
 
 // A story matches by what it claims: its headline, or the first post of a thread. Replies are found under Threads.
 function applyFilters() {
-  const { event, verdict, disputed, words } = Object.fromEntries(new FormData(filters));
+  const { event, verdict, place, disputed, words } = Object.fromEntries(new FormData(filters));
   wanted = fold(words).split(/\s+/).filter(Boolean);
   const searching = wanted.length > 0;
   const inEvent = item => !event || String(item.event) === event;
-  const passes = story => inEvent(story) && (!verdict || story.verdict === verdict) && (!disputed || story.disputed);
+  const passes = story => inEvent(story) && (!verdict || story.verdict === verdict) && (!disputed || story.disputed)
+    && (!place || story.places?.some(key => key.toLowerCase() === place.toLowerCase()));
   for (const thread of threads) {
     if (searching) thread.folded ??= thread.text.map((text, row) => fold(`${thread.author?.[row] ?? ""} ${text}`));
     thread.found = searching ? thread.folded.findIndex(says) : 0;
@@ -129,7 +130,7 @@ function applyFilters() {
   }
   const found = threads.filter(thread => thread.found >= 0 && passes(thread.owner ?? thread));
   const inReplies = found.filter(thread => thread.found > 0);
-  const narrowed = searching || event || verdict || disputed;
+  const narrowed = searching || event || verdict || place || disputed;
   const leftOff = (held, all, one, many, where) =>
     narrowed && held.length < all ? `${counted(all - held.length, one, many)} did not fit on this page, so search ${where} too.` : "";
   storyList.set(stories.filter(story => story.fit && passes(story)).sort(ORDERS[order.value]), [
@@ -234,6 +235,13 @@ function follow() {
   } else if (kind === "thread" || kind === "post") {
     const thread = found = find(threads, thread => kind === "post" ? thread.quoted?.includes(id) : thread.id === id);
     if (thread) read("Thread", [thread], kind === "post" ? thread.quoted.indexOf(id) : thread.found || -1);
+  } else if (kind === "place") {
+    const { place, event } = filters.elements, named = option => option.value.toLowerCase() === id.toLowerCase();
+    ([...place.options].find(named) ?? place.appendChild(new Option(id, id))).selected = true;
+    if (asked.has("event")) event.value = events.findIndex(name => (name ?? "") === asked.get("event"));
+    placeWasLinked = true;
+    applyFilters();
+    document.getElementById("stories").scrollIntoView();
   } else {
     for (const list of episodeLists) for (const item of list.all) if (item.node.id === kind) return reveal(list, item);
     const section = document.getElementById(kind);
@@ -251,8 +259,15 @@ function follow() {
 const missing = document.getElementById("missing");
 const departures = new Map();  // for each step of history, the link that was followed from it and where that stood
 
-function arrive() {
+let placeWasLinked = false;
+
+function arrive(event) {
   reader.close();
+  if (event && placeWasLinked && !/^#(place|threads?|post)=/.test(location.hash)) {  // Back undoes the choice of a place
+    placeWasLinked = false;
+    filters.elements.place.value = "";
+    applyFilters();
+  }
   missing.hidden = true;
   document.querySelectorAll(".linked").forEach(node => node.classList.remove("linked"));
   const { link, top } = departures.get(history.state?.step) ?? {};

@@ -28,7 +28,7 @@ class Trainer:
 
     def __init__(self, events: Mapping[str, Sequence[Labelled]]) -> None:
         self._events, self._gazetteer = events, Gazetteer()
-        finder = Finder(self._gazetteer, {})
+        finder = Finder(self._gazetteer, Tagger({}, {}))
         examples = [(event, *each) for event, posts in events.items() for post in posts for each in _spans(finder, post)]
         self._vectorizer = DictVectorizer()
         self._spans = self._vectorizer.fit_transform([features for _, features, *_ in examples])
@@ -41,7 +41,7 @@ class Trainer:
         rows, columns = np.isin(self._event_of, list(events)), np.flatnonzero(occurs >= LEAST_EVENTS)
         names = self._vectorizer.get_feature_names_out()[columns]
         in_post = _weights(self._spans[rows][:, columns], self._marked[rows], self._rarity[rows], names)
-        finder, vectorizer = Finder(self._gazetteer, in_post), DictVectorizer(sparse=False)
+        finder, vectorizer = Finder(self._gazetteer, Tagger(in_post, {})), DictVectorizer(sparse=False)
         found = (each for event in events for each in _mentions(finder, self._events[event]))
         features, marked, keys = zip(*found, strict=True)
         table = vectorizer.fit_transform(features)
@@ -57,7 +57,7 @@ def _spans(finder: Finder, labelled: Labelled) -> Iterator[Example]:
 
 
 def _mentions(finder: Finder, posts: Sequence[Labelled]) -> Iterator[Example]:
-    found, surroundings = [finder.mentions(post.text) for post in posts], Surroundings(finder.gazetteer, {})
+    found, surroundings = [finder.mentions(post.text) for post in posts], Surroundings(finder)
     surroundings.add(mention for mentions in found for mention in mentions)
     for post, mentions in zip(posts, found, strict=True):
         for mention in mentions:
