@@ -65,7 +65,10 @@ def measure(archive: Path) -> dict[str, Counter[str]]:
                         largest = max(gazetteer.entries(key_of(each.text)), key=lambda e: e.people, default=None)
                         for group in ("all", *["towns"] * (each.type not in LARGE)):
                             count[f"{group} found"] += 1
-                            for who, (lat, lon) in (("ours", (place["lat"], place["lon"])), ("peer", largest[3:5] if largest else (None, None))):
+                            for who, (lat, lon) in (
+                                ("ours", (place["lat"], place["lon"])),
+                                ("peer", largest[3:5] if largest else (None, None)),
+                            ):
                                 if lat is not None and lon is not None:
                                     count[f"{group} {who} {'near' if is_near(lat, lon, each.osm_json) else 'far'}"] += 1
     return counts
@@ -75,7 +78,9 @@ def line(name: str, count: Counter[str]) -> str:
     cells = [f"{2 * count[f'{who} right'] / (count[f'{who} given'] + count['marked']):.3f}" for who in ("ours", "peer")]
     for group in ("all", "towns"):
         for outcome in ("near", "far"):
-            cells += [f"{count[f'{group} {who} {outcome}'] / max(1, count[f'{group} found']):.3f}" for who in ("ours", "peer")]
+            cells += [
+                f"{count[f'{group} {who} {outcome}'] / max(1, count[f'{group} found']):.3f}" for who in ("ours", "peer")
+            ]
     return f"{name:28}" + "".join(f"{ours} ({peer})  " for ours, peer in zip(cells[::2], cells[1::2], strict=True))
 
 

@@ -9,6 +9,8 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from hearsay import report
+from hearsay.places.finding import load_finder
+from hearsay.places.listing import add_places
 from hearsay.report import packing
 from hearsay.report import page as report_page
 
@@ -260,3 +262,15 @@ def test_stories_and_moments_read_without_scripts(visit, sample_report):
     expect(page.locator(".story h3").first).to_be_visible()
     page.locator(".episode summary").first.click()
     expect(page.locator(".episode .summary").first).to_be_visible()
+
+
+def test_a_place_narrows_the_stories_and_back_undoes_it(visit, analyse, tmp_path):
+    analysis = analyse(posts_of({"text": "Bridge down in Nairobi"}, {"text": "Water covers Mill Lane"}, {"text": "Hm"}))
+    add_places(analysis.result["stories"], analysis.result["threads"], analysis.threaded, load_finder(None))
+    page = visit(report.write(analysis, tmp_path)[0])
+    page.locator("#places circle").click()
+    expect(page.locator(f"{STORIES} h3")).to_have_text(["Bridge down in Nairobi"])
+    page.go_back()
+    expect(page.locator(STORIES)).to_have_count(3)
+    page.get_by_label("Place", exact=True).select_option("Mill Lane")
+    expect(page.locator(f"{STORIES} h3")).to_have_text(["Water covers Mill Lane"])

@@ -98,7 +98,8 @@ class Updater:
                 updates += self._live.update(SCHEMA.to_frame(), deletions)
             updates += self._score_again(work.stale)
             if len(work.posts):
-                updates += self._recall_answered(work.posts) + self._live.update(work.posts)
+                updates += self._recall_answered(work.posts)
+                updates += self._live.update(work.posts, posts.withdrawn_coordinates(db, work.posts))
             moments = self._moments(work.posts)
             due = self._checks.refresh(db, work.posts, {row["id"] for row in work.removed}, self._live)
             stamp, checked_with = self._checks.stamp(), db.recall("evidence")

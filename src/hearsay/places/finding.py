@@ -1,7 +1,6 @@
 """Which spans of a post name places, as far as the post alone can tell: a linear model over named features."""
 
 import math
-from collections.abc import Iterator
 from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
@@ -9,13 +8,15 @@ from typing import NamedTuple
 import msgspec
 
 from hearsay.places.arrays import DATA
-from hearsay.places.gazetteer import ALIAS, CACHED, Entry, Gazetteer
+from hearsay.places.gazetteer import ALIAS, CACHED, SHORT, Entry, Gazetteer
 from hearsay.places.own import read_gazetteer
 from hearsay.places.spans import Post, Span, Spans, Word, streets
 
 TAGGER = DATA / "tagger.json"
-LEAST_ODDS = -4.5  # log odds, under which no context can save a span
+LEAST_ODDS = -3.5  # log odds, under which no context can save a span
 CERTAIN = 20.0
+
+Feature = tuple[str | bool, ...]
 
 
 class Tagger(msgspec.Struct):
@@ -23,6 +24,7 @@ class Tagger(msgspec.Struct):
 
     in_post: dict[str, float]
     in_event: dict[str, float]
+    least_name_odds: float = -math.inf  # a name that scores less by itself is not worth reading in its sentence
 
 
 class Mention(NamedTuple):
@@ -42,7 +44,13 @@ def load_finder(gazetteer: str | None) -> "Finder":
 
 @lru_cache(maxsize=2)
 def _load_finder(path: Path | None, _modified: object) -> "Finder":
-    return Finder(Gazetteer(read_gazetteer(path) if path else ()), msgspec.json.decode(TAGGER.read_bytes(), type=Tagger))
+    return Finder(
+        Gazetteer(read_gazetteer(path) if path else ()), msgspec.json.decode(TAGGER.read_bytes(), type=Tagger)
+    )
+
+
+def spelt(feature: Feature) -> str:
+    return " ".join(map(str, feature))
 
 
 def contains(outer: Entry, inner: Entry) -> bool:
@@ -56,26 +64,35 @@ def contains(outer: Entry, inner: Entry) -> bool:
 class Finder:
     def __init__(self, gazetteer: Gazetteer, tagger: Tagger) -> None:
         self.gazetteer, self.tagger, self.spans = gazetteer, tagger, Spans(gazetteer)
-        self._name_odds = lru_cache(CACHED)(lambda *name: self._odds(self.name_features(*name)))
+        self._name_odds = lru_cache(CACHED)(self._name_odds_uncached)
+        self._weight = lru_cache(CACHED)(lambda feature: tagger.in_post.get(spelt(feature), 0))
         self._lies_in = lru_cache(CACHED)(self._lies_in_uncached)
 
     def mentions(self, text: str) -> list[Mention]:
         """In the post's order. Of spans that overlap, the likeliest is kept, and then the longest."""
         post = self.spans.read(text)
         scored = [(CERTAIN - 1, span, True) for span in streets(post) if not self._is_town(span.key)]
-        spans = list(self.spans.candidates(post))
-        for span, around in zip(spans, self.features_around(post, spans), strict=True):
-            words = tuple(post.words[span.start : span.end])
+        spans = self.spans.candidates(post)
+        known = [span for span in spans if self.gazetteer.entries(span.key)]
+        for span in spans:
             if span.key in self.gazetteer.own and self._is_meant(post, span):
                 scored.append((CERTAIN, span, False))
-            elif (odds := self._name_odds(span.key, words, post.is_headline) + self._odds(around)) > LEAST_ODDS:
-                scored.append((odds, span, False))
+                continue
+            odds = self._name_odds(span.key, tuple(post.words[span.start : span.end]), post.is_headline)
+            if odds > self.tagger.least_name_odds:
+                odds += sum(map(self._weight, self.features_around(post, span, known)))
+                if odds > LEAST_ODDS:
+                    scored.append((odds, span, False))
+        if len(scored) > 1:
+            scored = [
+                (self._best_within(post, span, odds, scored), span, is_street) for odds, span, is_street in scored
+            ]
         found, taken = {}, set[int]()
         for odds, span, is_street in sorted(scored, key=lambda each: (-each[0], each[1].start - each[1].end)):
             if taken.isdisjoint(range(span.start, span.end)):
                 taken.update(range(span.start, span.end))
-                found[span.start] = Mention(post.text(span), span.key, odds, self._within(post, span, spans), is_street)
-        for at, gap in enumerate(post.gaps):
+                found[span.start] = Mention(post.text(span), span.key, odds, self._within(post, span, known), is_street)
+        for at, gap in enumerate(post.gaps if "#" in text else ()):
             if gap[-1:] == "#" and at not in taken and (name := self.spans.in_hashtag(post.words[at].text)):
                 found[at] = Mention(*name, 0, is_in_hashtag=True)
         return [found[start] for start in sorted(found)]
@@ -83,7 +100,9 @@ class Finder:
     def name_features(self, key: str, words: tuple[Word, ...], is_headline: bool) -> list[str]:
         """Never the name itself, which would say nothing of another crisis."""
         entries, first, last = self.gazetteer.entries(key), words[0], words[-1]
-        best = max(entries, key=lambda entry: entry.people / (30 if entry.known_as == ALIAS else 1), default=None)
+        best = max(
+            entries, key=lambda entry: entry.people / (30 if entry.known_as in (ALIAS, SHORT) else 1), default=None
+        )
         size = round(math.log10(best.people)) if best else 0
         known = f"{best.kind}{best.known_as}" if best else "unknown"
         form = f"{first.shape}{min(len(words), 3)}"
@@ -107,35 +126,51 @@ class Finder:
             f"ending {'' if best else key[-3:]}",
         ]
 
-    def features_around(self, post: Post, spans: list[Span]) -> Iterator[list[str]]:
-        entries, (gaps, words, is_headline) = self.gazetteer.entries, post
-        known = [span for span in spans if entries(span.key)]
-        starts, ends = {span.start for span in known}, {span.end for span in known}
-        for span in spans:
-            start, end, key = span
-            before, after = words[start - 1], words[end]
-            gap, next_gap = gaps[start].strip()[-1:], gaps[end].strip()[:1]
-            is_known = span in known
-            left, right = gap.strip("#") or before.kind or before.shape, next_gap or after.kind or after.shape
-            is_inside = any(other.start <= start and end <= other.end and other != span for other in known)
-            is_within = any(other.end == start and self._lies_in(other.key, key) for other in known)
-            yield [
-                f"gap {gap} {words[start].shape} {is_known}",
-                f"left {left} {is_known}",
-                f"right {right} {is_known}",
-                f"between {left} {right}",
-                f"before {before.key if gap in '#' else gap}",
-                f"after {next_gap or after.key}",
-                f"before is {gap} {before.shape} {before.lower > 1} {start in ends} {is_headline}",
-                f"after is {next_gap} {after.shape} {after.lower > 1} {end in starts} {is_headline}",
-                f"listed {before.kind == 'and' and start - 1 in ends} {after.kind == 'and' and end + 1 in starts}",
-                f"inside {is_inside} {is_known}",
-                f"has region {self._within(post, span, known) is not None}",
-                f"is region {is_within} {len(key) < 3}",
-            ]
+    def features_around(self, post: Post, span: Span, known: list[Span]) -> list[Feature]:
+        """`known` are the post's spans that the gazetteer has."""
+        (gaps, words, is_headline), (start, end, key) = post, span
+        before, after, is_known = words[start - 1], words[end], span in known
+        gap, next_gap = gaps[start].strip()[-1:], gaps[end].strip()[:1]
+        left, right = gap.strip("#") or before.kind or before.shape, next_gap or after.kind or after.shape
+        follows = precedes = is_inside = is_region = is_listed = has_region = False
+        for other in known:
+            if other.end == start:
+                follows, is_region = True, is_region or self._lies_in(other.key, key)
+            elif other.start == end:
+                precedes, has_region = True, has_region or self._lies_in(key, other.key)
+            elif other.start <= start and end <= other.end:
+                is_inside = is_inside or other is not span
+            elif (other.end == start - 1 and before.kind == "and") or (other.start == end + 1 and after.kind == "and"):
+                is_listed = True
+        return [
+            ("gap", gap, words[start].shape, is_known),
+            ("left", left, is_known),
+            ("right", right, is_known),
+            ("between", left, right),
+            ("before", before.key if gap in "#" else gap),
+            ("after", next_gap or after.key),
+            ("before is", gap, before.shape, before.lower > 1, follows, is_headline),
+            ("after is", next_gap, after.shape, after.lower > 1, precedes, is_headline),
+            ("listed", is_listed),
+            ("inside", is_inside, is_known),
+            ("has region", has_region),
+            ("is region", is_region, len(key) < 3),
+        ]
 
-    def _odds(self, features: list[str]) -> float:
-        return sum(filter(None, map(self.tagger.in_post.get, features)))
+    def _best_within(self, post: Post, span: Span, odds: float, scored: list[tuple[float, Span, bool]]) -> float:
+        """If "Santiago" is a place, so is the "Santiago de Compostela" that it begins."""
+        start, end, key = span
+        if (
+            end - start > 1
+            and post.words[start].is_capital
+            and post.words[end - 1].is_capital
+            and self.gazetteer.entries(key)
+        ):
+            return max(inner for inner, other, _ in scored if start <= other.start and other.end <= end)
+        return odds
+
+    def _name_odds_uncached(self, key: str, words: tuple[Word, ...], is_headline: bool) -> float:
+        return sum(self.tagger.in_post.get(name, 0) for name in self.name_features(key, words, is_headline))
 
     def _within(self, post: Post, span: Span, spans: list[Span]) -> str | None:
         if post.gaps[span.end].strip(" #") in ("", ",", "("):

@@ -8,14 +8,14 @@ from typing import NamedTuple
 import numpy as np
 
 from hearsay.places import arrays
-from hearsay.places.names import keys_of, words_of
+from hearsay.places.names import key_of, keys_of, words_of
 from hearsay.result import PlaceKind
 
 EARTH_KM = 6371
 KEY_BYTES = 28  # of a key that are kept
 STEPS = 200  # to a degree, in the stored coordinates
 KINDS: tuple[PlaceKind, ...] = ("town", "county", "region", "country", "area")
-NAME, ALIAS, CODE = range(3)  # how an entry has a key: as "Munich", "München" or "TX"
+NAME, ALIAS, CODE, SHORT = range(4)  # how an entry has a key: "Munich", "München", "TX", or "Frankfurt" alone
 NEAR_KM = 30  # from a town, for coordinates to be named after it
 CACHED = 30_000
 
@@ -60,20 +60,32 @@ class Gazetteer:
         if key in self.own:
             return tuple(self.at(lat, lon)._replace(name=name, kind="own") for name, lat, lon in self.own[key])
         stored, wanted = self._stored, key.encode()[:KEY_BYTES]
-        rows = range(stored["key"].searchsorted(wanted), stored["key"].searchsorted(wanted, "right"))
-        return tuple(self._entry(stored["entry"][row], int(stored["known_as"][row])) for row in rows)
+        keys = stored["key"]
+        if (first := int(keys.searchsorted(wanted))) == len(keys) or keys.item(first) != wanted:
+            return ()
+        rows = range(first, keys.searchsorted(wanted, "right"))
+        found = [self._entry(stored["entry"].item(row), stored["known_as"].item(row)) for row in rows]
+        # "Oklahoma" is the state, though some languages call its capital so.
+        states = {entry.country for entry in found if entry.kind in ("region", "country") and entry.known_as == NAME}
+        return tuple(
+            entry._replace(known_as=SHORT) if entry.known_as == ALIAS and key_of(entry.name).startswith(key) else entry
+            for entry in found
+            if not (entry.kind == "town" and entry.known_as == ALIAS and entry.country in states)
+        )
 
     def _begins(self, key: str) -> bool:
         """Whether a longer name may start so."""
         keys, wanted = self._stored["key"], key.encode()[:KEY_BYTES]
         row = keys.searchsorted(wanted, "right")
-        return key in self._own_starts or (row < len(keys) and keys[row].startswith(wanted))
+        return key in self._own_starts or (row < len(keys) and keys.item(row).startswith(wanted))
 
     def frequency(self, word: str) -> tuple[int, int]:
         """How common the key of a word is over many languages, from 0 to 7: in lower case, and with a capital."""
         words, wanted = self._stored["word"], word.encode()
         row = words.searchsorted(wanted[: words.itemsize])
-        return divmod(int(self._stored["frequency"][row]), 8) if row < len(words) and words[row] == wanted else (0, 0)
+        return (
+            divmod(self._stored["frequency"].item(row), 8) if row < len(words) and words.item(row) == wanted else (0, 0)
+        )
 
     def at(self, lat: float, lon: float) -> Entry:
         """These coordinates, with the name, region and country of the nearest town if one is near."""
@@ -99,7 +111,9 @@ class Gazetteer:
         country, _, region = stored["parents"].item(stored["parent"].item(row)).decode().partition(" ")
         name, kind = stored["name"].item(row).decode(errors="ignore"), KINDS[stored["kind"].item(row)]
         people, radius = 2 ** (stored["people"].item(row) / 2), stored["radius"].item(row)
-        return Entry(name, region or None, country or None, lat, lon, kind, point_at(lat, lon), people, radius, known_as)
+        return Entry(
+            name, region or None, country or None, lat, lon, kind, point_at(lat, lon), people, radius, known_as
+        )
 
 
 @cache

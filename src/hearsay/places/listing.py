@@ -47,7 +47,9 @@ class EventPlaces:
     ) -> None:
         """`threaded` has the posts of these threads, and `heard` is what `hear` gave for any of them."""
         of_thread: dict[str, list[Place]] = {}
-        for thread, text, lat, lon in zip(*(threaded[name].to_list() for name in ("thread", "text", "lat", "lon")), strict=True):
+        for thread, text, lat, lon in zip(
+            *(threaded[name].to_list() for name in ("thread", "text", "lat", "lon")), strict=True
+        ):
             mentions = heard[text] if text in heard else self._mentions(text or "")
             if thread not in of_thread:
                 origin = None if lat is None else self._finder.gazetteer.at(lat, lon)
@@ -84,7 +86,11 @@ def identity(place: Place) -> str:
 
 
 def _by_event(threaded: pl.DataFrame) -> list[pl.DataFrame]:
-    return [threaded] if threaded["event"].n_unique() == 1 else [part for part in threaded.partition_by("event") if len(part)]
+    return (
+        [threaded]
+        if threaded["event"].n_unique() == 1
+        else [part for part in threaded.partition_by("event") if len(part)]
+    )
 
 
 def _as_place(text: str, entry: Entry | None) -> Place:
@@ -98,7 +104,9 @@ def _adds(place: Place, held: list[Place]) -> bool:
     """Replies wander. One may add a street, or a town near the thread's other places."""
     if place["lat"] is None or place["lon"] is None:
         return " " in place["text"]
-    points = [point_at(each["lat"], each["lon"]) for each in held if each["lat"] is not None and each["lon"] is not None]
+    points = [
+        point_at(each["lat"], each["lon"]) for each in held if each["lat"] is not None and each["lon"] is not None
+    ]
     here = point_at(place["lat"], place["lon"])
     return place["kind"] not in LARGE and (not points or any(math.dist(here, point) < SAME_AREA for point in points))
 

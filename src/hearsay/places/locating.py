@@ -5,12 +5,13 @@ for a place that the gazetteer lacks. A name is located only when the candidates
 """
 
 import math
-from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Hashable, Iterable, Sequence
 from typing import NamedTuple
 
 from hearsay.places.finding import CERTAIN, Finder, Mention, contains
-from hearsay.places.gazetteer import ALIAS, CODE, Entry
+from hearsay.places.gazetteer import ALIAS, CODE, NAME, SHORT, Entry
+from hearsay.places.names import key_of
 
 SAME_AREA = 161  # kilometres
 SURE = 0.7  # the share of the weight that locates a name
@@ -61,26 +62,35 @@ class Surroundings:
     def __init__(self, finder: Finder) -> None:
         self._gazetteer, self._weights = finder.gazetteer, finder.tagger.in_event
         self._seen, self._named = Counter[str](), Counter[str]()  # the second adds up chances
-        self._tagged = Counter[str]()
+        self._tagged, self._streets = Counter[str](), Counter[str]()  # the second has "Mill" for "Mill Lane"
+        self._said_in: dict[str, Counter[str]] = defaultdict(Counter)  # Texas for Paris, after "Paris, Texas"
         self._count = self._anchored_at = 0  # mentions so far, and when the anchors were last dropped
         self._anchors: list[Anchor] | None = None
         self._weighed: dict[str, Weighed] = {}
         self._likely: dict[str, list[Anchor]] = {}
+        self._chosen: dict[Hashable, Entry | None] = {}
 
     def add(self, mentions: Iterable[Mention]) -> None:
         for mention in mentions:
             if mention.is_in_hashtag:
                 self._tagged[mention.key] += 1
-            elif not mention.is_street:
+            elif mention.is_street:
+                self._streets[key_of(mention.text.rpartition(" ")[0])] += 1
+            else:
                 self._seen[mention.key] += 1
                 self._named[mention.key] += chance(mention.odds)  # type: ignore[assignment]
                 self._count += 1
+                if mention.within:
+                    self._said_in[mention.key][mention.within] += 1
+                    self._seen[mention.within] += 1
+                    self._named[mention.within] += 1
         if self._count - self._anchored_at > min(self._count / 10, 500):
             self._anchors, self._anchored_at = None, self._count
-        if len(self._seen) + len(self._tagged) + len(self._weighed) > 2 * REMEMBERED:
-            self._tagged, self._anchors = Counter(dict(self._tagged.most_common(REMEMBERED // 10))), None
-            self._named = Counter(dict(self._named.most_common(REMEMBERED // 2)))
-            self._seen = Counter({key: self._seen[key] for key in self._named})
+        for counts in (self._seen, self._tagged, self._streets):
+            if len(counts) > 2 * REMEMBERED:
+                for key, _ in counts.most_common()[REMEMBERED:]:
+                    del counts[key]
+                self._named = Counter({key: self._named[key] for key in self._seen})
 
     def is_place(self, mention: Mention) -> bool:
         if mention.is_in_hashtag:
@@ -111,11 +121,20 @@ class Surroundings:
 
     def locate(self, mention: Mention, others: Sequence[Mention], origin: Entry | None = None) -> Entry | None:
         """`others` are the places of its post, and `origin` is where the platform says that it was posted."""
-        entries, weights, unlisted, *_ = self._weigh(mention.key)
+        entries, weights, unlisted, _, _, is_small = self._weigh(mention.key)
         if not entries:
+            return None
+        if is_small and not mention.within and entries[0].kind != "own" and self._is_short_for_street(mention.key):
             return None
         if len(entries) == 1 and weights[0] > 3 * unlisted and not mention.is_street:
             return entries[0]
+        question = mention.key, mention.within, mention.is_street, origin, *((each.key, each.within) for each in others)
+        if question not in self._chosen:
+            self._chosen[question] = self._choose(mention, others, origin)
+        return self._chosen[question]
+
+    def _choose(self, mention: Mention, others: Sequence[Mention], origin: Entry | None) -> Entry | None:
+        entries, weights, unlisted, *_ = self._weigh(mention.key)
         beside = [anchor for other in others[:8] if other.key != mention.key for anchor in self._beside(other.key)]
         if origin:
             beside.append(Anchor("", origin, 1))
@@ -133,23 +152,35 @@ class Surroundings:
         if best.kind == "own":
             unlisted = 0
         reach = max(SAME_AREA, best.radius) if best.kind != "own" else 1
-        agreeing = (weight for entry, weight in zip(entries, weights, strict=True) if math.dist(entry.point, best.point) <= reach)
+        agreeing = (
+            weight
+            for entry, weight in zip(entries, weights, strict=True)
+            if math.dist(entry.point, best.point) <= reach
+        )
         return best if sum(agreeing) >= SURE * (sum(weights) + unlisted) else None
+
+    def _is_short_for_street(self, key: str) -> bool:
+        """Where people write of Boylston Street, "Boylston" is not the town of that name."""
+        return 3 * self._streets[key] > self._seen[key]
 
     def _stated(self, mention: Mention, others: Sequence[Mention]) -> list[bool]:
         """The entries that fit "Paris, Texas", for either name."""
         entries = self._gazetteer.entries
         if mention.within:
-            return [any(contains(outer, entry) for outer in entries(mention.within)) for entry in entries(mention.key)]
+            return self._lying_in(mention.key, mention.within)
         inners = [inner for other in others if other.within == mention.key for inner in entries(other.key)]
         return [any(contains(entry, inner) for inner in inners) for entry in entries(mention.key)] if inners else []
+
+    def _lying_in(self, key: str, outer: str) -> list[bool]:
+        outers = self._gazetteer.entries(outer)
+        return [any(contains(each, entry) for each in outers) for entry in self._gazetteer.entries(key)]
 
     def _is_place_elsewhere(self, key: str) -> bool:
         """With no other sign of it, only a large place counts."""
         if self._seen[key] > 2:
             return self._named[key] > self._seen[key] / 3
         return any(
-            entry.kind == "own" or (entry.people > 500_000 and entry.known_as != ALIAS)
+            entry.kind == "own" or (entry.people > 500_000 and entry.known_as == NAME)
             for entry in self._gazetteer.entries(key)
         )
 
@@ -160,10 +191,12 @@ class Surroundings:
 
     def _weigh(self, key: str) -> Weighed:
         if self._anchors is None:
-            self._anchors, self._weighed, self._likely = [], {}, {}
+            self._anchors, self._weighed, self._likely, self._chosen = [], {}, {}, {}
             named = [(key, count) for key, count in self._named.most_common(ANCHORS) if count > self._seen[key] / 3]
             for _ in range(3 if len(named) > 1 else 1):
-                self._anchors = [each for key, count in named for each in self._weigh_anew(key).likely(key, count**0.75)]
+                self._anchors = [
+                    each for key, count in named for each in self._weigh_anew(key).likely(key, count**0.75)
+                ]
         if key not in self._weighed:
             self._weighed[key] = self._weigh_anew(key)
         return self._weighed[key]
@@ -173,10 +206,15 @@ class Surroundings:
             return Weighed((), [], 1)
         anchors = [anchor for anchor in self._anchors or () if anchor.key != key]
         evidence = sum(anchor.weight for anchor in anchors)
-        lifts = [sum(weight * lift(entry, anchor) for _, anchor, weight in anchors) / (evidence + 2) for entry in entries]
+        lifts = [
+            sum(weight * lift(entry, anchor) for _, anchor, weight in anchors) / (evidence + 2) for entry in entries
+        ]
         # The chance that a name has nothing to do with the event's area falls as the event names it more.
         far = (0.1 + 0.9 / (1 + evidence)) / (1 + self._named[key] / 10)
         weights = [far * _anywhere(entry) + own * _locally(entry) for entry, own in zip(entries, lifts, strict=True)]
+        for outer, count in self._said_in.get(key, {}).items():
+            fits = self._lying_in(key, outer)
+            weights = [weight * (1 + 3 * count * is_in) for weight, is_in in zip(weights, fits, strict=True)]
         unlisted = 10 * far + 120_000 * (evidence / (evidence + 25)) ** 3 / (1 + self._named[key] / 10)
         is_small = max(entry.people for entry in entries) < 300_000
         return Weighed(entries, weights, unlisted, lifts[weights.index(max(weights))], evidence, is_small)
@@ -187,9 +225,9 @@ def _anywhere(entry: Entry) -> float:
     fame = {"country": 30, "region": 0.3, "county": 0.1}.get(entry.kind, 1)
     if entry.known_as == CODE and entry.kind == "region":
         fame /= 100
-    return fame * entry.people**1.5 / (10_000 if entry.known_as == ALIAS else 300)
+    return fame * entry.people**1.5 / (10_000 if entry.known_as in (ALIAS, SHORT) else 300)
 
 
 def _locally(entry: Entry) -> float:
     """In a crisis, they name small ones far more."""
-    return math.sqrt(entry.people) * (40 if entry.known_as == ALIAS else 100)
+    return math.sqrt(entry.people) * {ALIAS: 15, SHORT: 40}.get(entry.known_as, 100)

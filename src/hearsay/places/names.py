@@ -12,7 +12,9 @@ _SHORT |= {"boulevard": "blvd", "highway": "hwy", "square": "sq", "drive": "dr"}
 
 def key_of(name: str) -> str:
     lower = name.casefold()
-    return _NOT_LETTERS.sub("", lower if lower.isascii() else unicodedata.normalize("NFKD", lower).translate(_UNACCENTED))
+    return _NOT_LETTERS.sub(
+        "", lower if lower.isascii() else unicodedata.normalize("NFKD", lower).translate(_UNACCENTED)
+    )
 
 
 def words_of(name: str) -> list[str]:

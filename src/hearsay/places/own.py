@@ -13,7 +13,11 @@ from hearsay.sources.ledger import EmptyError, Ledger, ReadOptions, quoted
 from hearsay.sources.streams import as_utf8, opened, whole
 
 MOST_ROWS = 200_000
-_HEADERS = {"name": ("name", "place", "placename"), "lat": ("lat", "latitude"), "lon": ("lon", "lng", "long", "longitude")}
+_HEADERS = {
+    "name": ("name", "place", "placename"),
+    "lat": ("lat", "latitude"),
+    "lon": ("lon", "lng", "long", "longitude"),
+}
 _DEGREES = re.compile(r"([-+]?\d{1,3}(?:\.\d+)?(?:E-\d+)?)\s*°?\s*([NSEW]?)")
 
 

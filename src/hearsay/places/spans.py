@@ -19,9 +19,11 @@ _WORDS = re.compile(rf"([^{_LETTER}]*)([{_LETTER}]+)")
 _TAG_PARTS = re.compile(r"[A-ZÀ-Þ]+(?![a-zß-ÿ])|(?:Ma?c(?=[A-Z]))?[A-ZÀ-Þ]?[a-zß-ÿ]+")
 _JOINING = {" ", "-", "'", "’", "."}
 _PARTICLES = ("of", "a", "the", "and")
+_GOING_ON = {"street", "landmark", "county", "at", *_PARTICLES}  # a name may go on with these in lower case
 _LISTED = yaml.load(Path(__file__).with_name("words.yaml").read_bytes(), yaml.CBaseLoader)
 _CLASS_OF = {key_of(word): name for name, words in reversed(_LISTED.items()) for word in words.split()}
 _ROUTES = set(_LISTED["route"].split())
+_OF_STREETS = {"street", "landmark", "opens", "route"}
 _NOT_IN_A_STREET = {"at", "to", "title", "other", "crisis", *_PARTICLES}
 
 
@@ -66,7 +68,7 @@ class Post(NamedTuple):
 class Spans:
     def __init__(self, gazetteer: Gazetteer) -> None:
         self._gazetteer, self._word = gazetteer, lru_cache(CACHED)(self._read_word)
-        self.in_hashtag = lru_cache(CACHED)(self._in_hashtag)
+        self.in_hashtag, self._known = lru_cache(CACHED)(self._in_hashtag), lru_cache(CACHED)(self._look_up)
 
     def read(self, text: str) -> Post:
         gaps, spelt = zip(*_WORDS.findall(_MARKUP.sub("|", text[:READ_CHARACTERS]).rstrip() + "\n_"), strict=True)
@@ -82,32 +84,41 @@ class Spans:
             shape = "d" if first.isdigit() else "l"
         lower, capital = self._gazetteer.frequency(key)
         is_capital, kind = first.isupper(), _CLASS_OF.get(key, "")
-        is_known = any(entry.people > 20_000 or entry.kind == "own" for entry in self._gazetteer.entries(key))
-        is_caseless = text.upper() == text.lower()
-        may_start = is_capital or key in self._gazetteer.openers or (is_known and (lower < 3 or is_caseless))
+        may_start = is_capital or key in self._gazetteer.openers
+        if not may_start and shape == "l" and (lower < 3 or not text.islower()):  # or its script has no capitals
+            may_start = any(entry.people > 20_000 or entry.kind == "own" for entry in self._gazetteer.entries(key))
         return Word(text, key, shape, kind, lower, capital, is_capital, may_start and bool(key))
 
-    def candidates(self, post: Post) -> Iterator[Span]:
+    def candidates(self, post: Post) -> list[Span]:
         """What the gazetteer has, and capitalised runs that it has not."""
-        words, entries, begins = post.words, self._gazetteer.entries, self._gazetteer.begins
-        for start, first in enumerate(words):
-            if not first.may_start:
-                continue
-            key, is_run = "", first.is_capital and first.kind in ("", "side") and post.gaps[start][-1:] != "#"
-            is_rare = False
-            for end in range(start + 1, min(start + LONGEST, len(words) - 1) + 1):
-                last = words[end - 1]
+        words, gazetteer, found = post.words, self._gazetteer, []
+        for start in [at for at, word in enumerate(words) if word.may_start]:
+            last, key, is_rare = words[start], "", False
+            is_run = last.is_capital and last.kind in ("", "side") and post.gaps[start][-1:] != "#"
+            is_opened = last.key in gazetteer.openers
+            for end in range(start + 1, start + LONGEST + 1):
                 key, is_rare = key + last.key, is_rare or (last.lower < 2 and len(last.key) > 3)
-                if found := entries(key) or (key[-1] == "s" and len(key) > 4 and is_rare and entries(key[:-1])):
-                    spelt_out = any(entry.known_as != CODE for entry in found)
-                    is_code = all(word.text.isupper() for word in words[start:end])
-                    if (spelt_out or is_code) and last.kind not in _PARTICLES[: 4 * (not is_code)]:
-                        yield Span(start, end, key if entries(key) else key[:-1])
+                if known := self._known(key, is_rare):
+                    is_code = words[start].text.isupper() and last.text.isupper()
+                    if is_code or (known[1] and last.kind not in _PARTICLES):
+                        found.append(Span(start, end, known[0]))
                 elif is_run and end - start < 4 and (is_rare or (last.kind == "county" and end > start + 1)):
-                    yield Span(start, end, key)
-                is_run = is_run and words[end].is_capital and words[end].kind in ("", "county") and not last.kind == "county"
-                if not (post.joins(end) and (is_run or begins(key))):
+                    found.append(Span(start, end, key))
+                after = words[end]
+                if not ((after.is_capital or after.kind in _GOING_ON or is_opened) and post.joins(end)):
                     break
+                is_run = is_run and after.is_capital and after.kind in ("", "county") and last.kind != "county"
+                if not (is_run or gazetteer.begins(key)):
+                    break
+                last = after
+        return found
+
+    def _look_up(self, key: str, is_rare: bool) -> tuple[str, bool] | None:
+        """The key that the gazetteer has, and whether it is more than a code. Many write "Haitis" for "Haiti's"."""
+        if is_rare and len(key) > 4 and not self._gazetteer.entries(key):
+            key = key.removesuffix("s")
+        entries = self._gazetteer.entries(key)
+        return (key, any(entry.known_as != CODE for entry in entries)) if entries else None
 
     def _in_hashtag(self, tag: str) -> tuple[str, str] | None:
         """The longest known name inside a hashtag such as #PrayForBoston, as it is written and as a key."""
@@ -118,12 +129,20 @@ class Spans:
         elif any(self._word(part).kind in ("storm", "title") for part in parts):
             return None
         else:
-            runs = ((start, end) for start in range(len(parts)) for end in range(start + 1, min(len(parts), start + 3) + 1))
+            runs = (
+                (start, end) for start in range(len(parts)) for end in range(start + 1, min(len(parts), start + 3) + 1)
+            )
             pieces = ["".join(parts[start:end]) for start, end in runs]
         for piece in sorted(pieces, key=len, reverse=True):
             word = self._word(piece or "_")
             known = [entry for entry in self._gazetteer.entries(word.key) if entry.known_as != CODE]
-            if known and len(word.key) > 3 and not word.kind and word.lower <= max(0, word.capital - 2) and piece in tag:
+            if (
+                known
+                and len(word.key) > 3
+                and not word.kind
+                and word.lower <= max(0, word.capital - 2)
+                and piece in tag
+            ):
                 return piece, word.key
         return None
 
@@ -135,15 +154,17 @@ class Spans:
 def streets(post: Post) -> Iterator[Span]:
     """Streets, buildings and open spaces, known by a word such as "Lane" or "Via". IDRISI has too few to learn from."""
     words = post.words
-    for at, word in enumerate(words):
-        if not word.kind or not (word.is_capital or word.kind in ("street", "route")):
+    for at in [at for at, word in enumerate(words) if word.kind in _OF_STREETS]:
+        if not ((word := words[at]).is_capital or word.kind in ("street", "route")):
             continue
         start, end, after = at, at + 1, words[at + 1]
         if word.key in _ROUTES and after.text.isdigit() and len(after.text) < 4:
             end += post.gaps[end] == "-" or (post.gaps[end] == " " and word.key != "i")
         elif word.kind in ("street", "landmark"):
             start = _street_start(post, at)
-            if not word.is_capital and not (start and words[start - 1].key in ("on", "at", "in", "along", "down", "near")):
+            if not word.is_capital and not (
+                start and words[start - 1].key in ("on", "at", "in", "along", "down", "near")
+            ):
                 continue
             # "Wall Street Journal" and "St Louis" go on, and so does "Plaza Towers Elementary", whose end is found later.
             if post.joins(end) and after.is_capital and after.kind not in _NOT_IN_A_STREET and not post.is_headline:

@@ -101,7 +101,11 @@ def _main_area(spots: list[Spot]) -> list[Spot]:
     apart, weights = np.linalg.norm(points[:, None] - points, axis=2), np.array([spot.stories for spot in spots])
     reach = next(km for km in REACHES if ((apart < km) @ weights).max() >= HELD_SHARE * weights.sum())
     centre = ((apart < reach) @ weights).argmax()
-    return [spot for spot, km in zip(spots, apart[centre], strict=True) if km < max(reach, 3 * LEAST_KM * (spot.stories > 1))]
+    return [
+        spot
+        for spot, km in zip(spots, apart[centre], strict=True)
+        if km < max(reach, 3 * LEAST_KM * (spot.stories > 1))
+    ]
 
 
 def _pins(seen: list[tuple[Spot, float, float]]) -> list[Pin]:
@@ -112,8 +116,12 @@ def _pins(seen: list[tuple[Spot, float, float]]) -> list[Pin]:
         width = LETTER * len((spot.place["name"] or "")[:30])
         beside = [(x + radius + 3, y), (x - radius - 3 - width, y)]
         for left, level in [*beside, (x - width / 2, y - radius - 8), (x - width / 2, y + radius + 8)]:
-            is_free = all(left > end or left + width < start or abs(level - other) > LINE for start, end, other in taken)
-            is_clear = not any(left < pin.x < left + width and abs(level - pin.y) < LINE * 0.7 for pin in pins[: number + 10])
+            is_free = all(
+                left > end or left + width < start or abs(level - other) > LINE for start, end, other in taken
+            )
+            is_clear = not any(
+                left < pin.x < left + width and abs(level - pin.y) < LINE * 0.7 for pin in pins[: number + 10]
+            )
             if spot.place["text"] and is_free and (is_clear or not number) and 0 < left < WIDTH - width:
                 taken.append((left, left + width, level))
                 pins[number] = pins[number]._replace(label=(round(left, 1), round(level, 1)))
@@ -133,7 +141,11 @@ def _outline(of_countries: bool, middle: tuple[float, float], scale: NDArray[np.
             pixels = (points[starts[ring] : ends[ring]] - centre) * scale + half
             pixels = (np.round(pixels / coarseness) * coarseness).astype(int)
             sides = (pixels < 0) * -1 + (pixels > 2 * half)
-            is_far = sides.any(axis=1) & (sides == np.roll(sides, 1, 0)).all(axis=1) & (sides == np.roll(sides, -1, 0)).all(axis=1)
+            is_far = (
+                sides.any(axis=1)
+                & (sides == np.roll(sides, 1, 0)).all(axis=1)
+                & (sides == np.roll(sides, -1, 0)).all(axis=1)
+            )
             if len(pixels := pixels[~is_far]) > 2:
                 steps = np.diff(pixels, axis=0)
                 moves = " ".join(map(str, steps[steps.any(axis=1)].ravel().tolist())).replace(" -", "-")

@@ -40,6 +40,11 @@ def environment(zone: tzinfo, link: Link, *more_templates: Path) -> jinja2.Envir
         file_name=lambda path: Path(path).name,  # a forwarded page does not give away its folders
     )
     made.globals.update(
-        VERDICTS=wording.VERDICTS, STANCES=wording.STANCES, RELATIONS=wording.RELATIONS, LARGE=LARGE, zone=zone, link=link
+        VERDICTS=wording.VERDICTS,
+        STANCES=wording.STANCES,
+        RELATIONS=wording.RELATIONS,
+        LARGE=LARGE,
+        zone=zone,
+        link=link,
     )
     return made

@@ -12,7 +12,9 @@ from hearsay.encoders.encoder import Embeddings
 from hearsay.posts.reposts import originals
 from hearsay.posts.revisions import Revisions
 from hearsay.posts.threads import build_threads
-from hearsay.stories.links import Link, Links, Post, Row, to_posts, to_rows, to_table
+from hearsay.stories.links import HELD, Link, Links, Post, Row, to_posts, to_rows, to_table
+
+_LAT = HELD.names().index("lat")
 
 # For rows of a threaded table: `unjudgeable` and `multilingual` as a table, and their vectors.
 Encode = Callable[[pl.DataFrame], tuple[pl.DataFrame, Iterable[Embeddings]]]
@@ -111,6 +113,8 @@ class HeldThreads:
         """A post may come again with only a count changed, as an original does inside each of its reposts."""
         held = self.posts.get(post.id)
         if not held or (held.time, held.text, held.roles) != (post.time, post.text, post.roles):
+            return False
+        if held.row[_LAT] != post.row[_LAT]:  # its story shows the coordinates, which may have been withdrawn
             return False
         held.row = post.row
         if post.id not in self._originals:

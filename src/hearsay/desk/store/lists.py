@@ -1,5 +1,6 @@
 """Reading stories. The lists of the present go by indexes, so they cost no more as the store grows."""
 
+import math
 from collections.abc import Sequence
 from typing import Any
 
@@ -11,6 +12,7 @@ from hearsay.desk.store.schema import SLOT
 from hearsay.durations import DAY, HOUR
 from hearsay.errors import InputError
 from hearsay.posts.table import spell_time
+from hearsay.result import Place
 
 FEW = 2_000  # stories; fewer are found by their time and sorted, and more are met soon enough by priority
 HOTTEST = 200
@@ -75,6 +77,26 @@ def by_priority(db: Connection, most: int, skipped: int = 0, status: str | None 
             db, "posts > 0 AND status = coalesce(?, status)", [status], most, skipped, "stories_by_priority"
         )
     return _numbers(db, "pinned AND merged_into IS NULL AND status = ?", [status], most, skipped, "stories_in_log")
+
+
+def at_place(db: Connection, place: str, most: int, skipped: int = 0, status: str | None = None) -> list[int]:
+    """By priority, of the latest stories that have this `place_key`."""
+    latest = f"SELECT story FROM places WHERE place = ? ORDER BY story DESC LIMIT {5 * FEW}"
+    where = f"number IN ({latest}) AND posts > 0 AND status = coalesce(?, status)"
+    return db.column(
+        f"SELECT number FROM stories WHERE {where} {_BY_PRIORITY} LIMIT ? OFFSET ?", place, status, most, skipped
+    )
+
+
+def places(db: Connection, start: float = 0, end: float = math.inf) -> list[list[Place]]:
+    """Those of each of the liveliest stories of a period, but for the ignored and the false."""
+    lively = (
+        "SELECT number FROM stories INDEXED BY stories_by_heat WHERE posts > 0 AND last_seen >= ? AND first_seen <= ? "
+        "AND status NOT IN ('ignored', 'false') AND (verdict != 'likely_false' OR status = 'true') "
+        f"ORDER BY heat DESC LIMIT {FEW}"
+    )
+    found = db.column(f"SELECT body -> 'places' FROM ({lively}) JOIN descriptions ON story = number", start, end)
+    return [msgspec.json.decode(each) for each in found if each]
 
 
 def new(db: Connection, since: float, most: int, skipped: int = 0) -> list[int]:
@@ -176,7 +198,7 @@ def _story(row: Row) -> Row:
     """The desk's own decision is the verdict from the moment that it is made."""
     body = msgspec.json.decode(row["body"])
     who, when = msgspec.json.decode(row["decision"] or "[null, null]")
-    story = {"id": row["id"], "event": row["event"] or None, "basis": None, "checks": [], **body}
+    story = {"id": row["id"], "event": row["event"] or None, "basis": None, "checks": [], "places": [], **body}
     story |= {name: row[name] for name in ("number", "status", "owner", "note", "claim", "denials", "questions")}
     story |= {name: int(row[name]) for name in ("last_hour", "hour_before")}
     story |= {name: spell_time(row[name] or 0) for name in ("first_seen", "last_seen")}

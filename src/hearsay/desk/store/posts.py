@@ -102,6 +102,13 @@ def load_placed(db: Connection, where: str, *values: Any) -> pl.DataFrame:
     return posts.with_columns(thread=pl.when(pl.col("parent_id").is_not_null()).then("in_thread").otherwise("thread"))
 
 
+def withdrawn_coordinates(db: Connection, posts: pl.DataFrame) -> Revisions:
+    """Of these posts and their accounts. Stories in memory would otherwise keep those of an earlier copy."""
+    keys = [*posts["id"], *posts["author_id"].drop_nulls().unique()]
+    said = db.run(f"SELECT key, value FROM revisions WHERE kind = 'places' AND key {AMONG}", keys)
+    return msgspec.convert({"places": {key: msgspec.json.decode(value) for key, value in said}}, Revisions)
+
+
 def forget(db: Connection, before: float) -> int:
     """Some of the posts stored before a time. A story in the log keeps the one post that states its claim."""
     done = db.recall("forgotten", 0)
@@ -183,6 +190,8 @@ def _revise(db: Connection, revisions: Revisions, latest: Revisions) -> None:
     if latest.places:
         unplaced = revisions.apply(held).filter(pl.col("lat").is_null())["number"].to_list()
         db.run(f"UPDATE posts SET fields = json_remove(fields, '$.lat', '$.lon') WHERE number {AMONG}", unplaced)
+        stories.withdraw_coordinates(db, unplaced)
+        db.run("INSERT INTO waiting (post) SELECT value FROM json_each(?)", unplaced)
         db.has_deleted = True
     rows = [
         (kind, key, as_json(value))

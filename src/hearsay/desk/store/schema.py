@@ -117,4 +117,23 @@ def _create(db: apsw.Connection) -> None:
     """)
 
 
-MIGRATIONS = [_create]
+def _index_places(db: apsw.Connection) -> None:
+    """Each story under the `place_key` of each of its places."""
+    named = "concat_ws(', ', value ->> 'name', value ->> 'region', value ->> 'country')"
+    key = f"coalesce(nullif(iif(value ->> 'text' = '', 'near ', '') || {named}, ''), value ->> 'text')"
+    index = f"INSERT INTO places SELECT DISTINCT {key}, new.story FROM json_each(new.body, '$.places')"
+    db.execute(f"""
+        CREATE TABLE places (
+            place TEXT NOT NULL COLLATE NOCASE, story INTEGER NOT NULL REFERENCES descriptions ON DELETE CASCADE
+        );
+        CREATE INDEX places_by_name ON places (place, story);
+        CREATE INDEX places_by_story ON places (story);
+        CREATE TRIGGER describe AFTER INSERT ON descriptions BEGIN {index}; END;
+        CREATE TRIGGER describe_again AFTER UPDATE ON descriptions
+        WHEN old.body -> 'places' IS NOT new.body -> 'places' BEGIN
+            DELETE FROM places WHERE story = new.story; {index};
+        END;
+    """)
+
+
+MIGRATIONS = [_create, _index_places]

@@ -173,6 +173,17 @@ def withdraw(db: Connection, posts: list[Row]) -> None:
         ids = {decision_id(story) for story in touched if _take_out(db, story, ids, texts.pop(story, []))}
 
 
+def withdraw_coordinates(db: Connection, posts: list[int]) -> None:
+    """A story that shows where these posts were sent from loses all such places, until it is scored again."""
+    kept = "SELECT json_group_array(json(value)) FROM json_each(body, '$.places') WHERE value ->> 'text' != ''"
+    changed = db.column(
+        f"UPDATE descriptions SET body = json_set(body, '$.places', json(({kept}))) "
+        f"WHERE story IN (SELECT story FROM placements WHERE post {AMONG}) RETURNING story",
+        posts,
+    )
+    mark_stale(db, changed)
+
+
 def drop_check(db: Connection, story: int, check: str) -> None:
     """At once, without waiting for the story to be scored again."""
     _take_out(db, story, {check}, [])
@@ -203,6 +214,8 @@ def _take_out(db: Connection, story: int, ids: set[str], texts: list[str]) -> bo
 
     for part in {"evidence", "variants", "checks"} & body.keys():
         body[part] = [each for each in body[part] if each.get("id") not in ids and not is_gone(each["text"])]
+    if texts:  # any of them may have come from those posts
+        body["places"] = []
     if is_gone(body["headline"]):
         body["headline"] = _first_words(db, story)
     if body["headline"] != had_headline or body.get("checks", []) != had_checks:

@@ -42,7 +42,10 @@ def list_stories(visit: Visit) -> Response:
         log.check_status(status)
     visit.desk.catch_up(PATIENCE)
     with visit.desk.store.reading() as db:
-        numbers = lists.by_priority(db, most + 1, skipped, status)
+        if place := visit.text("place"):
+            numbers = lists.at_place(db, place, most + 1, skipped, status)
+        else:
+            numbers = lists.by_priority(db, most + 1, skipped, status)
         stories = _in_full(db, numbers[:most])
     following = visit.here(offset=skipped + most) if len(numbers) > most else None
     return reply({"stories": stories, "next": following, "waiting": visit.desk.waiting()})

@@ -46,6 +46,7 @@ PAGES: dict[str, Answer] = {
     "/stories": now.show_list,
     "/story": story.show,
     "/thread": story.show_thread,
+    "/places": pages.show_places,
     "/search": pages.show_search,
     "/log": pages.show_log,
     "/statements": pages.show_statements,

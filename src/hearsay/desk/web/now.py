@@ -11,7 +11,7 @@ from starlette.responses import Response
 
 from hearsay.desk import alerts
 from hearsay.desk.store import lists, log, timeline
-from hearsay.desk.store.database import Connection, Row
+from hearsay.desk.store.database import Connection
 from hearsay.desk.store.schema import SLOT
 from hearsay.desk.web.visit import STATUSES, Visit
 from hearsay.durations import DAY, seconds, spell
@@ -61,8 +61,12 @@ def show_list(visit: Visit) -> Response:
     statuses = {status: STATUSES[status] for status in log.STATUSES if status != "new"}
     with visit.desk.store.reading() as db:
         since = _since(visit, db, _visited(visit))
-        if name == "alerts":
-            stories: list[Row] = alerts.latest(db, since, PAGE + 1, skipped)
+        if place := visit.text("place"):
+            name = name if name in statuses else "all"
+            titles = {"all": "All"}
+            stories = lists.read(db, lists.at_place(db, place, PAGE + 1, skipped, name if name in statuses else None))
+        elif name == "alerts":
+            stories = alerts.latest(db, since, PAGE + 1, skipped)
         elif name in LISTS:
             stories = lists.read(db, LISTS[name][1](db, since, PAGE + 1, skipped))
         elif name in statuses or name == "all":

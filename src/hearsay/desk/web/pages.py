@@ -1,4 +1,4 @@
-"""Search with its watchlist, the log, and statements."""
+"""Search with its watchlist, the log, statements and places."""
 
 from starlette.responses import Response
 
@@ -7,6 +7,7 @@ from hearsay.desk.store.database import AMONG, Connection, Row
 from hearsay.desk.store.posts import SHOWN_AUTHOR
 from hearsay.desk.web.visit import LARGEST_NUMBER, Visit
 from hearsay.posts.table import spell_time
+from hearsay.report import maps
 
 MATCHES = 200  # posts on a page of results
 ENTRIES = 100
@@ -36,6 +37,11 @@ def show_log(visit: Visit) -> Response:
         entries = log.latest(db, visit.number("below", LARGEST_NUMBER), ENTRIES)
         older = entries[-1]["number"] if len(entries) == ENTRIES else None
         return visit.page("log.html", db, entries=_with_stories(db, entries), older=older)
+
+
+def show_places(visit: Visit) -> Response:
+    with visit.desk.store.reading() as db:
+        return visit.page("places.html", db, spots=maps.tally(lists.places(db)), most=lists.FEW)
 
 
 def show_statements(visit: Visit) -> Response:

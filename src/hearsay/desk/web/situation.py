@@ -14,6 +14,7 @@ from hearsay.desk.web.now import draw
 from hearsay.desk.web.visit import Visit
 from hearsay.durations import HOUR
 from hearsay.errors import InputError
+from hearsay.report import maps
 from hearsay.report.timeline import Chart
 from hearsay.report.wording import web_link
 
@@ -63,6 +64,7 @@ def _contents(visit: Visit, db: Connection) -> dict[str, Any]:
         "posts": int(db.value(counted, int(start // SLOT), end / SLOT)),
         "assessment": assessments[-1] if assessments and assessments[-1]["value"] else None,
         "charts": charts,
+        "spots": maps.tally(lists.places(db, start, end)),
         "happenings": _happenings(db, charts, start, end),
         "in_hand": [story for story in lists.read(db, in_hand) if _seconds(story["first_seen"]) <= end],
         "unseen": lists.read(db, unseen),

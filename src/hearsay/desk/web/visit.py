@@ -115,6 +115,8 @@ class Visit:
 
 
 def address_of(kind: str, event: str | None, name: str) -> str:
+    if kind == "place":
+        return f"/stories?{urlencode({'place': name})}"
     query = urlencode({"id": name, "event": event or ""})
     if kind == "post":
         return f"/thread?{query}#post-{quote(name, safe='')}"

@@ -36,7 +36,9 @@ _KIND_WORDS = re.compile(
 _SEAS = re.compile("(Adriatic|Aegean|Atlantic|Baltic|Caribbean|Mediterranean|Pacific) (Sea|Ocean)")
 _SIDES = re.compile("(north|south|east|west|ern|central|centre|upper|lower|coast|capital|region|province)+")
 # What people leave out of "Santiago de Compostela" or "San Felice sul Panaro".
-_QUALIFIER = re.compile(r"[ -](de|del|dell'|della|di|da|do|dos|das|sul|sur|en|am|an|im|upon|on|in|nell')[ -]?\b(?=[A-Zl])")
+_QUALIFIER = re.compile(
+    r"[ -](de|del|dell'|della|di|da|do|dos|das|sul|sur|en|am|an|im|upon|on|in|nell')[ -]?\b(?=[A-Zl])"
+)
 _ALSO = {
     ("United States", "US"): ["America", "USA", "US", "EEUU", "EUA"],
     ("Puerto Rico", "PR"): ["PR"],
@@ -70,7 +72,9 @@ def build(folder: Path) -> arrays.Arrays:
     towns = list(_towns(listed))
     areas = [*_countries(folder), *_regions(folder, towns), *_nature(folder)]
     named = {(key_of(name), area.country) for area in areas for name in (area.name, *area.aliases)}
-    areas += [area for area in _districts(listed) if area.kind == "county" or (key_of(area.name), area.country) not in named]
+    areas += [
+        area for area in _districts(listed) if area.kind == "county" or (key_of(area.name), area.country) not in named
+    ]
     rows = sorted([*towns, *areas], key=lambda row: (key_of(row.name), -row.people))
     by_key = defaultdict(dict[int, int])
     for number, row in enumerate(rows):
@@ -230,7 +234,10 @@ def outlines(folder: Path) -> arrays.Arrays:
 def _shapes(folder: Path, layer: str) -> Iterable[tuple[dict[str, Any], Any]]:
     for item in shapefile.Reader(next(folder.rglob(f"ne_10m_{layer}.shp"))).iterShapeRecords():
         if item.shape.points:
-            yield {name.lower(): value for name, value in item.record.as_dict().items()}, shapely.geometry.shape(item.shape)
+            yield (
+                {name.lower(): value for name, value in item.record.as_dict().items()},
+                shapely.geometry.shape(item.shape),
+            )
 
 
 def _file(package: str, name: str) -> bytes:

@@ -10,7 +10,7 @@ import numpy as np
 from sklearn.feature_extraction import DictVectorizer
 from sklearn.linear_model import LogisticRegression
 
-from hearsay.places.finding import TAGGER, Finder, Tagger
+from hearsay.places.finding import TAGGER, Finder, Tagger, spelt
 from hearsay.places.gazetteer import Gazetteer
 from hearsay.places.locating import Surroundings
 from hearsay.training.places import idrisi
@@ -19,6 +19,8 @@ from hearsay.training.places.idrisi import Labelled
 LEAST_EVENTS = 3  # in which a feature must occur, so that no weight is about one crisis
 INVERSE_PENALTY = 0.5
 LEAST_WEIGHT = 0.02
+UNREAD_SHARE = 0.015  # of the marked names, which are given up so that most other spans need not be read
+_OF_NAME = "name "
 
 Example = tuple[dict[str, float], bool, str]  # features, whether it was marked, and its key
 
@@ -29,7 +31,9 @@ class Trainer:
     def __init__(self, events: Mapping[str, Sequence[Labelled]]) -> None:
         self._events, self._gazetteer = events, Gazetteer()
         finder = Finder(self._gazetteer, Tagger({}, {}))
-        examples = [(event, *each) for event, posts in events.items() for post in posts for each in _spans(finder, post)]
+        examples = [
+            (event, *each) for event, posts in events.items() for post in posts for each in _spans(finder, post)
+        ]
         self._vectorizer = DictVectorizer()
         self._spans = self._vectorizer.fit_transform([features for _, features, *_ in examples])
         self._rarity = _rarity([(event, key) for event, *_, key in examples])
@@ -41,19 +45,29 @@ class Trainer:
         rows, columns = np.isin(self._event_of, list(events)), np.flatnonzero(occurs >= LEAST_EVENTS)
         names = self._vectorizer.get_feature_names_out()[columns]
         in_post = _weights(self._spans[rows][:, columns], self._marked[rows], self._rarity[rows], names)
-        finder, vectorizer = Finder(self._gazetteer, Tagger(in_post, {})), DictVectorizer(sparse=False)
+        of_name = np.array([in_post.get(name, 0) * name.startswith(_OF_NAME) for name in names])
+        name_odds = (self._spans[rows][:, columns] @ of_name)[self._marked[rows]]
+        least = round(float(np.quantile(name_odds, UNREAD_SHARE)), 2)
+        in_post = {name.removeprefix(_OF_NAME): weight for name, weight in in_post.items()}
+        finder, vectorizer = Finder(self._gazetteer, Tagger(in_post, {}, least)), DictVectorizer(sparse=False)
         found = (each for event in events for each in _mentions(finder, self._events[event]))
         features, marked, keys = zip(*found, strict=True)
         table = vectorizer.fit_transform(features)
-        return Tagger(in_post, _weights(table, marked, _rarity(keys), vectorizer.feature_names_))
+        return Tagger(in_post, _weights(table, marked, _rarity(keys), vectorizer.feature_names_), least)
 
 
 def _spans(finder: Finder, labelled: Labelled) -> Iterator[Example]:
     post, names = finder.spans.read(labelled.text), _names(labelled)
-    spans = list(finder.spans.candidates(post))
-    for span, around in zip(spans, finder.features_around(post, spans), strict=True):
+    spans = finder.spans.candidates(post)
+    known = [span for span in spans if finder.gazetteer.entries(span.key)]
+    for span in spans:
+        around = map(spelt, finder.features_around(post, span, known))
         own = finder.name_features(span.key, tuple(post.words[span.start : span.end]), post.is_headline)
-        yield dict(Counter([*own, *around])), post.text(span).casefold() in names, span.key
+        yield (
+            dict.fromkeys([*(_OF_NAME + name for name in own), *around], 1.0),
+            post.text(span).casefold() in names,
+            span.key,
+        )
 
 
 def _mentions(finder: Finder, posts: Sequence[Labelled]) -> Iterator[Example]:
