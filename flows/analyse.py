@@ -77,11 +77,12 @@ def analyse_and_report(
 
 def _key(folder: Folder, ingested: Ingested, params: Params, checker: Checker) -> str:
     used = [params.moments, params.display, params.analysis, params.detectors, params.summaries, params.verifier]
-    used += [params.encoder, files_hash(DATA, *map(Path, filter(None, [params.places.gazetteer])))]
+    used += [params.encoder]
+    places = files_hash(DATA, *map(Path, filter(None, [params.places.gazetteer])))
     code = source_hash(*partitions.CODE, "hearsay.report", "hearsay.evidence")
     evidence = [params.evidence, checker.trusted, [shelf.content for shelf in checker.library.shelves()]]
     salience = load_salience(params.summaries.salient.model).to_bytes()
-    return digest(ingested.hash, ingested.tally, find_champion(folder)[1], salience, used, evidence, code)
+    return digest(ingested.hash, ingested.tally, find_champion(folder)[1], salience, used, evidence, places, code)
 
 
 @step(name="analyse and report")

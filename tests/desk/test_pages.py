@@ -117,7 +117,7 @@ def test_the_report_says_what_is_open_settled_and_still_spreading(shift):
     shift.send(shift.post("f", "Dam has burst!"), shift.post("g", "This is fake", parent_id="a"))
     shift.form("/assess", text="The river is falling.")
 
-    opening, happened, open_rumours, settled, spreading = shift.client.get("/report.md").text.split("\n## ")
+    opening, happened, _, open_rumours, settled, spreading = shift.client.get("/report.md").text.split("\n## ")
     assert "From 7 posts" in opening and "The river is falling." in opening
     assert re.findall("“(\\w+).*\\. (.*)\\.", open_rumours) == [
         ("Bridge", "Being checked (Ben)"),

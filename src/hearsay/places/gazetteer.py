@@ -77,7 +77,7 @@ class Gazetteer:
         """Whether a longer name may start so."""
         keys, wanted = self._stored["key"], key.encode()[:KEY_BYTES]
         row = keys.searchsorted(wanted, "right")
-        return key in self._own_starts or (row < len(keys) and keys.item(row).startswith(wanted))
+        return key in self._own_starts or bool(row < len(keys) and keys.item(row).startswith(wanted))
 
     def frequency(self, word: str) -> tuple[int, int]:
         """How common the key of a word is over many languages, from 0 to 7: in lower case, and with a capital."""

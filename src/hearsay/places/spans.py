@@ -166,7 +166,7 @@ def streets(post: Post) -> Iterator[Span]:
                 start and words[start - 1].key in ("on", "at", "in", "along", "down", "near")
             ):
                 continue
-            # "Wall Street Journal" and "St Louis" go on, and so does "Plaza Towers Elementary", whose end is found later.
+            # "Wall Street Journal" goes on, and so does "Plaza Towers Elementary", whose end is found later.
             if post.joins(end) and after.is_capital and after.kind not in _NOT_IN_A_STREET and not post.is_headline:
                 continue
         elif word.kind == "opens" and (word.key != "via" or not _is_english(post)):

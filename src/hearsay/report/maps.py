@@ -96,7 +96,7 @@ def _around(lons: NDArray[np.float64], middle: float) -> NDArray[np.float64]:
 
 
 def _main_area(spots: list[Spot]) -> list[Spot]:
-    """So that one post about Paris does not shrink Oklahoma to a dot. One much-named town does not fill the map either."""
+    """One post about Paris must not shrink Oklahoma to a dot, nor one much-named town crowd out its neighbours."""
     points = np.array([point_at(lat, lon) for lon, lat in _degrees(spots)])
     apart, weights = np.linalg.norm(points[:, None] - points, axis=2), np.array([spot.stories for spot in spots])
     reach = next(km for km in REACHES if ((apart < km) @ weights).max() >= HELD_SHARE * weights.sum())

@@ -1,4 +1,7 @@
-"""The tagger's two logistic regressions. python -m hearsay.training.places.tagger ARCHIVE fits them on all of IDRISI."""
+"""The tagger's two logistic regressions.
+
+python -m hearsay.training.places.tagger ARCHIVE fits them on all of IDRISI.
+"""
 
 import sys
 from collections import Counter

@@ -38,7 +38,7 @@ def frequencies(texts: pl.Series) -> arrays.Arrays:
         for word, count in counts.items()
         if word.islower() and count > 1 and count > counts.get(word.title(), 0)
     ]
-    levels = defaultdict(lambda: [0, 0])
+    levels: dict[bytes, list[int]] = defaultdict(lambda: [0, 0])
     for word, score in scored:
         if word.isalpha() and len(key := key_of(word).encode()) <= LONGEST:
             is_capital = word[0].isupper()
