@@ -47,7 +47,7 @@ def history(monkeypatch):
     monkeypatch.setattr(migrations, "OLD_DEFAULTS", {"moments.top": 7})
 
 
-@pytest.mark.parametrize("mark", ["", "hearsay: 1\n"])
+@pytest.mark.parametrize("mark", ["", "hearsay: 1\n", "hearsay: '1'\n"])
 def test_an_old_file_loses_what_has_gone_and_keeps_what_was_chosen(tmp_path, history, caplog, mark):
     loaded = load(tmp_path, mark + "moments: {colour: red, top: 7, window: 1h}\nstandby: {wait: {seconds: 3}}")
     assert (loaded.moments.top, loaded.moments.window) == (10, "1h")

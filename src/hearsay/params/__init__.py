@@ -77,7 +77,8 @@ def _read(path: Path) -> dict[str, Any]:
     """What a working folder's file changes, in today's format. A file that names no format has the first."""
     if not (path.is_file() and is_ours(written := _parse(path))):
         return {}
-    if (found := written.pop("hearsay", 1)) != 1:
+    found = written.pop("hearsay", 1)
+    if (found := int(found) if str(found).isdecimal() else found) != 1:  # it may be in quotes
         check_format(found, str(path), migrations.FORMAT)
     changes = migrations.without_removed(dotted(written), str(path))
     return migrations.without_old_defaults(changes, str(path)) if found == 1 else changes
