@@ -81,7 +81,8 @@ def _story(threads: list[dict[str, Any]], posts: Columns) -> Story:
         return posts["stance"][thread["rows"][0]]
 
     def fitness(thread: dict[str, Any]) -> tuple[int, float]:
-        return HEADLINE_ORDER.get(stance(thread), 0), thread["typical"] * thread["reach"] ** 0.05
+        clarity = posts["confidence"][thread["rows"][0]] or 1
+        return HEADLINE_ORDER.get(stance(thread), 0), thread["typical"] * clarity * thread["reach"] ** 0.05
 
     top, head = threads[0], max(threads, key=fitness)
     threads = [head, *(thread for thread in threads if thread is not head)]
