@@ -178,12 +178,12 @@ reproduction:
 desk:
   retention: null  # such as 30d: posts stored longer ago are forgotten, and the log is kept. null keeps everything
   address: null  # at which people reach the desk, for the links in alerts; null is its host and port
-  alerts:  # a story that nobody has taken up raises one when it is
-    doubts: 3  # doubted: denied or questioned in this many wordings,
+  alerts:  # a story that nobody has taken up raises one
+    top_share: 0.1  # if its priority is among this share of the latest stories', or among the five highest, and it is
+    doubts: 2  # doubted: denied or questioned in this many wordings,
     doubted_share: 0.2  # and by this share of its posts;
-    posts: 8  # or growing fast: it has this many posts in an hour, twice as many as in the hour before,
-    stream_share: 0.01  # this share of all the posts of that hour,
-    priority: 0.3  # and at least this priority
+    posts: 5  # or spreading fast: it has this many posts in an hour,
+    stream_share: 0.002  # and this share of all the posts of that hour
 
 service:
   workers: 1  # processes; one fills two cores

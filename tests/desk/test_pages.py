@@ -8,6 +8,7 @@ import threading
 from html import unescape
 from http.server import BaseHTTPRequestHandler, HTTPServer
 
+import polars as pl
 import pytest
 from markdown_it import MarkdownIt
 
@@ -41,8 +42,7 @@ def test_search_reads_words_in_any_script_and_the_log(shift):
     assert shift.client.get("/search?q=*").status_code == 422
 
 
-def test_a_story_alerts_once_when_it_is_watched_doubted_or_growing(open_shift):
-    shift = open_shift({"desk.alerts.priority": 0})
+def test_a_story_alerts_once_when_it_is_watched_doubted_or_spreading(shift):
     shift.form("/watch", q="sewage, burst main").raise_for_status()
     shift.tell(a="Water has sewage in it", b="Dam has burst", c="Bridge closed", d="Lunch was good")
     for turn in range(2):
@@ -52,8 +52,15 @@ def test_a_story_alerts_once_when_it_is_watched_doubted_or_growing(open_shift):
     assert sorted(alerts(shift)) == [
         "a: Watched words: “sewage, burst main”",
         "b: Doubted: 3 posts deny or question it",
-        "c: Growing fast: 10 posts in an hour",
+        "c: Spreading fast: 10 posts in an hour",
     ]
+
+
+def test_a_story_alerts_by_its_priority_beside_the_others_whatever_the_models_scale(shift):
+    shift.desk.champion.predictor.rumour = pl.when(pl.col("text").str.contains("Lunch")).then(0.001).otherwise(0.01)
+    shift.tell(a="Dam has burst", b="Lunch was good", **{f"n{number}": f"News{number} of note" for number in range(5)})
+    shift.send(*(shift.post(f"{story}{n}", None, repost_of=story) for story in "ab" for n in range(9)))
+    assert alerts(shift) == ["a: Spreading fast: 10 posts in an hour"]
 
 
 @pytest.fixture

@@ -1,7 +1,6 @@
 """When a story raises an alert. It does so once, and only while nobody has given it a status."""
 
 from collections.abc import Collection, Sequence
-from datetime import datetime
 
 from hearsay.desk.store import lists, log, search
 from hearsay.desk.store.database import AMONG, Connection, Row
@@ -10,6 +9,7 @@ from hearsay.durations import HOUR
 from hearsay.params.desk import Alerts, Desk
 from hearsay.report.wording import clipped, counted
 
+COMPARED, FEWEST = 1_000, 5  # the latest stories, and how many of them always count as high
 _UNTOLD = "status = 'new' AND NOT EXISTS (SELECT 1 FROM alerts WHERE story = stories.number)"
 
 
@@ -22,9 +22,9 @@ def raise_for(db: Connection, touched: Collection[int], new_posts: Sequence[int]
     slot = int(present // SLOT)
     stream = db.value("SELECT total(posts) FROM volume WHERE slot > ? AND slot <= ?", slot - HOUR // SLOT, slot)
     spreading = f"SELECT number FROM stories WHERE number {AMONG} AND posts > 1 AND last_seen > ? AND {_UNTOLD}"
+    least_priority = _least_priority(db, settings.alerts.top_share)
     for story in lists.read(db, db.column(spreading, list(touched), present - HOUR)):
-        age = present - datetime.fromisoformat(story["first_seen"]).timestamp()
-        if reason := _reason(story, age, stream, settings.alerts):
+        if reason := _reason(story, least_priority, stream, settings.alerts):
             _raise(db, story["number"], reason)
 
 
@@ -44,20 +44,26 @@ def with_stories(db: Connection, alerts: list[Row]) -> list[Row]:
     return [story | told[story["number"]] for story in lists.read(db, list(told))]
 
 
-def _reason(story: Row, age: float, stream: float, least: Alerts) -> str | None:
+def _least_priority(db: Connection, share: float) -> float:
+    """Each model has a scale of its own, so a priority is high only beside the others."""
+    latest = f"SELECT priority FROM stories WHERE posts > 0 ORDER BY created DESC LIMIT {COMPARED}"
+    highest = max(FEWEST, int(share * db.value(f"SELECT count(*) FROM ({latest})")))
+    return db.value(f"SELECT priority FROM ({latest}) ORDER BY priority DESC LIMIT 1 OFFSET ?", highest - 1) or 0
+
+
+def _reason(story: Row, least_priority: float, stream: float, least: Alerts) -> str | None:
     """`stream` is the count of all posts in the last hour."""
-    if story["verdict"] == "likely_true":
-        return None
     if story["verdict"] == "likely_false":
         return "Refuted, and being posted again"
+    if story["verdict"] == "likely_true" or story["priority"] < least_priority:
+        return None
     doubts = story["denials"] + story["questions"]
     worded = sum(post["stance"] in ("deny", "query") for post in story["evidence"])
     if worded >= least.doubts and doubts >= least.doubted_share * story["reach"]:
         return f"Doubted: {counted(doubts, 'post')} deny or question it"
-    is_fast = story["last_hour"] >= max(least.posts, least.stream_share * stream, 2 * story["hour_before"])
-    if is_fast and story["priority"] >= least.priority:
-        before = f", against {story['hour_before']:,} in the hour before" if age > HOUR else ""
-        return f"Growing fast: {counted(story['last_hour'], 'post')} in an hour{before}"
+    if story["last_hour"] >= max(least.posts, least.stream_share * stream):
+        before = f", after {story['hour_before']:,} in the hour before" if story["hour_before"] else ""
+        return f"Spreading fast: {counted(story['last_hour'], 'post')} in an hour{before}"
     return None
 
 

@@ -5,11 +5,11 @@ from hearsay.params.section import Count, Section, Share
 
 
 class Alerts(Section):
+    top_share: Share
     doubts: Count
     doubted_share: Share
     posts: Count
     stream_share: Share
-    priority: Share
 
 
 class Desk(Section):
