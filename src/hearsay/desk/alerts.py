@@ -1,5 +1,6 @@
 """When a story raises an alert. It does so once, and only while nobody has given it a status."""
 
+import zlib
 from collections.abc import Collection, Sequence
 
 from hearsay.desk.store import lists, log, search
@@ -25,7 +26,7 @@ def raise_for(db: Connection, touched: Collection[int], new_posts: Sequence[int]
     least_priority = _least_priority(db, settings.alerts.top_share)
     for story in lists.read(db, db.column(spreading, list(touched), present - HOUR)):
         if reason := _reason(story, least_priority, stream, settings.alerts):
-            _raise(db, story["number"], reason)
+            _raise(db, story["number"], reason, zlib.crc32(f"{story['event']} {story['headline']}".encode()))
 
 
 def latest(db: Connection, since: float, most: int, skipped: int = 0) -> list[Row]:
@@ -67,8 +68,10 @@ def _reason(story: Row, least_priority: float, stream: float, least: Alerts) -> 
     return None
 
 
-def _raise(db: Connection, story: int, reason: str) -> None:
+def _raise(db: Connection, story: int, reason: str, wording: int | None = None) -> None:
+    """The model may part a story and join it again, so a headline that has been told is not told under another id."""
     db.run(
-        f"INSERT INTO alerts (story, time, reason) SELECT number, ?, ? FROM stories WHERE number = ? AND {_UNTOLD}",
-        *(db.now(), reason, story),
+        "INSERT INTO alerts (story, time, reason, wording) SELECT number, ?1, ?2, ?3 FROM stories "
+        f"WHERE number = ?4 AND {_UNTOLD} AND NOT EXISTS (SELECT 1 FROM alerts WHERE wording = ?3)",
+        *(db.now(), reason, wording, story),
     )

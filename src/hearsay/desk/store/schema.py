@@ -102,9 +102,10 @@ def _create(db: apsw.Connection) -> None:
         );
         CREATE TABLE alerts (
             number INTEGER PRIMARY KEY AUTOINCREMENT, story INTEGER NOT NULL REFERENCES stories ON DELETE CASCADE,
-            time REAL NOT NULL, reason TEXT NOT NULL
+            time REAL NOT NULL, reason TEXT NOT NULL, wording INTEGER  -- a checksum of the headline that it gave
         );
         CREATE INDEX alerts_by_story ON alerts (story);
+        CREATE INDEX alerts_by_wording ON alerts (wording);
         CREATE INDEX alerts_by_time ON alerts (time);
 
         -- All that people did. Nothing leaves it: an entry is `undone` by a later one.
