@@ -24,6 +24,7 @@ from hearsay.training.verifier.calibration import calibrate
 from hearsay.training.verifier.descent import trainer
 from hearsay.training.verifier.labels import UNKNOWN, Labels, read_labels
 from hearsay.training.verifier.network import Heads
+from hearsay.training.verifier.start import write_weights
 
 INNER_SPLITS = 3
 # Under one L2 penalty, an input's scale sets how much it may count.
@@ -129,4 +130,5 @@ def _export(heads: Heads, widths: dict[str, int], settings: Settings, directory:
     from hearsay.training.onnx_export import export_onnx
 
     export_onnx(heads, widths, directory / "verifier.onnx")
+    write_weights({name: weight.numpy() for name, weight in heads.by_name().items()}, directory)
     write_atomically(directory / "verifier.json", msgspec.json.encode(settings) + b"\n")

@@ -62,6 +62,10 @@ class Heads(keras.Model):
             "veracity": logits["veracity"],
         }
 
+    def by_name(self) -> dict[str, keras.Variable]:
+        named = {f"hidden_{number}": layer for number, layer in enumerate(self.hidden)} | dict(self.heads)
+        return {f"{name}.{weight.name}": weight for name, layer in named.items() for weight in layer.weights}
+
     def penalty(self) -> Any:
         weights = self.settings.penalties
         shared = weights.shared * sum(ops.sum(ops.square(layer.kernel)) for layer in self.hidden)
