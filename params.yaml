@@ -92,7 +92,8 @@ evidence:  # fact-checks and statements; see docs/evidence.md
 
 experiment:
   model: stories  # stories, mtl3, mtl2-stance, mtl2-detection, branchlstm, niletmrg, majority or random
-  protocol: events  # events (leave each labelled event out in turn), pheme-5, pheme-9 or rumoureval
+  protocol: events  # events (leave each labelled event out in turn), later, pheme-5, pheme-9 or rumoureval
+  from_champion: true  # `stories` starts from the champion's weights, unless it has trained on a labelled event
   seed: 0
   scheduler: null  # a Dask scheduler, such as tcp://10.0.0.5:8786; null trains on this machine
 
@@ -131,6 +132,9 @@ verifier:  # docs/verifier.md says how these were chosen
     learning_rate: 0.012
     penalties: {shared: 20, stance: 5, worth: 2, detection: 30, veracity: 5}  # L2 on a summed loss
     smoothing: 0.6  # the share of a thread's `rumour` that comes from its neighbours
+  adapting:  # a model that starts from the champion keeps its sizes, and only its heads learn
+    anchor: 1  # their distance from the champion's costs this multiple of their penalties
+    batches: 100
   stance:  # what a first post's odds of being a denial or a question are multiplied by,
     doubt: 0.6
     contradiction: 5  # and those of a denial again, if it negates what its story's other posts assert

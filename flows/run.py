@@ -7,7 +7,7 @@ from hearsay import params as settings_file
 from hearsay.flows.analyse import analyse_and_report
 from hearsay.flows.steps.experimenting import run_experiments
 from hearsay.flows.steps.parameters import Choices, ModelName, ProtocolName, as_mapping, located, with_choices
-from hearsay.flows.steps.preparing import features, ingest, validate, with_desk
+from hearsay.flows.steps.preparing import features, ingest, validate, with_desk, with_protocol
 from hearsay.flows.steps.releasing import final_model, promote, salience_model
 from hearsay.flows.steps.tasks import recorded_flow
 from hearsay.folder import Folder
@@ -48,10 +48,12 @@ def run(
 
     files = training_files(home, [located(path, folder) for path in files or []], params.experiment)
     ingested = ingest(files, as_mapping(reading), labels and located(labels, folder))
-    validated = validate(home, with_desk(home, ingested, params), params)
+    labelled = with_desk(home, ingested, params)
+    params = with_protocol(params, labelled)
+    validated = validate(home, labelled, params, may_adapt=True)
     dataset = features(home, validated, params)
     salience_model(home, params)
     [experiment] = run_experiments(home, dataset, [params], validated.result)
     outcome = promote(home, final_model(home, dataset, params), experiment, dataset, params)
-    page, analysis, *_ = analyse_and_report(home, ingested, params)
+    page, analysis, *_ = analyse_and_report(home, ingested if files else labelled, params)
     return experiment.summary() | {"promotion": outcome, "report": str(page), "analysis": str(analysis)}

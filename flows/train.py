@@ -6,7 +6,7 @@ from typing import Any
 from hearsay import params as settings_file
 from hearsay.flows.steps.experimenting import run_experiments
 from hearsay.flows.steps.parameters import Choices, ModelName, ProtocolName, as_mapping, located, with_choices
-from hearsay.flows.steps.preparing import features, ingest, validate, with_desk
+from hearsay.flows.steps.preparing import features, ingest, validate, with_desk, with_protocol
 from hearsay.flows.steps.tasks import recorded_flow
 from hearsay.folder import Folder
 from hearsay.training import tracking
@@ -44,7 +44,9 @@ def train(
 
     files = training_files(home, [located(path, folder) for path in files or []], params.experiment)
     ingested = ingest(files, as_mapping(reading), labels and located(labels, folder))
-    validated = validate(home, with_desk(home, ingested, params), params)
+    labelled = with_desk(home, ingested, params)
+    params = with_protocol(params, labelled)
+    validated = validate(home, labelled, params, may_adapt=True)
     dataset = features(home, validated, params)
     [experiment] = run_experiments(home, dataset, [params], validated.result)
     return experiment.summary()

@@ -6,11 +6,11 @@ from pathlib import Path
 from prefect.artifacts import create_link_artifact, create_markdown_artifact
 from prefect.runtime import flow_run
 
-from hearsay.evaluation import splits
 from hearsay.flows.servers import engine
 from hearsay.flows.steps.tasks import fan_out, log, retried_step, step
 from hearsay.folder import Folder
 from hearsay.params import Params
+from hearsay.training import datasets
 from hearsay.training.datasets import Dataset
 from hearsay.training.folds import FoldResult, jobs
 from hearsay.training.folds.stored_tables import is_whole
@@ -22,10 +22,7 @@ def run_experiments(
     folder: Folder, dataset: Dataset, settings: Sequence[Params], validation: Path | None = None
 ) -> list[Experiment]:
     """One experiment for each of the settings, whose `experiment` names the model, the protocol and the seed."""
-    plans = [
-        [jobs.plan(dataset, fold, params) for fold in splits.folds(dataset.threaded, params.experiment.protocol)]
-        for params in settings
-    ]
+    plans = [[jobs.plan(dataset, fold, params) for fold in datasets.folds(dataset, params)] for params in settings]
     _finish(folder, dataset, [job for plan in plans for job in plan])
     return [_record(folder, dataset, plan, validation) for plan in plans]
 

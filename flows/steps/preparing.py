@@ -16,14 +16,17 @@ from hearsay.encoders.encoder import Embeddings, Encoder
 from hearsay.encoders.pretrained import ENGLISH, MULTILINGUAL, Pretrained
 from hearsay.encoders.transformer import Advance
 from hearsay.errors import InputError
+from hearsay.evaluation import splits
 from hearsay.flows.steps.tasks import gather, log, retried_step, step
 from hearsay.folder import Folder, write_atomically
-from hearsay.params import Params
+from hearsay.params import Params, override
 from hearsay.params.encoder import EncoderParams
 from hearsay.posts.threads import build_threads
 from hearsay.result import InputTally
 from hearsay.training import datasets
 from hearsay.training.provenance import digest, source_hash, table_hash
+from hearsay.training.release.lineage import find_start
+from hearsay.training.verifier.start import Start
 
 if TYPE_CHECKING:
     from hearsay.training.expectations import Check
@@ -42,6 +45,7 @@ class Validated(msgspec.Struct, frozen=True):
 
     threaded: pl.DataFrame
     result: Path
+    start: Start | None = None
 
 
 @step
@@ -53,32 +57,46 @@ def ingest(files: Sequence[Path], reading: dict[str, Any] | None = None, labels:
 
 def with_desk(folder: Folder, ingested: Ingested, params: Params) -> Ingested:
     """The decisions of the folder's desk are labels too. The papers' protocols keep to their own events."""
-    if params.experiment.protocol != "events" or not (store := store_in(folder.root)):
+    if params.experiment.protocol not in splits.OWN_DATA or not (store := store_in(folder.root)):
         return ingested
     posts = _with_decisions(ingested.posts, store)
+    if posts.is_empty():
+        raise InputError("The desk has decided no story yet. Mark some, name files of posts, or run `hearsay fetch`.")
     log.info(f"Desk: {len(posts) - len(ingested.posts):,} more posts, with its decisions as labels")
-    return Ingested(posts, ingested.tally, table_hash(posts))
+    tally = ingested.tally if len(ingested.posts) else ingested.tally | {"read": len(posts), "kept": len(posts)}
+    return Ingested(posts, tally, table_hash(posts))
 
 
-def validate(folder: Folder, ingested: Ingested, params: Params) -> Validated:
-    """Stop the flow unless every expectation holds."""
+def with_protocol(params: Params, ingested: Ingested) -> Params:
+    protocol = splits.fitting_protocol(ingested.posts, params.experiment.protocol)
+    if protocol != params.experiment.protocol:
+        log.info("Protocol: only one event has labels, so its later stories are held out")
+    return override(params, {"experiment.protocol": protocol})
+
+
+def validate(folder: Folder, ingested: Ingested, params: Params, *, may_adapt: bool = False) -> Validated:
+    """Stop the flow unless every expectation holds. Fewer labels will do where there is a model to start from."""
     threaded = build_threads(ingested.posts)
+    if start := find_start(folder, threaded, params.experiment) if may_adapt else None:
+        log.info(f"Start: the weights of {start.title}")
     rules = [params.validation, params.experiment.protocol, source_hash("hearsay.training.expectations")]
-    key = digest(ingested.hash, ingested.tally, rules)
+    key = digest(ingested.hash, ingested.tally, rules, start is None)
     passed, failed = (folder.runs / "validation" / f"{key}-{outcome}.json" for outcome in ("passed", "failed"))
     try:
         checks = msgspec.json.decode(passed.read_bytes())
     except (FileNotFoundError, msgspec.DecodeError):
-        checks = _expect(ingested, Validated(threaded, passed), failed, params)
+        checks = _expect(ingested, Validated(threaded, passed, start), failed, params)
     _publish(checks)
     log.info(f"Validate: all {len(checks)} expectations hold")
-    return Validated(threaded, passed)
+    return Validated(threaded, passed, start)
 
 
 @retried_step
 def features(folder: Folder, validated: Validated, params: Params) -> datasets.Dataset:
     encoder = FlowEncoder(folder, params)
-    dataset = datasets.embed(datasets.taking_part(validated.threaded, params.experiment.protocol), encoder)
+    dataset = datasets.embed(
+        splits.taking_part(validated.threaded, params.experiment.protocol), encoder, validated.start
+    )
     log.info(f"Features: {datasets.size_in_words(dataset.threaded)}; embedded {encoder.embedded:,} new texts")
     return dataset
 
@@ -119,7 +137,7 @@ def _embed(texts: pl.Series, multilingual: bool, params: EncoderParams) -> Embed
 def _expect(ingested: Ingested, wanted: Validated, failed: Path, params: Params) -> "list[Check]":
     from hearsay.training import expectations  # four seconds, which a cached run is spared
 
-    checks = expectations.validate(ingested.posts, wanted.threaded, ingested.tally, params)
+    checks = expectations.validate(ingested.posts, wanted.threaded, ingested.tally, params, wanted.start is not None)
     broken = [check for check in checks if not check["passed"]]
     write_atomically(failed if broken else wanted.result, msgspec.json.format(msgspec.json.encode(checks)))
     if broken:

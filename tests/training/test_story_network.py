@@ -1,3 +1,5 @@
+import shutil
+
 import numpy as np
 import polars as pl
 import pytest
@@ -11,11 +13,12 @@ from hearsay.evaluation.measures import measure
 from hearsay.evaluation.splits import folds
 from hearsay.posts.table import unlabelled
 from hearsay.posts.threads import build_threads
-from hearsay.scoring.champion import load_predictor
+from hearsay.scoring.champion import DamagedModel, load_predictor
 from hearsay.scoring.judge import judge
 from hearsay.training.study.variants import study_fold
 from hearsay.training.verifier.fitting import fit
 from hearsay.training.verifier.labels import UNKNOWN, read_labels, targets
+from hearsay.training.verifier.start import WEIGHTS, read_start
 
 PARAMS = settings.load(None, {"verifier.network.batches": 60})
 THREADED = Encoder(PARAMS.encoder).mark(build_threads(sample.posts()))
@@ -32,6 +35,12 @@ def trained(vectors):
     return train(THREADED, vectors)
 
 
+@pytest.fixture(scope="module")
+def exported(trained, tmp_path_factory):
+    trained.export(folder := tmp_path_factory.mktemp("export"))
+    return folder
+
+
 def train(threaded, vectors, rows=FOLD.train):
     return fit(threaded.filter(rows), vectors[rows], PARAMS, 0)
 
@@ -45,11 +54,41 @@ def test_all_three_heads_learn_what_carries_to_another_event(trained, vectors):
     assert min(figures[f"{task}_macro_f1"] for task in ("stance", "detection", "veracity")) > 0.6
 
 
-def test_the_export_answers_as_keras_does(trained, vectors, tmp_path):
-    trained.export(tmp_path)
-    exported, wanted = held_out(load_predictor(tmp_path), vectors), held_out(trained.predictor, vectors)
-    assert_frame_equal(exported.threads.drop("signals"), wanted.threads.drop("signals"), abs_tol=1e-5)
-    assert_frame_equal(exported.stances, wanted.stances)
+def test_the_export_answers_as_keras_does(trained, vectors, exported):
+    got, wanted = held_out(load_predictor(exported), vectors), held_out(trained.predictor, vectors)
+    assert_frame_equal(got.threads.drop("signals"), wanted.threads.drop("signals"), abs_tol=1e-5)
+    assert_frame_equal(got.stances, wanted.stances)
+
+
+def adapted(exported, vectors, changes=(), **labels):
+    """A start that is taught the held-out event, with no stances, as a desk gives it."""
+    posts = THREADED.with_columns(stance=None, story=None, worth=None, **labels).cast(THREADED.schema).filter(FOLD.test)
+    settings_ = settings.override(PARAMS, {"verifier.network.hidden": 3, **dict(changes)})
+    return held_out(fit(posts, vectors[FOLD.test], settings_, 0, read_start(exported)).predictor, vectors)
+
+
+def test_a_start_learns_the_new_labels_as_far_as_its_anchor_allows_and_keeps_its_stances(trained, vectors, exported):
+    before = held_out(trained.predictor, vectors)
+    swapped = {"rumour": ~pl.col("rumour"), "veracity": None}
+    loose, tight = (adapted(exported, vectors, {"verifier.adapting.anchor": each}, **swapped) for each in (1e-3, 1e3))
+    assert np.corrcoef(before.threads["rumour"], loose.threads["rumour"])[0, 1] < 0
+    assert (before.threads["rumour"] - tight.threads["rumour"]).abs().max() < 0.05
+    assert_frame_equal(loose.stances, before.stances)
+    assert_frame_equal(loose.threads.select("true", "false"), before.threads.select("true", "false"))
+
+
+def test_labels_that_are_all_alike_teach_a_start_nothing(trained, vectors, exported):
+    all_false = pl.when(pl.col("veracity").is_not_null()).then(pl.lit("false"))
+    after = adapted(exported, vectors, rumour=None, veracity=all_false)
+    assert_frame_equal(after.threads, held_out(trained.predictor, vectors).threads)
+
+
+@pytest.mark.parametrize("kept", [0, 100, 5000])
+def test_cut_weights_are_named_as_damage(exported, tmp_path, kept):
+    path = shutil.copytree(exported, tmp_path / "model") / WEIGHTS
+    path.write_bytes(path.read_bytes()[:kept])
+    with pytest.raises(DamagedModel):
+        read_start(path.parent)
 
 
 def test_heads_with_no_labels_say_nothing_and_one_event_earns_no_verdict(vectors):
@@ -87,8 +126,8 @@ def test_a_post_with_a_missing_label_adds_no_loss():
         assert weights[known].all()
 
 
-def test_an_export_with_a_signal_that_is_gone_still_scores(trained, vectors, tmp_path):
-    trained.export(tmp_path)
+def test_an_export_with_a_signal_that_is_gone_still_scores(trained, vectors, exported, tmp_path):
+    shutil.copytree(exported, tmp_path, dirs_exist_ok=True)
     path = tmp_path / "verifier.json"
     path.write_text(path.read_text().replace('"similar_hedge"', '"no_longer_a_signal"'))
     before, after = (

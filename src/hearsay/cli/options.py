@@ -51,7 +51,7 @@ Top = Annotated[int | None, typer.Option(help="Lines in a summary.")]
 
 MoreFiles = Annotated[list[Path] | None, typer.Argument(help="Posts to use beside the fetched data set in data/.")]
 Model = Annotated[str | None, typer.Option(help="stories (the default), or one of the paper's, such as mtl3.")]
-Protocol = Annotated[str | None, typer.Option(help="events (leave one out), pheme-5, pheme-9 or rumoureval.")]
+Protocol = Annotated[str | None, typer.Option(help="events (leave one out), later, pheme-5, pheme-9 or rumoureval.")]
 Seed = Annotated[int | None, typer.Option(help="The seed of training.")]
 Scheduler = Annotated[str | None, typer.Option(metavar="ADDRESS", help="A Dask scheduler to fan out on.")]
 Labels = Annotated[

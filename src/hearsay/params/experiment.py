@@ -10,6 +10,7 @@ from hearsay.params.section import Count, Section, Share
 class Experiment(Section):
     model: str
     protocol: str
+    from_champion: bool
     seed: Annotated[int, Meta(ge=0, lt=2**31)]
     scheduler: str | None
 

@@ -39,6 +39,11 @@ class Network(Section):
     smoothing: Share
 
 
+class Adapting(Section):
+    anchor: Positive
+    batches: Count
+
+
 class Stance(Section):
     doubt: Positive
     contradiction: Positive
@@ -69,6 +74,7 @@ class Verdicts(Section):
 class Verifier(Section):
     grouping: Grouping
     network: Network
+    adapting: Adapting
     stance: Stance
     priority: Priority
     verdicts: Verdicts

@@ -5,22 +5,24 @@ from pathlib import Path
 from typing import Any
 
 import msgspec
-import numpy as np
 import polars as pl
 
 from hearsay import sample, sources
-from hearsay.desk.labels import labelled_posts
+from hearsay.desk.labels import labelled_posts, store_in
 from hearsay.encoders.encoder import Embeddings, Encoder
 from hearsay.errors import InputError
 from hearsay.evaluation import splits
 from hearsay.folder import Folder
+from hearsay.params import Params
 from hearsay.params.experiment import Experiment
 from hearsay.posts.table import KEY
 from hearsay.posts.threads import source_posts
 from hearsay.result import InputTally
 from hearsay.sources.labels import apply_labels
 from hearsay.sources.merging import in_order
+from hearsay.stories.grouping import with_stories
 from hearsay.training.provenance import table_hash
+from hearsay.training.verifier.start import Start
 
 SAMPLE = "sample.jsonl"  # where `--sample` leaves its posts, in a working folder of its own
 
@@ -32,6 +34,11 @@ class Dataset(msgspec.Struct, frozen=True):
     embeddings: Embeddings
     hash: str
     encoder: str
+    start: Start | None = None  # a model that has seen none of the labelled events
+
+    @property
+    def started_from(self) -> str | None:
+        return self.start.title if self.start else None
 
 
 def fetched(folder: Folder, *names: str) -> list[Path]:
@@ -45,7 +52,7 @@ def fetched(folder: Folder, *names: str) -> list[Path]:
 def training_files(folder: Folder, files: Sequence[Path], experiment: Experiment) -> list[Path]:
     """The fetched data sets that the experiment learns from, where the folder has them, and the files given.
 
-    With neither, the sample's folder trains on the sample.
+    With neither, the sample's folder trains on the sample, and a desk's folder on its decisions alone.
     """
     public = folder.data / ("rumoureval.jsonl" if experiment.protocol == "rumoureval" else "pheme.jsonl")
     wanted = [public, folder.data / "streams.jsonl"] if experiment.model == "stories" else [public]
@@ -53,6 +60,8 @@ def training_files(folder: Folder, files: Sequence[Path], experiment: Experiment
     if public not in found and not files:
         if (fictional := folder.root / SAMPLE).is_file():
             return [fictional]
+        if experiment.protocol in splits.OWN_DATA and store_in(folder.root):
+            return []
         raise InputError(
             f"There is no {public} to train on. Run `hearsay fetch`, name files of labelled posts, "
             "or try `hearsay run --sample`."
@@ -64,7 +73,8 @@ def read_labelled(
     files: Sequence[Path], how: Mapping[str, Any], labels: Path | None
 ) -> tuple[pl.DataFrame, InputTally]:
     """The posts of the files, with the labels of a report's filled-in stories.csv on top."""
-    read = sources.read(list(files), sources.ReadOptions(**how))
+    options = sources.ReadOptions(**how)
+    read = sources.read(list(files), options) if files else sources.read_objects([], options)
     return apply_labels(read.posts, labels) if labels else read.posts, read.tally
 
 
@@ -79,14 +89,15 @@ def with_decisions(posts: pl.DataFrame, store: Path) -> pl.DataFrame:
     return in_order(pl.concat([shared.select(posts.columns), decided.join(posts, KEY, "anti", nulls_equal=True)]))
 
 
-def taking_part(threaded: pl.DataFrame, protocol: str) -> pl.DataFrame:
-    """The rows that some fold uses. An event with no labels is neither embedded for training nor part of its hash."""
-    return threaded.filter(np.any([fold.train | fold.test for fold in splits.folds(threaded, protocol)], axis=0))
-
-
-def embed(threaded: pl.DataFrame, encoder: Encoder) -> Dataset:
+def embed(threaded: pl.DataFrame, encoder: Encoder, start: Start | None = None) -> Dataset:
     marked, embeddings = encoder.encode(threaded)
-    return Dataset(marked, embeddings, table_hash(marked), encoder.name)
+    return Dataset(marked, embeddings, table_hash(marked), encoder.name, start)
+
+
+def folds(dataset: Dataset, params: Params) -> list[splits.Fold]:
+    if params.experiment.protocol != splits.LATER:
+        return splits.folds(dataset.threaded, params.experiment.protocol)
+    return splits.later_folds(with_stories(dataset.threaded, dataset.embeddings, params.verifier.grouping))
 
 
 def is_synthetic(posts: pl.DataFrame) -> bool:

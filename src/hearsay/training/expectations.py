@@ -9,7 +9,7 @@ import great_expectations.expectations as expect
 import polars as pl
 from great_expectations.data_context.types.base import ProgressBarsConfig
 
-from hearsay.evaluation.splits import event_name, has_label
+from hearsay.evaluation.splits import LATER, event_name, has_label
 from hearsay.params import Params
 from hearsay.posts.table import KEY, SPLITS, STANCES, VERACITIES
 from hearsay.result import InputTally
@@ -34,7 +34,11 @@ class Check(TypedDict):
     examples: list[str]
 
 
-def validate(posts: pl.DataFrame, threaded: pl.DataFrame, tally: InputTally, params: Params) -> list[Check]:
+def validate(
+    posts: pl.DataFrame, threaded: pl.DataFrame, tally: InputTally, params: Params, has_start: bool = False
+) -> list[Check]:
+    """A model that starts from a trained one needs neither every class nor several events."""
+    size = [_labels(threaded)] if has_start else [_classes(threaded, params), _events(threaded, params)]
     context = gx.get_context(mode="ephemeral")
     context.variables.progress_bars = ProgressBarsConfig(globally=False)
     asset = context.data_sources.add_pandas("hearsay").add_dataframe_asset("table")
@@ -45,8 +49,7 @@ def validate(posts: pl.DataFrame, threaded: pl.DataFrame, tally: InputTally, par
         _posts(posts),
         _threads(threaded),
         _stories(threaded),
-        _classes(threaded, params),
-        _events(threaded, params),
+        *size,
     ):
         results = whole.get_batch({"dataframe": table.to_pandas()}).validate(
             gx.ExpectationSuite("training", expectations),
@@ -125,6 +128,11 @@ def _stories(threaded: pl.DataFrame) -> Suite:
     return table, [_between("veracities", 1, 1, "the threads of a story share one veracity")], ["event", "story"]
 
 
+def _labels(threaded: pl.DataFrame) -> Suite:
+    table = threaded.select(labels=has_label.sum())
+    return table, [_between("labels", 2, None, "two posts or more have a label")], ["labels"]
+
+
 def _classes(threaded: pl.DataFrame, params: Params) -> Suite:
     labels, least = threaded.filter(depth=0)["veracity"], params.validation.threads_per_class
     table = pl.DataFrame({"veracity": VERACITIES, "threads": [(labels == name).sum() for name in VERACITIES]})
@@ -134,7 +142,7 @@ def _classes(threaded: pl.DataFrame, params: Params) -> Suite:
 
 def _events(threaded: pl.DataFrame, params: Params) -> Suite:
     """With veracity in one event only, the fold that holds it out would have nothing to learn from."""
-    least = 1 if params.experiment.protocol == "rumoureval" else params.validation.events
+    least = 1 if params.experiment.protocol in ("rumoureval", LATER) else params.validation.events
     table = threaded.filter(has_label).drop_nulls("veracity").select(events=event_name.n_unique())
     rule = f"{least} events or more have threads with a veracity (validation.events)"
     return table, [_between("events", least, None, rule)], ["events"]

@@ -13,6 +13,7 @@ from hearsay.encoders.encoder import Embeddings
 from hearsay.errors import InputError
 from hearsay.params import Params
 from hearsay.scoring.scores import Trained
+from hearsay.training.verifier.start import Start
 
 Fit = Callable[[pl.DataFrame, Embeddings, Params, int], Trained]
 
@@ -35,12 +36,15 @@ def check_model(name: str) -> None:
         raise InputError(f"There is no model {name!r}. Choose from: {', '.join(MODELS)}.")
 
 
-def fitter(name: str) -> Fit:
+def fitter(name: str, start: Start | None = None) -> Fit:
+    """Only `stories` can be given a start."""
     check_model(name)
     module, function, settings = MODELS[name]
     if module not in WITHOUT_TENSORFLOW:
         _start_tensorflow()
-    return partial(getattr(import_module(f"hearsay.{module}"), function), **settings)
+    return partial(
+        getattr(import_module(f"hearsay.{module}"), function), **settings, **({"start": start} if start else {})
+    )
 
 
 @cache

@@ -12,6 +12,7 @@ from hearsay.posts.table import unlabelled, without_authors
 from hearsay.scoring.judge import judge
 from hearsay.scoring.scores import Scores
 from hearsay.training.models import fitter
+from hearsay.training.verifier.start import Start
 
 
 class FoldResult(NamedTuple):
@@ -24,14 +25,20 @@ class FoldResult(NamedTuple):
 
 
 def run_fold(
-    threaded: pl.DataFrame, embeddings: Embeddings, fold: Fold, model: str, params: Params, seed: int
+    threaded: pl.DataFrame,
+    embeddings: Embeddings,
+    fold: Fold,
+    model: str,
+    params: Params,
+    seed: int,
+    start: Start | None = None,
 ) -> FoldResult:
     """The model sees the training rows only, and then the held-out rows without their labels."""
-    fit = fitter(model)
-    start = time.perf_counter()
+    fit = fitter(model, start)
+    began = time.perf_counter()
     trained = fit(threaded.filter(fold.train), embeddings[fold.train], params, seed)
     held_out, vectors = unlabelled(threaded.filter(fold.test)), embeddings[fold.test]
     scores = judge(held_out, vectors, trained.predictor, params)
     is_source = (held_out["depth"] == 0).to_numpy()
     lone = judge(without_authors(held_out.filter(is_source)), vectors[is_source], trained.predictor, params)
-    return FoldResult(scores, trained.history, time.perf_counter() - start, lone.threads)
+    return FoldResult(scores, trained.history, time.perf_counter() - began, lone.threads)

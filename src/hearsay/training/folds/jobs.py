@@ -42,10 +42,11 @@ class Job(msgspec.Struct, frozen=True):
 
 
 def plan(dataset: Dataset, fold: Fold, params: Params) -> Job:
-    """The key covers all that decides the predictions: the data, the split, the settings used and the code."""
+    """The key covers all that decides the predictions: the data, the start, the split, the settings and the code."""
     code = model_code(params.experiment.model)
     split = [np.packbits(rows).tobytes() for rows in (fold.train, fold.test)]
-    return Job(fold, params, code, digest(FORMAT, dataset.hash, dataset.encoder, split, settings_used(params), code))
+    key = digest(FORMAT, dataset.hash, dataset.encoder, dataset.started_from, split, settings_used(params), code)
+    return Job(fold, params, code, key)
 
 
 def settings_used(params: Params) -> dict[str, Any]:
@@ -71,7 +72,9 @@ def compute(dataset: Dataset, job: Job) -> FoldResult:
     experiment = job.params.experiment
     check_same_code(model_code(experiment.model), job.code)
     with _one_at_a_time:
-        return run_fold(dataset.threaded, dataset.embeddings, job.fold, experiment.model, job.params, experiment.seed)
+        return run_fold(
+            dataset.threaded, dataset.embeddings, job.fold, experiment.model, job.params, experiment.seed, dataset.start
+        )
 
 
 def result_path(folder: Folder, job: Job) -> Path:

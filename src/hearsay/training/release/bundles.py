@@ -48,7 +48,8 @@ def train_and_export(dataset: datasets.Dataset, params: Params, export: Path) ->
 
     `export` is a zip file, whose checksums show any later damage.
     """
-    trained = fitter(params.experiment.model)(dataset.threaded, dataset.embeddings, params, params.experiment.seed)
+    fit = fitter(params.experiment.model, dataset.start)
+    trained = fit(dataset.threaded, dataset.embeddings, params, params.experiment.seed)
     assert trained.export is not None, "check_run refuses the models that cannot be served"
     with tempfile.TemporaryDirectory() as scratch:
         trained.export(exported := Path(scratch))
@@ -80,7 +81,7 @@ def check_export(keras: Predictor, onnx: Predictor, dataset: datasets.Dataset, p
 
 def assemble(bundle: Path, experiment: Experiment, dataset: datasets.Dataset, params: Params) -> Manifest:
     """Complete a folder that holds the exported model. Its version is a hash of the model and its predictions."""
-    threaded = dataset.threaded
+    threaded, start = dataset.threaded, dataset.start
     stances = experiment.scores.stances.join(
         threaded.drop_nulls("stance"), on=["event", "id"], how="semi", nulls_equal=True
     )
@@ -88,7 +89,9 @@ def assemble(bundle: Path, experiment: Experiment, dataset: datasets.Dataset, pa
         bundle / HELD_OUT, float_precision=6
     )
     stances.sort("event", "id").write_csv(bundle / HELD_OUT_STANCES)
-    (bundle / TRAINED_ON).write_text("\n".join(sorted(fingerprints(threaded))) + "\n")
+    (bundle / TRAINED_ON).write_text(
+        "\n".join(sorted([*fingerprints(threaded), *(start.fingerprints if start else ())])) + "\n"
+    )
     (bundle / drift.FILE).write_bytes(msgspec.json.encode(drift.profile(threaded, dataset.embeddings)))
     version = _version(bundle)
     manifest = Manifest(
@@ -99,12 +102,13 @@ def assemble(bundle: Path, experiment: Experiment, dataset: datasets.Dataset, pa
         encoder=dataset.encoder,
         synthetic=experiment.synthetic,
         trained_on={
-            "events": datasets.event_names(threaded),
+            "events": sorted({*datasets.event_names(threaded), *(start.events if start else ())}),
             "threads": len(source_posts(threaded)),
             "posts": len(threaded),
             "data": dataset.hash,
             "protocol": params.experiment.protocol,
             "recipe": experiment.recipe,
+            **({"started_from": start.title} if start else {}),
         },
         metrics={name: round(value, 4) for name, value in sorted(experiment.metrics.items())},
     )
@@ -137,9 +141,13 @@ def held_out_scores(bundle: Path) -> Scores:
 
 def threads_trained_on(bundle: Path, threaded: pl.DataFrame) -> pl.DataFrame:
     """The event and id of those of these threads that the bundle's model trained on, whatever their event is called."""
-    known = set((bundle / TRAINED_ON).read_text().split())
+    known = set(stored_fingerprints(bundle))
     seen = pl.Series([mark in known for mark in fingerprints(threaded)], dtype=pl.Boolean)
     return source_posts(threaded).filter(seen).select("event", "thread")
+
+
+def stored_fingerprints(bundle: Path) -> tuple[str, ...]:
+    return tuple((bundle / TRAINED_ON).read_text().split())
 
 
 def fingerprints(threaded: pl.DataFrame) -> list[str]:

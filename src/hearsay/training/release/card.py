@@ -1,6 +1,6 @@
 """The model card, in Markdown, from a champion's held-out figures."""
 
-from hearsay.evaluation.splits import PHEME_9
+from hearsay.evaluation.splits import LATER, PHEME_9
 from hearsay.params import Params
 from hearsay.scoring.champion import Manifest
 from hearsay.scoring.verdicts import VERDICTS
@@ -8,6 +8,13 @@ from hearsay.sources.datasets.streams import WRITTEN
 from hearsay.training.markdown import TITLES, Figures, beside_baselines, by_event, figure, plain, table
 
 CALIBRATION = {"rumour": "`rumour`", "veracity": "the likeliest veracity"}
+
+HELD_OUT = {
+    "events": "Each event with labelled threads was scored by the same recipe trained without it.",
+    LATER: "Each event's later stories were scored by the same recipe trained up to the time that they began. "
+    "So the figures say nothing of another event.",
+    "rumoureval": "The figures are on the data set's own test split, by the same recipe trained without it.",
+}
 
 CREDIT = """PHEME's threads were labelled by journalists (Kochkina, Liakata and Zubiaga 2018, CC BY). Its stance labels
 are those of RumourEval 2017 (Derczynski et al. 2017)."""
@@ -28,11 +35,12 @@ event than these score."""
 def render(manifest: Manifest, params: Params) -> str:
     figures, data = manifest.metrics, manifest.trained_on
     events = data.get("events", [])
-    has_pheme = any(event in PHEME_9 for event in events)
+    has_pheme, start = any(event in PHEME_9 for event in events), data.get("started_from")
     sections = [
         f"# Model card: {manifest.title}",
-        f"Trained on {data.get('threads', 0):,} threads ({data.get('posts', 0):,} posts) of these events: "
-        f"{', '.join(map(plain, events))}.\n"
+        f"Trained on {data.get('threads', 0):,} threads ({data.get('posts', 0):,} posts)"
+        + (f", starting from {start}. Between them the two have seen" if start else " of")
+        + f" these events: {', '.join(map(plain, events))}.\n"
         f"Encoder `{manifest.encoder}`, seed {params.experiment.seed}, data `{data.get('data')}`, "
         f"MLflow run `{manifest.run}`.",
         "**Its training data include the fictional sample, so these figures say nothing of real posts.**"
@@ -41,11 +49,9 @@ def render(manifest: Manifest, params: Params) -> str:
         STREAMS * (WRITTEN in events),
         USE,
         "## On posts that it had not seen",
-        "The figures are on the data set's own test split, by the same recipe trained without it."
-        if data.get("protocol") == "rumoureval"
-        else "Each event with labelled threads was scored by the same recipe trained without it.",
+        HELD_OUT.get(data.get("protocol", ""), HELD_OUT["events"]),
         "The intervals come from resampling stories.",
-        DESIGNED_ON_PHEME * has_pheme,
+        DESIGNED_ON_PHEME * (has_pheme and not start),
         beside_baselines(figures),
         by_event(figures),
         _calibration(figures),

@@ -3,10 +3,13 @@
 from pathlib import Path
 from typing import NamedTuple
 
+import numpy as np
 import polars as pl
+from numpy.typing import NDArray
 
 from hearsay.evaluation.comparison import Answers, Comparison, Difference, answers, better, compare
-from hearsay.evaluation.splits import event_name
+from hearsay.evaluation.outcomes import beside_labels
+from hearsay.evaluation.splits import LATER, event_name
 from hearsay.params import Params
 from hearsay.params.experiment import Promotion
 from hearsay.posts.table import unlabelled
@@ -31,12 +34,20 @@ def challenge(bundle: Path, champion: Manifest, challenger: Experiment, dataset:
     if challenger.recipe == champion.trained_on.get("recipe"):
         # Resampling stories does not show how far seeds differ, and of enough seeds one would win.
         return Decision(False, "it has the champion's data, settings and code, so any gain is the luck of its seed")
-    ours, theirs = champion_answers(bundle, champion, dataset, params), answers(challenger.scores, dataset.threaded)
+    theirs, task = answers(challenger.scores, dataset.threaded), params.promotion.measure.partition("_")[0]
+    if len(classes := theirs.outcomes.filter(task=task)["label"].unique()) == 1:
+        return Decision(False, f"every held-out label is {classes[0]}, so a model that always said so would win")
+    ours = champion_answers(bundle, champion, challenger.scores.threads, dataset, params)
     return decide(compare(ours, theirs), set(ours.outcomes["task"]) - set(theirs.outcomes["task"]), params.promotion)
 
 
-def champion_answers(bundle: Path, champion: Manifest, dataset: Dataset, params: Params) -> Answers:
-    """Held-out predictions on the champion's own events, and its answers on new ones. Other threads are left out."""
+def champion_answers(
+    bundle: Path, champion: Manifest, scored: pl.DataFrame, dataset: Dataset, params: Params
+) -> Answers:
+    """Held-out predictions on the champion's own threads, and its answers on new events. Other threads are left out.
+
+    Under the protocol `later`, it answers on each of the challenger's `scored` stories that it has seen no thread of.
+    """
     threaded = dataset.threaded
     seen = bundles.threads_trained_on(bundle, threaded)
     threads, stances = bundles.held_out_scores(bundle)
@@ -44,13 +55,24 @@ def champion_answers(bundle: Path, champion: Manifest, dataset: Dataset, params:
     # A post that was labelled since has no held-out stance, which is no fault of the champion's.
     own = own._replace(outcomes=own.outcomes.filter((pl.col("task") != "stance") | pl.col("predicted").is_not_null()))
 
-    known = [*champion.trained_on["events"], *seen.select(event_name).to_series().unique()]
-    new = threaded.select(~event_name.is_in(known)).to_series().to_numpy()
+    if params.experiment.protocol == LATER:
+        new = _in_new_stories(threaded, scored, seen)
+    else:
+        known = [*champion.trained_on["events"], *seen.select(event_name).to_series().unique()]
+        new = threaded.select(~event_name.is_in(known)).to_series().to_numpy()
     if not new.any() or champion.encoder != dataset.encoder:
         return own
     scores = judge(unlabelled(threaded.filter(new)), dataset.embeddings[new], load_predictor(bundle), params)
     both = zip(own, answers(scores, threaded), strict=True)
     return Answers(*(pl.concat(tables, how="diagonal_relaxed") for tables in both))
+
+
+def _in_new_stories(threaded: pl.DataFrame, scored: pl.DataFrame, seen: pl.DataFrame) -> NDArray[np.bool_]:
+    stories, key = beside_labels(scored, threaded), ["event", "thread"]
+    old = stories.join(seen, key, "semi", nulls_equal=True)
+    new = stories.join(old, "unit", "anti").select(*key, is_new=True)
+    rows = threaded.join(new, key, "left", nulls_equal=True, maintain_order="left")
+    return rows["is_new"].is_not_null().to_numpy()
 
 
 def decide(comparison: Comparison, dropped_tasks: set[str], rule: Promotion) -> Decision:

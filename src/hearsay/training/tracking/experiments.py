@@ -27,7 +27,7 @@ LEGEND = "`FIGURE/EVENT` is a figure on one event. `lone_FIGURE` is on first pos
 
 
 class Experiment(msgspec.Struct, frozen=True):
-    """`scores` pools the folds, so each thread in it was judged by a model that never saw its event.
+    """`scores` pools the folds, so each thread in it was judged by a model that never saw its story.
 
     `recipe` is a hash of the data, the code and the settings, but for the seed.
     """
@@ -66,6 +66,7 @@ def record(
     key = digest([job.key for job, _ in folds], table_hash(scores.threads), protocol, source_hash(__name__))
     name = f"{model} seed {seed} ({'synthetic, ' * synthetic}{key[:4]})"
     settings = jobs.settings_used(params) | {"experiment.protocol": protocol, "encoder": dataset.encoder}
+    settings |= {"started_from": dataset.started_from} if dataset.start else {}
     recipe = digest(dataset.hash, folds[0][0].code, settings | {"experiment": model})
 
     place = experiment_name(scored)

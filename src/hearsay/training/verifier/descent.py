@@ -21,7 +21,9 @@ _OFFSETS = {"stance": len(STANCES), "worth": len(WORTHS)}
 _OFFSET_SCALE = 3  # lets them move faster than the weights, under a penalty of 1
 
 
-def trainer(heads: Heads, inputs: dict[str, Floats], labels: Labels, seed: int) -> Callable[[Indices], History]:
+def trainer(
+    heads: Heads, penalty: Callable[[], Any], inputs: dict[str, Floats], labels: Labels, seed: int
+) -> Callable[[Indices], History]:
     """A function that trains the network afresh on some of the rows. Its step is traced once for all calls.
 
     In training, each of the labels' groups has an offset for some tasks. It takes up how common each class is there, so
@@ -40,8 +42,8 @@ def trainer(heads: Heads, inputs: dict[str, Floats], labels: Labels, seed: int) 
             logits, in_group = heads.logits(given, training=True), _OFFSET_SCALE * tf.one_hot(group, groups)
             logits |= {task: logits[task] + ops.matmul(in_group, offset) for task, offset in offsets.items()}
             losses = {f"{task}_loss": _loss(*wanted[task], logits[task]) for task in wanted}
-            penalty = heads.penalty() + sum(ops.sum(ops.square(offset)) for offset in offsets.values()) / 2
-            objective = sum(losses.values()) + penalty / size
+            penalties = penalty() + sum(ops.sum(ops.square(offset)) for offset in offsets.values()) / 2
+            objective = sum(losses.values()) + penalties / size
         optimizer.apply(tape.gradient(objective, learnt), learnt)
         return losses
 

@@ -2,12 +2,13 @@
 
 from functools import partial
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import keras
 import msgspec
 import numpy as np
 import polars as pl
+from msgspec.structs import replace
 
 from hearsay.encoders.encoder import WIDTH, Embeddings
 from hearsay.errors import InputError
@@ -22,9 +23,9 @@ from hearsay.stories.layout import Floats, Indices, thread_numbers
 from hearsay.stories.neighbours import event_graphs
 from hearsay.training.verifier.calibration import calibrate
 from hearsay.training.verifier.descent import trainer
-from hearsay.training.verifier.labels import UNKNOWN, Labels, read_labels
+from hearsay.training.verifier.labels import UNKNOWN, Labels, read_labels, targets
 from hearsay.training.verifier.network import Heads
-from hearsay.training.verifier.start import write_weights
+from hearsay.training.verifier.start import Start, write_weights
 
 INNER_SPLITS = 3
 # Under one L2 penalty, an input's scale sets how much it may count.
@@ -48,17 +49,22 @@ class Examples(NamedTuple):
     matrices: dict[str, Floats]
 
 
-def fit(threaded: pl.DataFrame, embeddings: Embeddings, params: Params, seed: int) -> Trained:
-    return learn(prepare(threaded, embeddings, params.verifier), params.verifier, seed)
+def fit(
+    threaded: pl.DataFrame, embeddings: Embeddings, params: Params, seed: int, start: Start | None = None
+) -> Trained:
+    examples = prepare(threaded, embeddings, params.verifier, start)
+    return adapt(examples, params.verifier, seed, start) if start else learn(examples, params.verifier, seed)
 
 
-def prepare(marked: pl.DataFrame, embeddings: Embeddings, params: Verifier) -> Examples:
+def prepare(marked: pl.DataFrame, embeddings: Embeddings, params: Verifier, start: Start | None = None) -> Examples:
     labels = read_labels(marked)
-    if (labels.veracity == UNKNOWN).all():
+    if start is None and (labels.veracity == UNKNOWN).all():
         raise InputError("No training thread that can be read has a `veracity`. Label some, or run `hearsay fetch`.")
+    if not len(labels.row):
+        raise InputError("No training post that can be read has a label. Label some more.")
     found = features(marked, embeddings, [event for event, _ in event_graphs(marked, embeddings, params.grouping)])
     claim = found.claims.of_thread[thread_numbers(marked)[labels.row]]
-    inputs = _inputs(found.of_claims, claim[labels.rumour != UNKNOWN])
+    inputs = start.settings.inputs if start else _inputs(found.of_claims, claim[labels.rumour != UNKNOWN])
     matrices = {name: each.matrix(found.of_posts, labels.row) for name, each in inputs.items()}
     for name, each in inputs.items():
         matrices[name][labels.is_first] = each.matrix(found.of_claims, claim[labels.is_first])
@@ -71,10 +77,7 @@ def learn(examples: Examples, params: Verifier, seed: int) -> Trained:
     keras.utils.set_random_seed(seed)
     widths = {name: each.width for name, each in inputs.items()}
     heads = Heads(widths, params.network)
-    train = trainer(heads, matrices, labels, seed)
-
-    def network(given: dict[str, Floats]) -> dict[str, Floats]:
-        return keras.tree.map_structure(np.asarray, heads(given))
+    train, network = trainer(heads, heads.penalty, matrices, labels, seed), partial(_outputs, heads)
 
     split = _inner_splits(labels)
     rumour, veracity, suspect = np.zeros(len(claim)), np.zeros((len(claim), 3)), np.zeros(len(claim))
@@ -101,6 +104,31 @@ def learn(examples: Examples, params: Verifier, seed: int) -> Trained:
         ),
     )
     return Trained(StoryModel(network, settings), history, partial(_export, heads, widths, settings))
+
+
+def adapt(examples: Examples, params: Verifier, seed: int, start: Start) -> Trained:
+    """Move a trained model's heads towards the new labels, under a penalty on how far they go.
+
+    Its inputs and calibration stay, since a few labels are too few to fit them again.
+    """
+    keras.utils.set_random_seed(seed)
+    widths = {name: each.width for name, each in examples.inputs.items()}
+    # Labels that are all of one class would only teach a head to say that of everything.
+    tasks = [
+        task for task, (classes, weights) in targets(examples.labels).items() if len(set(classes[weights > 0])) > 1
+    ]
+    heads = Heads.resumed(widths, replace(params.network, batches=params.adapting.batches), start.weights, tasks)
+
+    def penalty() -> Any:
+        return params.adapting.anchor * heads.distance(start.weights)
+
+    history = trainer(heads, penalty, examples.matrices, examples.labels, seed)(np.arange(len(examples.claim)))
+    settings = start.settings
+    return Trained(StoryModel(partial(_outputs, heads), settings), history, partial(_export, heads, widths, settings))
+
+
+def _outputs(heads: Heads, given: dict[str, Floats]) -> dict[str, Floats]:
+    return keras.tree.map_structure(np.asarray, heads(given))
 
 
 def _inputs(signals: Signals, claims: Indices) -> dict[str, Input]:

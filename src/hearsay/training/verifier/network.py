@@ -1,14 +1,17 @@
 """The default model's Keras network: one shared layer over a post, and a head for each task."""
 
+from collections.abc import Collection, Mapping
 from itertools import cycle
 from typing import Any, NamedTuple
 
 import keras
 import numpy as np
 from keras import layers, ops
+from msgspec.structs import replace
 
 from hearsay.params.verifier import Network
 from hearsay.posts.table import STANCES, VERACITIES, WORTHS
+from hearsay.stories.layout import Floats
 
 Tensors = dict[str, Any]
 
@@ -41,6 +44,21 @@ class Heads(keras.Model):
         self.heads = {name: layers.Dense(head.classes, kernel_initializer="zeros") for name, head in HEADS.items()}
         self({name: np.zeros((1, width), np.float32) for name, width in widths.items()})
 
+    @classmethod
+    def resumed(
+        cls, widths: dict[str, int], settings: Network, weights: Mapping[str, Floats], tasks: Collection[str]
+    ) -> "Heads":
+        """A trained network, in its own sizes. Only the heads of these tasks can learn."""
+        sizes = {"hidden": len(weights["hidden_0.bias"]), "shared": "hidden_1.bias" not in weights}
+        heads = cls(widths, replace(settings, **sizes))
+        for name, weight in heads.by_name().items():
+            weight.assign(weights[name])
+        for layer in heads.hidden:
+            layer.trainable = False
+        for name, head in heads.heads.items():
+            head.trainable = name.rpartition("_")[2] in tasks
+        return heads
+
     def logits(self, inputs: Tensors, training: bool = False) -> Tensors:
         inputs = inputs | {"similar": ops.clip(inputs["similar"], -_CLIP, _CLIP)}
         post = self.dropout(ops.concatenate([inputs["vector"], inputs["post"]], axis=1), training=training)
@@ -65,6 +83,16 @@ class Heads(keras.Model):
     def by_name(self) -> dict[str, keras.Variable]:
         named = {f"hidden_{number}": layer for number, layer in enumerate(self.hidden)} | dict(self.heads)
         return {f"{name}.{weight.name}": weight for name, layer in named.items() for weight in layer.weights}
+
+    def distance(self, weights: Mapping[str, Floats]) -> Any:
+        """As `penalty`, but from these weights of the heads and not from zero. Biases count too."""
+        penalties = self.settings.penalties
+        squares = (
+            getattr(penalties, HEADS[name].penalty) * ops.sum(ops.square(weight - weights[f"{name}.{weight.name}"]))
+            for name, head in self.heads.items()
+            for weight in head.weights
+        )
+        return sum(squares) / 2
 
     def penalty(self) -> Any:
         weights = self.settings.penalties
