@@ -1,7 +1,7 @@
 """Whether labelling the start of an event pays on its later stories: python -m benchmarks.adapting
 
 Run it in a folder where `hearsay fetch` has been run. Each of PHEME's five large events stands for a shift. Its
-champion is the model of the fold that holds it out, which is kept in runs/cache/. Its labels are those that a desk gives.
+champion is the model of the fold that holds it out, which is kept in runs/cache/. Its labels are a desk's kind.
 """
 
 from collections.abc import Iterator

@@ -11,7 +11,7 @@ from hearsay.training.folds import jobs
 from hearsay.training.models import fitter
 from hearsay.training.release import bundles
 
-SMALL = {"paper.epochs": 2, "paper.sizes.lstm_units": 8, "paper.sizes.dense_units": 8}
+SMALL = {"paper.epochs": 2, "paper.sizes.lstm_units": 8, "paper.sizes.dense_units": 8, "verifier.network.batches": 20}
 
 
 def job(dataset, model, fold=0, **changes):

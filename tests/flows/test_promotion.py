@@ -157,6 +157,23 @@ def test_with_no_fair_comparison_the_champion_stays(folder, challenge, dataset, 
     assert champions_run(folder) == first["run"]
 
 
+def test_on_later_stories_the_champion_is_run_on_those_that_it_has_not_seen(challenge, dataset):
+    later = params.override(PARAMS, {"experiment.protocol": "later"})
+    first, second = dataset.threaded["event"].unique().sort()[:2]
+    challenge(0.0, data=part(dataset, event_name == first, event=pl.lit("flood")), settings=later)
+    both = part(dataset, event_name.is_in([first, second]), event=pl.lit("flood"))
+    reason = challenge(1.0, data=both, settings=later)["reason"]
+    # Its held-out predictions are never right, and on the new stories it nearly always is.
+    assert 0.3 < float(reason.partition("champion's ")[2].split()[0]) < 0.75
+    assert f"on {source_posts(both.threaded)['rumour'].count()} labels" in reason
+
+
+def test_held_out_labels_of_one_class_decide_nothing(challenge, dataset):
+    challenge(0.5)
+    rumours = part(dataset, pl.col("rumour").first().over("event", "thread").fill_null(False))
+    assert "every held-out label is rumour" in challenge(1.0, data=rumours)["reason"]
+
+
 def test_promote_overrides_and_rolls_back_and_is_recorded(folder, challenge, hearsay):
     good, bad = challenge(0.9), challenge(0.1)
     assert (
