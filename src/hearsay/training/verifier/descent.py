@@ -41,7 +41,7 @@ def trainer(
         with tf.GradientTape() as tape:
             logits, in_group = heads.logits(given, training=True), _OFFSET_SCALE * tf.one_hot(group, groups)
             logits |= {task: logits[task] + ops.matmul(in_group, offset) for task, offset in offsets.items()}
-            losses = {f"{task}_loss": _loss(*wanted[task], logits[task]) for task in wanted}
+            losses = {f"{task}_loss": _loss(logits[task], *wanted[task]) for task in wanted}
             penalties = penalty() + sum(ops.sum(ops.square(offset)) for offset in offsets.values()) / 2
             objective = sum(losses.values()) + penalties / size
         optimizer.apply(tape.gradient(objective, learnt), learnt)
@@ -71,7 +71,7 @@ def trainer(
     return train
 
 
-def _loss(classes: Any, weights: Any, logits: Any) -> Any:
+def _loss(logits: Any, classes: Any, weights: Any) -> Any:
     if logits.shape[1] == 1:
         logits = ops.pad(logits, ((0, 0), (1, 0)))
     return ops.mean(weights * ops.sparse_categorical_crossentropy(classes, logits, from_logits=True))
