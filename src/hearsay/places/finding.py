@@ -15,6 +15,9 @@ from hearsay.places.spans import Post, Span, Spans, Word, streets
 TAGGER = DATA / "tagger.json"
 LEAST_ODDS = -3.5  # log odds, under which no context can save a span
 CERTAIN = 20.0
+UNLISTED_ODDS = 0.5
+
+_IN = ("in", "near", "outside", "en", "em", "bei", "в")
 
 Feature = tuple[str | bool, ...]
 
@@ -33,6 +36,7 @@ class Mention(NamedTuple):
     odds: float
     within: str | None = None  # the key of a region or country that comes straight after: "Paris, Texas"
     is_street: bool = False
+    is_ordinary: bool = False  # all its words are, as in "North Bank"
     is_in_hashtag: bool = False
 
 
@@ -61,6 +65,18 @@ def contains(outer: Entry, inner: Entry) -> bool:
     return inner.kind != "region" and math.dist(outer.point, inner.point) < min(outer.radius, 60)
 
 
+def _follows_in(post: Post, span: Span) -> bool:
+    """A rare name after "in" or "near". The model learns to trust the gazetteer, which lacks most villages."""
+    words, after = post.words[span.start : span.end], post.words[span.end]
+    return (
+        post.words[span.start - 1].key in _IN
+        and post.gaps[span.start] == " "
+        and not (post.is_headline or (after.is_capital and post.joins(span.end)) or post.gaps[span.end] in ("'", "’"))
+        and all(word.shape == "T" and word.kind != "storm" for word in words)
+        and any(word.lower == word.capital == 0 for word in words)
+    )
+
+
 class Finder:
     def __init__(self, gazetteer: Gazetteer, tagger: Tagger) -> None:
         self.gazetteer, self.tagger, self.spans = gazetteer, tagger, Spans(gazetteer)
@@ -79,7 +95,9 @@ class Finder:
                 scored.append((CERTAIN, span, False))
                 continue
             odds = self._name_odds(span.key, tuple(post.words[span.start : span.end]), post.is_headline)
-            if odds > self.tagger.least_name_odds:
+            if span not in known and _follows_in(post, span):
+                scored.append((UNLISTED_ODDS, span, False))
+            elif odds > self.tagger.least_name_odds:
                 odds += sum(map(self._weight, self.features_around(post, span, known)))
                 if odds > LEAST_ODDS:
                     scored.append((odds, span, False))
@@ -91,7 +109,9 @@ class Finder:
         for odds, span, is_street in sorted(scored, key=lambda each: (-each[0], each[1].start - each[1].end)):
             if taken.isdisjoint(range(span.start, span.end)):
                 taken.update(range(span.start, span.end))
-                found[span.start] = Mention(post.text(span), span.key, odds, self._within(post, span, known), is_street)
+                is_ordinary = all(word.lower > 1 for word in post.words[span.start : span.end])
+                within = self._within(post, span, known)
+                found[span.start] = Mention(post.text(span), span.key, odds, within, is_street, is_ordinary)
         for at, gap in enumerate(post.gaps if "#" in text else ()):
             if gap[-1:] == "#" and at not in taken and (name := self.spans.in_hashtag(post.words[at].text)):
                 found[at] = Mention(*name, 0, is_in_hashtag=True)

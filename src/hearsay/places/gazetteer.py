@@ -1,6 +1,7 @@
 """Names and where they are: the bundled gazetteer, with a user's own in front of it."""
 
 import math
+from bisect import bisect_right
 from collections.abc import Iterable
 from functools import cache, cached_property, lru_cache
 from typing import NamedTuple
@@ -53,7 +54,7 @@ class Gazetteer:
             self.openers.update(words_of(row[0])[:1])
             for key in keys_of(row[0]):
                 self.own.setdefault(key, []).append(row)
-        self._own_starts = {key[:end] for key in self.own for end in range(1, len(key))}
+        self._own_keys = [*sorted(self.own), ""]
         self.entries, self.begins = lru_cache(CACHED)(self._entries), lru_cache(CACHED)(self._begins)
 
     def _entries(self, key: str) -> tuple[Entry, ...]:
@@ -77,7 +78,8 @@ class Gazetteer:
         """Whether a longer name may start so."""
         keys, wanted = self._stored["key"], key.encode()[:KEY_BYTES]
         row = keys.searchsorted(wanted, "right")
-        return key in self._own_starts or bool(row < len(keys) and keys.item(row).startswith(wanted))
+        own = self._own_keys[bisect_right(self._own_keys, key, hi=len(self.own))]
+        return own.startswith(key) or bool(row < len(keys) and keys.item(row).startswith(wanted))
 
     def frequency(self, word: str) -> tuple[int, int]:
         """How common the key of a word is over many languages, from 0 to 7: in lower case, and with a capital."""

@@ -13,7 +13,8 @@ from hearsay.places.locating import SAME_AREA, Surroundings
 from hearsay.result import Place, Story, Thread
 
 MOST = 12  # places of a thread, or of a story
-UNLOCATED_ODDS = 0.3
+_READ = ("thread", "text", "lat", "lon")
+UNLOCATED_ODDS = 0
 LARGE = ("region", "country", "area")
 
 
@@ -47,9 +48,7 @@ class EventPlaces:
     ) -> None:
         """`threaded` has the posts of these threads, and `heard` is what `hear` gave for any of them."""
         of_thread: dict[str, list[Place]] = {}
-        for thread, text, lat, lon in zip(
-            *(threaded[name].to_list() for name in ("thread", "text", "lat", "lon")), strict=True
-        ):
+        for thread, text, lat, lon in zip(*(threaded[name].to_list() for name in _READ), strict=True):
             mentions = heard[text] if text in heard else self._mentions(text or "")
             if thread not in of_thread:
                 origin = None if lat is None else self._finder.gazetteer.at(lat, lon)
@@ -86,11 +85,9 @@ def identity(place: Place) -> str:
 
 
 def _by_event(threaded: pl.DataFrame) -> list[pl.DataFrame]:
-    return (
-        [threaded]
-        if threaded["event"].n_unique() == 1
-        else [part for part in threaded.partition_by("event") if len(part)]
-    )
+    if threaded["event"].n_unique() == 1:
+        return [threaded]
+    return [part for part in threaded.select("event", *_READ).partition_by("event") if len(part)]
 
 
 def _as_place(text: str, entry: Entry | None) -> Place:

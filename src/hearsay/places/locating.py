@@ -126,9 +126,9 @@ class Surroundings:
             return None
         if is_small and not mention.within and entries[0].kind != "own" and self._is_short_for_street(mention.key):
             return None
-        if len(entries) == 1 and weights[0] > 3 * unlisted and not mention.is_street:
+        if len(entries) == 1 and weights[0] > 3 * (unlisted + _doubt(mention)):
             return entries[0]
-        question = mention.key, mention.within, mention.is_street, origin, *((each.key, each.within) for each in others)
+        question = mention.key, mention.within, _doubt(mention), origin, *((each.key, each.within) for each in others)
         if question not in self._chosen:
             self._chosen[question] = self._choose(mention, others, origin)
         return self._chosen[question]
@@ -146,8 +146,8 @@ class Surroundings:
         stated = self._stated(mention, others)
         if any(stated):
             weights, unlisted = [weight * is_stated for weight, is_stated in zip(weights, stated, strict=True)], 0
-        elif mention.is_street:
-            unlisted += 1e6
+        else:
+            unlisted += _doubt(mention)
         best = entries[weights.index(max(weights))]
         if best.kind == "own":
             unlisted = 0
@@ -218,6 +218,11 @@ class Surroundings:
         unlisted = 10 * far + 120_000 * (evidence / (evidence + 25)) ** 3 / (1 + self._named[key] / 10)
         is_small = max(entry.people for entry in entries) < 300_000
         return Weighed(entries, weights, unlisted, lifts[weights.index(max(weights))], evidence, is_small)
+
+
+def _doubt(mention: Mention) -> float:
+    """Many towns have a Central Park or a North Bank that the gazetteer lacks."""
+    return 1e6 if mention.is_street else 5e4 * mention.is_ordinary
 
 
 def _anywhere(entry: Entry) -> float:

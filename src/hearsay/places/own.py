@@ -18,7 +18,7 @@ _HEADERS = {
     "lat": ("lat", "latitude"),
     "lon": ("lon", "lng", "long", "longitude"),
 }
-_DEGREES = re.compile(r"([-+]?\d{1,3}(?:\.\d+)?(?:E-\d+)?)\s*°?\s*([NSEW]?)")
+_DEGREES = re.compile(r"([-+]?\d{1,3}(?:\.\d+)?(?:E[-+]\d+)?)\s*°?\s*([NSEW]?)")
 
 
 def read_gazetteer(path: Path) -> list[tuple[str, float, float]]:

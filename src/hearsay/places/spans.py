@@ -12,6 +12,7 @@ from hearsay.places.gazetteer import CACHED, CODE, Gazetteer
 from hearsay.places.names import key_of
 
 LONGEST = 5  # words in a name
+MOST_SPANS = 100  # of one post
 READ_CHARACTERS = 2_000
 _MARKUP = re.compile(r"https?://\S+|www\.\S+|pic\.twitter\.com/\S+|@[\w.@-]*\w|&\w+;")
 _LETTER = r"\w\u0300-\u036f\u064b-\u065f\u0900-\u0963\u0980-\u0dff"  # with the accents and vowel signs that \w lacks
@@ -111,7 +112,7 @@ class Spans:
                 if not (is_run or gazetteer.begins(key)):
                     break
                 last = after
-        return found
+        return found[:MOST_SPANS]
 
     def _look_up(self, key: str, is_rare: bool) -> tuple[str, bool] | None:
         """The key that the gazetteer has, and whether it is more than a code. Many write "Haitis" for "Haiti's"."""
