@@ -28,7 +28,5 @@ if __name__ == "__main__":
         setattr(module, name, timed(getattr(module, name)))
     with TemporaryDirectory() as scratch:
         timed(lambda: hearsay.analyse(sys.argv[1], output=scratch))()
-    whole = spent.pop()
-    print(
-        f"Places took {sum(spent):.2f} s, and the rest {whole - sum(spent):.2f} s: {sum(spent) / (whole - sum(spent)):.0%} more."
-    )
+    whole, ours = spent.pop(), sum(spent)
+    print(f"Places took {ours:.2f} s, and the rest {whole - ours:.2f} s: {ours / (whole - ours):.0%} more.")

@@ -95,6 +95,20 @@ def test_a_state_is_not_its_capital():
     )
 
 
+@pytest.mark.parametrize(
+    ("text", "others"),
+    [
+        (
+            "Flags are lowered in Washington",
+            ["Crowds in Boston", "Sirens in Watertown, MA", "Roads shut in Providence"],
+        ),
+        ("Crepe in Duomo", ["Scossa a Modena", "Paura a Mantova", "Crolli in Lombardia, Italia"]),
+    ],
+)
+def test_a_small_place_nearby_does_not_take_a_name_that_means_something_else(text, others):
+    assert not {place.get("kind") for place in places(text, others)} & {"town", "county"}
+
+
 def test_a_streets_short_name_is_not_a_town():
     others = ["Police close Boylston Street", "Crowds in Boston", "Sirens in Watertown, MA"]
     assert not any(place["lat"] for place in places("Runners are held in Boylston", others))
@@ -125,6 +139,14 @@ def test_replies_add_only_what_is_near_and_events_are_apart():
     )
     assert (given["text"], given["lat"], given["lon"], given["country"]) == ("", 39.75, -89.6, "US")
     assert [place["text"] for place in stories[0]["places"]] == ["Illinois", "Springfield", "Mill Lane", "Decatur", ""]
+
+
+def test_a_stray_post_gives_a_large_story_no_distant_place():
+    texts = ["Flooding in Nairobi"] * 12 + ["Flooding in Lisbon", "Flooding on Mill Lane"]
+    threaded = pl.DataFrame({"event": "e", "thread": range(len(texts)), "text": texts, "lat": None, "lon": None})
+    story = {"event": "e", "threads": list(range(len(texts)))}
+    add_places([story], [], threaded, load_finder(None))
+    assert [place["text"] for place in story["places"]] == ["Nairobi", "Mill Lane"]
 
 
 def test_verify_uses_the_folders_gazetteer(tmp_path):

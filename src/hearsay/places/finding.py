@@ -94,6 +94,8 @@ class Finder:
             if span.key in self.gazetteer.own and self._is_meant(post, span):
                 scored.append((CERTAIN, span, False))
                 continue
+            if span.end == span.start + 1 and post.words[span.start].kind == "landmark" and not self._is_town(span.key):
+                continue  # villages are called Duomo and Plaza
             odds = self._name_odds(span.key, tuple(post.words[span.start : span.end]), post.is_headline)
             if span not in known and _follows_in(post, span):
                 scored.append((UNLISTED_ODDS, span, False))

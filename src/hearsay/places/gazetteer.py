@@ -66,12 +66,12 @@ class Gazetteer:
             return ()
         rows = range(first, keys.searchsorted(wanted, "right"))
         found = [self._entry(stored["entry"].item(row), stored["known_as"].item(row)) for row in rows]
-        # "Oklahoma" is the state, though some languages call its capital so.
+        # "Oklahoma" is the state, though some languages call its capital so, and "Washington" is no county.
         states = {entry.country for entry in found if entry.kind in ("region", "country") and entry.known_as == NAME}
         return tuple(
             entry._replace(known_as=SHORT) if entry.known_as == ALIAS and key_of(entry.name).startswith(key) else entry
             for entry in found
-            if not (entry.kind == "town" and entry.known_as == ALIAS and entry.country in states)
+            if not (entry.kind in ("town", "county") and entry.known_as == ALIAS and entry.country in states)
         )
 
     def _begins(self, key: str) -> bool:

@@ -14,6 +14,7 @@ from hearsay.result import Place, Story, Thread
 
 MOST = 12  # places of a thread, or of a story
 _READ = ("thread", "text", "lat", "lon")
+STRAY = 0.1  # of the threads that name a story's commonest place
 UNLOCATED_ODDS = 0
 LARGE = ("region", "country", "area")
 
@@ -119,6 +120,10 @@ def _distinct(places: list[Place]) -> list[Place]:
 
 
 def _most_named(places: list[Place]) -> list[Place]:
-    """Where people posted from comes after what they named."""
-    counts = Counter(map(identity, places))
-    return _distinct(sorted(places, key=lambda place: (not place["text"], -counts[identity(place)])))
+    """A large story has stray posts, whose places count as a reply's do. Where people posted from comes last."""
+    keys = list(map(identity, places))
+    counts, first = Counter(keys), dict(zip(reversed(keys), reversed(places), strict=True))
+    ranked = [(first[key], count) for key, count in counts.most_common(4 * MOST)]
+    main = [place for place, count in ranked if count > STRAY * ranked[0][1]]
+    kept = [*main, *(place for place, _ in ranked[len(main) :] if _adds(place, main))]
+    return sorted(kept, key=lambda place: not place["text"])[:MOST]

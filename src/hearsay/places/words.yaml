@@ -10,7 +10,7 @@ and: and y e et und or
 # These end the name of a street, or of a building or an open space: "Mill Lane".
 street: street st road rd avenue ave lane ln boulevard blvd highway hwy drive parkway freeway expressway motorway turnpike square sq bridge tunnel
 landmark: >
-  airport station hospital school elementary university college library church mosque synagogue cathedral temple hotel mall
+  airport station hospital school elementary university college library church mosque synagogue cathedral duomo temple hotel mall
   market stadium arena theatre theater museum plaza park center centre hall tower towers dam harbour harbor quay pier wharf
   river creek lake canal reservoir
 # These begin one: "Via Roma".

@@ -34,7 +34,7 @@ class Pin(NamedTuple):
     x: float
     y: float
     radius: float
-    label: tuple[float, float] | None  # where it starts, if there is room for one
+    label: str | None  # which end of its name touches it, if there is room for that
 
 
 class Map(NamedTuple):
@@ -114,17 +114,14 @@ def _pins(seen: list[tuple[Spot, float, float]]) -> list[Pin]:
     taken: list[tuple[float, float, float]] = []  # the left, right and middle of each label
     for number, (spot, x, y, radius, _) in enumerate(pins):
         width = LETTER * len((spot.place["name"] or "")[:30])
-        beside = [(x + radius + 3, y), (x - radius - 3 - width, y)]
-        for left, level in [*beside, (x - width / 2, y - radius - 8), (x - width / 2, y + radius + 8)]:
-            is_free = all(
-                left > end or left + width < start or abs(level - other) > LINE for start, end, other in taken
-            )
+        for left in (x + radius + 3, x - radius - 3 - width):
+            is_free = all(left > end or left + width < start or abs(y - other) > LINE for start, end, other in taken)
             is_clear = not any(
-                left < pin.x < left + width and abs(level - pin.y) < LINE * 0.7 for pin in pins[: number + 10]
+                left < pin.x < left + width and abs(y - pin.y) < LINE * 0.7 for pin in pins[: number + 10]
             )
             if spot.place["text"] and is_free and (is_clear or not number) and 0 < left < WIDTH - width:
-                taken.append((left, left + width, level))
-                pins[number] = pins[number]._replace(label=(round(left, 1), round(level, 1)))
+                taken.append((left, left + width, y))
+                pins[number] = pins[number]._replace(label="start" if left > x else "end")
                 break
     return pins
 
