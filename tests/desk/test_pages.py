@@ -5,6 +5,7 @@ import io
 import json
 import re
 import threading
+from dataclasses import replace
 from html import unescape
 from http.server import BaseHTTPRequestHandler, HTTPServer
 
@@ -15,6 +16,7 @@ from markdown_it import MarkdownIt
 from hearsay.desk import webhooks
 from hearsay.desk.running import Desk
 from hearsay.errors import HearsayError, InputError
+from hearsay.sources import read_objects
 from hearsay.sources.collectors import Collection
 
 MARKUP = '=cmd() <img src=x onerror="alert(1)"> <!channel> [here](//evil.example) *b* & {{ 7 * 7 }}'
@@ -206,3 +208,17 @@ def test_a_replay_is_kept_out_of_a_store_that_has_other_posts(shift, tmp_path):
     replay = Collection([f"replay:{tmp_path / 'old.jsonl'}"])
     with pytest.raises(InputError, match="A replay needs a store to itself"):
         Desk(shift.store, shift.folder, shift.params, shift.desk.champion, None, replay, print)
+
+
+def test_a_fast_replay_waits_for_its_stories_so_that_no_alert_is_missed(shift):
+    burst = [shift.post(f"a{n}", "Dam has burst", time=f"2020-03-02T06:0{n}:00Z") for n in range(6)]
+    batch = read_objects([*burst, shift.post("b", "Lunch was good", time="2020-03-02T12:00:00Z")])
+    batches = iter([("replay:old.jsonl", replace(batch, cursor=7))])
+    shift.desk.collection.take = lambda seconds: next(batches, None)
+    shift.desk.take(), shift.desk.take()
+    assert shift.ask("SELECT posts || ' ' || coalesce(cursor, 'none') FROM sources") == ["6 none"]
+    shift.work()
+    shift.desk.take()
+    assert shift.ask("SELECT posts || ' ' || cursor FROM sources") == ["7 7"]
+    assert alerts(shift) == ["a0: Spreading fast: 6 posts in an hour"]
+    assert "Replay: <time>2 Mar 2020, 12:0" in shift.client.get("/").text

@@ -86,6 +86,9 @@ def test_a_split_holds_against_the_model_until_it_is_undone(shift):
     shift.tell(d="Dam has burst at Highfell, the valley is flooding")
     assert shift.threads() == {"a": ["a", "c", "d"], "b": ["b"]}
     assert shift.stories()["b"]["headline"] == "Dam tours are cancelled"
+    assert "split off 1 thread" in shift.client.get("/story?id=b").text
+    assert shift.client.get("/story?id=a&words=high").text.count('type="checkbox"') == 0
+    assert shift.client.get("/story?id=a&words=highfell").text.count('type="checkbox"') == 2
     shift.undo("split")
     assert shift.threads() == {"a": ["a", "b", "c", "d"]}
 

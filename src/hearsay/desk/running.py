@@ -4,6 +4,8 @@ import threading
 import time
 import traceback
 from collections.abc import Callable, Sequence
+from dataclasses import replace
+from datetime import timedelta
 from functools import partial
 
 from hearsay.desk.checking import Checks
@@ -20,7 +22,7 @@ from hearsay.sources import Batch
 from hearsay.sources.collectors import Collection
 
 REPLAY = "replay:"
-REPLAY_AHEAD = 200  # posts that may be waiting for their stories before a replay goes on
+REPLAY_STEP = timedelta(minutes=30)  # at most, before a replay waits for its stories: alerts go by the last hour
 GATHERING_SECONDS = 0.5  # a round has a fixed cost, so posts are given this long to gather
 CHAMPION_SECONDS = 3
 LONGEST_PAUSE = 30
@@ -78,14 +80,16 @@ class Desk:
         if (taken := self._taken or self.collection.take(0.5)) is None:
             return 0
         source, batch = self._taken = taken  # kept until it is on disk
-        is_replay = source.startswith(REPLAY)
-        if is_replay and self.waiting() > REPLAY_AHEAD:
-            return 0.1
+        rest = None
+        if is_replay := source.startswith(REPLAY) and len(batch.posts) > 0:
+            if self.waiting():
+                return 0.02
+            batch, rest = _first_step(batch)
         with self.store.writing() as db:
-            if is_replay and len(batch.posts):
-                db.remember("behind", time.time() - batch.posts.select("time").max().item().timestamp())
+            if is_replay:
+                db.remember("behind", time.time() - batch.posts["time"][-1].timestamp())
             posts.add(db, source, batch)
-        self._taken = None
+        self._taken = None if rest is None else (source, rest)
         return 0
 
     def update(self) -> float:
@@ -105,7 +109,7 @@ class Desk:
         self._tell("Evidence", self._checks.problem)
         is_behind = self._round is not None and len(self._round.work.posts) >= self._round_posts
         self._round, self._round_posts = None, self._round_posts if is_behind else ROUND_POSTS
-        return 0 if is_behind else GATHERING_SECONDS
+        return 0 if is_behind else 0.05 if self._taken else GATHERING_SECONDS
 
     def tidy(self) -> float:
         self.store.tidy()
@@ -205,3 +209,12 @@ class Desk:
                 f"A replay needs a store to itself, and {self.store.path} would also have other posts. "
                 "Name the replay alone, and give each desk its own folder with -C."
             )
+
+
+def _first_step(batch: Batch) -> tuple[Batch, Batch | None]:
+    """A replay's batch in two parts, if it is longer than a step. Its cursor and its tally go with the last."""
+    times = batch.posts["time"]
+    if (count := int((times <= times[0] + REPLAY_STEP).sum())) == len(times):
+        return batch, None
+    first = Batch(batch.posts.head(count), {**batch.tally, "rejected": 0, "problems": []})
+    return first, replace(batch, posts=batch.posts.slice(count))

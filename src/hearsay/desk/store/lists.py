@@ -16,7 +16,7 @@ from hearsay.result import Place
 
 FEW = 2_000  # stories; fewer are found by their time and sorted, and more are met soon enough by priority
 HOTTEST = 200
-MATCHED = 6  # stories that only evidence settles, in a report
+MATCHED, SURE_MATCH = 4, 0.9  # a report has at most so many stories that nobody has reviewed, and only sure ones
 LEAST_GROWTH = 3  # posts in the last hour
 OPEN = "status IN ('new', 'checking', 'unverified')"
 VERDICTS = {"true": "likely_true", "false": "likely_false", "unverified": "unverified", "not_rumour": "not_rumour"}
@@ -144,14 +144,14 @@ def settled(db: Connection, start: float, end: float) -> list[int]:
     """Those that people found true or false, and then the largest that evidence did, if they belong to a period."""
     decided = "SELECT 1 FROM log WHERE story = stories.number AND +action = 'status' AND time BETWEEN ?1 AND ?2"
     posted = "last_seen >= ?1 AND first_seen <= ?2"
-    order = "ORDER BY posts DESC, number"
+    sure = f"(SELECT body ->> '$.checks[0].match' FROM descriptions WHERE story = number) >= {SURE_MATCH}"
     return db.column(
         "SELECT number FROM stories WHERE pinned AND merged_into IS NULL AND status IN ('true', 'false') "
         f"AND ({posted} OR EXISTS ({decided})) ORDER BY status, posts DESC",
         *(start, end),
     ) + db.column(
         "SELECT number FROM stories WHERE verdict != 'undecided' AND verdict IN ('likely_true', 'likely_false') "
-        f"AND status IN ('new', 'checking') AND posts > 1 AND {posted} {order} LIMIT {MATCHED}",
+        f"AND status IN ('new', 'checking') AND posts > 1 AND {posted} AND {sure} ORDER BY posts DESC LIMIT {MATCHED}",
         *(start, end),
     )
 

@@ -153,10 +153,9 @@ def undo(db: Connection, number: int, who: str) -> None:
 
 
 def of_story(db: Connection, story: int) -> list[Row]:
-    """Its entries and those of the stories merged into it, the latest first."""
-    return _entries(
-        db, f"story IN ({_FAMILY} SELECT story FROM family) AND part_of IS NULL ORDER BY number DESC", story
-    )
+    """Its entries, those of the stories merged into it and the split that made it, the latest first."""
+    own = f"story IN ({_FAMILY} SELECT story FROM family) OR action = 'split' AND details ->> 'story' = ?"
+    return _entries(db, f"({own}) AND part_of IS NULL ORDER BY number DESC", story, story)
 
 
 def latest(db: Connection, below: int, most: int) -> list[Row]:

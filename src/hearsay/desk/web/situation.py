@@ -66,6 +66,7 @@ def _contents(visit: Visit, db: Connection) -> dict[str, Any]:
         "charts": charts,
         "spots": maps.tally(lists.places(db, start, end)),
         "happenings": _happenings(db, charts, start, end),
+        "waiting": visit.desk.waiting(),
         "in_hand": [story for story in lists.read(db, in_hand) if _seconds(story["first_seen"]) <= end],
         "unseen": lists.read(db, unseen),
         "settled": settled,

@@ -7,7 +7,7 @@ import numpy as np
 import polars as pl
 from starlette.responses import Response
 
-from hearsay.desk.store import lists, log, posts
+from hearsay.desk.store import lists, log, posts, search
 from hearsay.desk.store.database import AMONG, Connection, Row
 from hearsay.desk.store.schema import SLOT
 from hearsay.desk.web.visit import Visit
@@ -111,14 +111,14 @@ def _disputes(db: Connection, story: Row) -> list[Row]:
 
 def _threads(db: Connection, story: int, event: str, words: str, skipped: int) -> list[Row]:
     """The largest first, each as its first post."""
-    pattern = "%" + words.replace("\\", "\\\\").replace("%", r"\%").replace("_", r"\_") + "%"
+    has_words = "EXISTS (SELECT 1 FROM words WHERE words MATCH ?3 AND rowid = number)" if words else "true"
     own = "SELECT number FROM posts WHERE id = thread AND event = ?2"
     rows = db.rows(
         f"SELECT thread, size, {_POST}, (SELECT stance FROM placements WHERE post = number) AS stance FROM ("
         "SELECT thread, count(*) AS size, post, min(time) AS began FROM placements WHERE story = ?1 GROUP BY thread) "
-        f"CROSS JOIN posts ON number = coalesce(({own}), post) WHERE coalesce(text, '') LIKE ?3 ESCAPE '\\' "
+        f"CROSS JOIN posts ON number = coalesce(({own}), post) WHERE {has_words} "
         "ORDER BY size DESC, began LIMIT ?4 OFFSET ?5",
-        *(story, event, pattern, THREADS + 1, skipped),
+        *(story, event, words and search.as_query(words), THREADS + 1, skipped),
     )
     return list(map(_spelt, rows))
 

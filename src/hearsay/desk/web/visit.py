@@ -100,7 +100,7 @@ class Visit:
             "problems": list(self.desk.problems.values()),
             "waiting": self.desk.waiting(),
         }
-        return HTMLResponse(self.fill(template, **frame, **shown))
+        return HTMLResponse(self.fill(template, **frame | shown))
 
     def here(self, **changes: object) -> str:
         """This page's address, with other values in its query."""
