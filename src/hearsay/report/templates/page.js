@@ -280,7 +280,7 @@ function go(link) {
   const step = history.state?.step ?? Math.random();
   departures.set(step, { link, top: link.getBoundingClientRect().top });
   history.replaceState({ ...history.state, step }, "");
-  history.pushState({ followed: true }, "", link.hash);
+  history.pushState({ followed: true }, "", link.getAttribute("href"));  // a link in an SVG has no `hash`
   arrive();
 }
 
