@@ -10,7 +10,7 @@ import pytest
 from typer.testing import CliRunner
 
 import hearsay
-from hearsay import params, sources
+from hearsay import params, sample, sources
 from hearsay.cli import app
 from hearsay.errors import InputError
 from hearsay.evidence.checker import Checker
@@ -144,3 +144,11 @@ def test_a_stream_prints_a_story_again_when_its_evidence_comes_or_goes(tmp_path)
     assert printed({"delete": {"status": {"id_str": "3"}}})["2"] == "undecided"
     (folder.evidence / "water.jsonl").unlink()
     assert printed() == {"1": "undecided"}
+
+
+def test_the_samples_evidence_settles_its_stories_rightly(tmp_path):
+    posts = sample.posts().filter(event="varrowmere-flood")
+    stories = hearsay.verify(posts, evidence=sample.evidence(), folder=tmp_path)["stories"]
+    truth = dict(posts.select("id", "veracity").iter_rows())
+    settled = {(story["verdict"], truth[story["threads"][0]]) for story in stories if story["basis"]}
+    assert settled == {("likely_false", "false"), ("likely_true", "true")}

@@ -21,6 +21,7 @@ from hearsay.evidence.wording import spelt_out, stems, stems_of
 #   entailed      the log odds that the story entails the passage's claim, against saying nothing of it
 #   contradicted  the log chance that it contradicts that claim
 #   paraphrase    their cosine in the multilingual model's own space
+#   stories       how many the event has
 #   usual         the passage's mean cosine with the event's stories
 # A logistic regression for each amount that has been read of a pair. benchmarks/evidence_weights.py fits them.
 WEIGHTS: dict[str, dict[str, float]] = {
@@ -94,6 +95,7 @@ def find(
                 )
                 features = {
                     "cosine": float(vectors[place] @ index.vectors[row]),
+                    "stories": len(stories),
                     "words": math.sqrt(shared),
                     "point": told_of_point / (whole_point or 1),
                 }

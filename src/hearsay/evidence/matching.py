@@ -26,6 +26,10 @@ WORTH_RERANKING, WORTH_READING = -3.3, -1.8  # log odds
 WITHIN = 2.0  # log odds of a claim's best passage, beyond which another is not read further
 MOST_READ, MOST_COMPARED = 8, 5
 PARAPHRASE = 0.85  # the multilingual cosine from which two texts are taken to say the same
+# Statements were fitted on events of about 1,000 posts, of which 12 told each claim. Grouped, those are about 3
+# stories, so in an event of that size the odds are a quarter. In a small one, few stories look alike by chance.
+CROWD = 100  # stories
+CROWD_WEIGHT = math.log(12 / 3) / math.log1p(1000 / CROWD)
 # A fact-check that stands out from the others is likelier to be right than one of many on its subject.
 RIVAL_WEIGHT, RIVAL_RANGE = 0.5, (-4.0, -1.0)
 RIVAL_EVEN = -3.7  # a rival that changes nothing; at this one, 5% of training tweets with no right check get another
@@ -153,6 +157,8 @@ def chance(candidate: Candidate, candidates: Sequence[Candidate]) -> float:
         )
         rival = next((other.log_odds for other in rivals), -math.inf)
         log_odds -= RIVAL_WEIGHT * (min(max(rival, RIVAL_RANGE[0]), RIVAL_RANGE[1]) - RIVAL_EVEN)
+    if candidate.model in ("statement", "statement, read"):
+        log_odds -= CROWD_WEIGHT * math.log1p(candidate.features["stories"] / CROWD)
     if candidate.model in ("translation", "same language"):
         log_odds -= TOPIC_WEIGHT * max(candidate.features["usual"] - USUAL, 0)
         log_odds -= ARCHIVE_WEIGHT * math.log(candidate.archive) if candidate.passage.entry.claim else 0

@@ -8,7 +8,7 @@
   publisher: Ullen Water
   time: 2026-03-02T08:30:00Z
   event: varrowmere-flood
-- text: St Orrin's hospital is being evacuated because of the flood. Patients are going to Northmarch General.
+- text: St Orrin's hospital is evacuating about 140 patients because of the flood.
   publisher: Varrowmere police
   time: 2026-03-02T07:20:00Z
   event: varrowmere-flood
@@ -42,7 +42,7 @@
   publisher: Brennowick city hall
   time: 2026-09-24T20:05:00Z
   event: brennowick-blackout
-- claim: Hackers caused the Brennowick blackout.
+- claim: The blackout in Brennowick was a cyber attack on the grid.
   rating: Mostly true
   publisher: Brennowick Courier
   time: 2026-09-24T19:20:00Z
