@@ -119,7 +119,7 @@ def test_a_refuted_story_that_spreads_rises_and_a_confirmed_one_sinks(tmp_path):
     posts.append(post(9, "Not true, this is false", parent_id="1"))
     evidence = [DENIAL | {"time": "2026-03-02T06:04:30Z"}, {"claim": POSTS[1]["text"], "rating": "True"}]
     before, after = (hearsay.verify(posts, evidence=rows, folder=tmp_path) for rows in ([], evidence))
-    assert after["stories"][0]["signals"][0] == "Refuted, and 4 posts came after the correction"
+    assert after["stories"][0]["signals"][0] == "Refuted, and 4 posts came after the correction."
     assert story_of(after)["priority"] > max(0.66, story_of(before)["priority"])
     assert story_of(after, "2")["priority"] == pytest.approx(story_of(before, "2")["priority"] / 10, abs=1e-6)
 

@@ -64,6 +64,7 @@ STATEMENTS = [
     ),
 ]
 TRANSLATED = [
+    ("Grosso incendio al porto di Port Ossary, si vede il fumo", "No bomb caused the Port Ossary fire.", UNSETTLED),
     (DAM, "La presa de Highfell no se ha roto.", "refutes"),
     ("La diga di Highfell è crollata, scappate subito", "The Highfell dam has not collapsed.", "refutes"),
     ("Dicen que la presa de Highfell se ha roto", "Es falso que la presa de Highfell se haya roto.", "refutes"),

@@ -74,7 +74,8 @@ def _numbers(tokens: list[str]) -> Iterator[Detail]:
         digits = re.sub(r"[.,](?=\d{3}\b)", "", found[2]).replace(",", ".")
         value = f"{float(digits) * _SCALES.get(after[0] if after else '', 1):g}" if digits.count(".") < 2 else digits
         counted = [word for word in after if word.isalpha() and word not in stop_words() and word not in _SCALES]
-        before = [word for word in lowered[max(place - _REACH, 0) : place] if word in _OF_HARM]
+        earlier = lowered[max(place - _REACH, 0) : place]
+        before = ["dead"] if "toll" in earlier or _OF_HARM & {*earlier[-1:]} else []
         named = [f"{word} #" for word in tokens[max(place - 1, 0) : place] if word.lower() not in stop_words()]
         roles = [found[1] + found[3]] if found[1] or found[3] else [*map(_role, counted[:2] + before), *named]
         yield Detail((value,), frozenset(map(str.lower, roles)))

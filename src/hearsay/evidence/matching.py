@@ -15,7 +15,7 @@ from hearsay.evidence.pairs import CONTRADICTS, ENTAILS, NEUTRAL, pair_reader
 from hearsay.evidence.relations import Comparison
 from hearsay.evidence.searching import english_words
 from hearsay.evidence.verdicts import Match
-from hearsay.evidence.wording import language, spelt_out
+from hearsay.evidence.wording import cue, language, spelt_out
 from hearsay.params import Params
 
 # The weights for other languages were fitted on a few pointed statements. More pairs look alike by chance where a
@@ -25,7 +25,7 @@ ARCHIVE_WEIGHT = 0.3  # for each e-fold of passages
 WORTH_RERANKING, WORTH_READING = -3.3, -1.8  # log odds
 WITHIN = 2.0  # log odds of a claim's best passage, beyond which another is not read further
 MOST_READ, MOST_COMPARED = 8, 5
-PARAPHRASE = 0.85  # the multilingual cosine from which two texts are taken to say the same
+CLOSE, PARAPHRASE = 0.75, 0.85  # multilingual cosines; from the second, two texts are taken to say the same
 # Statements were fitted on events of about 1,000 posts, of which 12 told each claim. Grouped, those are about 3
 # stories, so in an event of that size the odds are a quarter. In a small one, few stories look alike by chance.
 CROWD = 100  # stories
@@ -120,11 +120,11 @@ class Matcher:
             return Match(passage.entry, chance, "related", differs=True)
         if chance < self._params.evidence.settle or self._has_lapsed(passage, claim):
             return Match(passage.entry, chance, "related")
-        return Match(
-            passage.entry,
-            chance,
-            comparison.relation(candidate.features.get("paraphrase", 0) >= PARAPHRASE),
-        )
+        paraphrase = candidate.features.get("paraphrase")
+        relation = comparison.relation((paraphrase or 0) >= PARAPHRASE)
+        # Outside English, only closeness tells the news of a fire from the claim that a bomb caused it.
+        is_grave = relation == "confirms" or cue("aggravating", passage.said).search(passage.said)
+        return Match(passage.entry, chance, "related" if is_grave and (paraphrase or 1) < CLOSE else relation)
 
     def _has_lapsed(self, passage: Passage, claim: Claim) -> bool:
         """ "No arrest has been made" tells how things stood at the time. "The photo is fake" stays true."""

@@ -70,10 +70,10 @@ def reprioritised(priority: float, verdict: Verdict | None, repeats: int) -> flo
 
 def signal(ruling: Ruling, repeats: int) -> str:
     if ruling.verdict != "likely_false":
-        return "Confirmed, so it needs no more checking" if ruling.basis else "Its sources disagree"
+        return "Confirmed, so it needs no more checking." if ruling.basis else "Its sources disagree."
     posts = f"{repeats:,} posts" if repeats > 1 else "1 post" if repeats else "no post"
     when = "came after the correction" if ruling.since else f"repeated it in the last {RECENT_HOURS} hours"
-    return f"Refuted, and {posts} {when}"
+    return f"Refuted, and {posts} {when}."
 
 
 def _replaces(later: Match, earlier: Match) -> bool:

@@ -12,6 +12,10 @@
   publisher: Varrowmere police
   time: 2026-03-02T07:20:00Z
   event: varrowmere-flood
+- claim: St Orrin's hospital is being evacuated because of the flood.
+  rating: "True"
+  publisher: Northmarch Fact Check
+  time: 2026-03-02T07:30:00Z
 - claim: A photo shows a shark swimming past the flooded bakery in Varrowmere.
   rating: Altered photo
   publisher: Northmarch Fact Check
