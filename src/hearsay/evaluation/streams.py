@@ -1,4 +1,4 @@
-"""Figures on raw streams, whose single posts are labelled with `model_stance` and `worth`, and some with their claim."""
+"""Figures on raw streams, whose posts are labelled with `model_stance` and `worth`, and some with their claim."""
 
 from statistics import fmean
 

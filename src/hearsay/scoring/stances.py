@@ -22,7 +22,7 @@ def towards_claims(grouped: pl.DataFrame, stances: Floats, params: Stance) -> Fl
     """`stances` has each post's chances. Doubt is rarer among first posts than training makes it seem."""
     rows = source_rows(grouped)
     odds = stances[rows]
-    contradicting = _contradicting(grouped[rows], odds.argmax(1) == SUPPORT) if len(rows) > 1 else []
+    contradicting = _contradicting(grouped[rows], odds.argmax(1) == SUPPORT) if len(rows) > 1 else rows[:0]
     odds[:, [DENY, QUERY]] *= params.doubt
     odds[contradicting, DENY] *= params.contradiction
     stances[rows] = odds / odds.sum(1, keepdims=True)
