@@ -28,7 +28,7 @@ def _convert(folder: Path, quick: bool) -> Iterator[Row]:
         ours = process_cost([*HEARSAY, "convert", path, "-o", output], 3).seconds
         peer = process_cost([sys.executable, "-c", POLARS_CONVERTS, path, output], 3).seconds
         note = "The peer is Polars, which drops repeated ids, sorts and checks nothing"
-        yield Row(f"`convert`, {count:,} generated posts to Parquet", ours, peer, "", note)
+        yield Row(f"`convert`, {count:,} generated posts to Parquet", ours, peer, note)
 
 
 def _watch(folder: Path, quick: bool) -> Iterator[Row]:
@@ -36,9 +36,9 @@ def _watch(folder: Path, quick: bool) -> Iterator[Row]:
         path, options = unseen.write(unseen.real(count, quick), folder), ["--window", "1h", "-C", str(folder)]
         ours = process_cost(piped(path, count, [*HEARSAY, "watch", "--verify", *options])).seconds
         peer = process_cost([*HEARSAY, "analyse", path, *options]).seconds
-        yield Row(f"`watch --verify`, {count:,} {unseen.real_name(quick)} posts", ours, peer, "", "Beside `analyse`")
+        yield Row(f"`watch --verify`, {count:,} {unseen.real_name(quick)} posts", ours, peer, "Beside `analyse`")
 
 
 def _second_run(folder: Path) -> Row:
     first, second = (process_cost([*HEARSAY, "run", "--sample", "-C", folder]).seconds for _ in range(2))
-    return Row("A second `run --sample`, with nothing changed", second, first, "", "Beside the first")
+    return Row("A second `run --sample`, with nothing changed", second, first, "Beside the first")

@@ -50,9 +50,7 @@ def measure(quick: bool) -> list[Row]:
     rows = [intake(2_000 if quick else 100_000)]
     at_small, at_large = costs(small), costs(large)
     note = f"CPU time, beside the same with {small:,} stored"
-    return rows + [
-        Row(f"{job}, with {large:,} posts stored", at_large[job], at_small[job], "0.5x", note) for job in at_small
-    ]
+    return rows + [Row(f"{job}, with {large:,} posts stored", at_large[job], at_small[job], note) for job in at_small]
 
 
 def intake(count: int) -> Row:
@@ -66,7 +64,7 @@ def intake(count: int) -> Row:
                 time.sleep(0.2)
             ours = time.perf_counter() - start
     note = f"Beside `analyse`; {peak:,.0f} MB, and {peer.megabytes:,.0f} MB for the peer"
-    return Row(f"`desk`, until {count:,} generated posts have their stories", ours, peer.seconds, "0.5x, 1 GB", note)
+    return Row(f"`desk`, until {count:,} generated posts have their stories", ours, peer.seconds, note)
 
 
 def costs(count: int) -> dict[str, float]:

@@ -33,7 +33,7 @@ def measure(quick: bool) -> list[Row]:
     plain = [sys.executable, "-m", "bentoml", "serve", "benchmarks.plain_service:PlainService", "--host", "127.0.0.1"]
     ours, peer = _speed([*SERVE, "-C", here], bodies), _speed([*plain, "--working-dir", here], bodies)
     job = f"`POST /verify`, 15 new posts a request, {CALLERS} callers"
-    return [Row(job, ours.seconds, peer.seconds, "4x, a lower p95, in 500 MB", f"{ours}, against {peer}")]
+    return [Row(job, ours.seconds, peer.seconds, f"{ours}, against {peer}")]
 
 
 def _speed(command: Sequence[str], bodies: list[dict[str, Any]]) -> Speed:

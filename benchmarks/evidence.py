@@ -68,7 +68,7 @@ def compare(index: Index, known: list[Tweet], others: list[str]) -> Row:
     found = sum(name in tweet.checks for name, tweet in zip(best, known, strict=True))
     also = sum(name in tweet.checks and score > least for (name, score), tweet in zip(ranked, known, strict=True))
     note = f"CPU time. Finds {found} of {len(known)}, and the peer {also}. The index opens in {opening:.2f} s"
-    return Row(f"Match {len(matches):,} stories against {len(index):,} fact-checks", ours, theirs, "10x", note)
+    return Row(f"Match {len(matches):,} stories against {len(index):,} fact-checks", ours, theirs, note)
 
 
 class Peer:

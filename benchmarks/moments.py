@@ -38,21 +38,19 @@ def beside_peer(name: str, path: Path, minutes: int) -> Row:
         f"The peer is pandas and networkx. {ours.megabytes:,.0f} MB against {peer.megabytes:,.0f} MB; "
         f"the same top ten in {same:,} of {len(summaries):,} windows"
     )
-    return Row(f"`moments`, `every` and `textrank`, {name}", ours.seconds, peer.seconds, "20x, in 2 GB", note)
+    return Row(f"`moments`, `every` and `textrank`, {name}", ours.seconds, peer.seconds, note)
 
 
 def defaults(name: str, path: Path, paper_seconds: float) -> Row:
     cost, summaries = _run([*MOMENTS, path])
     note = f"Beside the row above. {cost.megabytes:,.0f} MB; {len(summaries):,} moments"
-    return Row(f"The defaults, {name}", cost.seconds, paper_seconds, "0.5x", note)
+    return Row(f"The defaults, {name}", cost.seconds, paper_seconds, note)
 
 
 def tenfold(count: int, path: Path, tenth_seconds: float) -> Row:
     cost = process_cost([*MOMENTS, *PAPER, "--window", "1m", streams.write_days(count, 10, path)])
     note = f"Beside ten times the first row. {cost.megabytes:,.0f} MB for a file of {path.stat().st_size >> 20:,} MB"
-    return Row(
-        f"The first row's posts on ten days, {10 * count:,} in all", cost.seconds, 10 * tenth_seconds, "0.83x", note
-    )
+    return Row(f"The first row's posts on ten days, {10 * count:,} in all", cost.seconds, 10 * tenth_seconds, note)
 
 
 def _run(command: Command) -> tuple[Cost, dict[str, list[str]]]:

@@ -54,7 +54,7 @@ def _platforms(path: Path, posts: int) -> Iterator[Row]:
             for number in range(posts // PAGE if payload is _page else posts):
                 file.write(msgspec.json.encode(payload(number)) + b"\n")
         ours, peer = best_of(partial(read, path)), best_of(partial(_parse_lines, path))
-        yield Row(f"{name}, {posts:,} fictional posts", ours, peer, "0.5x", "The peer is msgspec")
+        yield Row(f"{name}, {posts:,} fictional posts", ours, peer, "The peer is msgspec")
 
 
 def _parse_lines(path: Path) -> None:
@@ -75,5 +75,5 @@ def _tables(folder: Path, posts: int) -> Iterator[Row]:
         path = folder / f"posts.{name.split()[0].lower()}"
         write(path)
         ours, peer = best_of(partial(read, path)), best_of(partial(parse, path))
-        yield Row(f"A table as {name}, {rows:,} posts", ours, peer, "", "The peer is Polars")
+        yield Row(f"A table as {name}, {rows:,} posts", ours, peer, "The peer is Polars")
         path.unlink()

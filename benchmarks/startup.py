@@ -14,6 +14,6 @@ def measure(quick: bool) -> list[Row]:
     peer = process_cost([sys.executable, "-c", "import polars"], repeats).seconds
     moments = process_cost([*HEARSAY, "moments", "--json", streams.stored(1_000)], repeats).seconds
     return [
-        Row("`hearsay --help`", process_cost([*HEARSAY, "--help"], repeats).seconds, peer, "0.67x", NOTE),
-        Row("`moments`, 1,000 generated posts", moments, peer, "0.25x", NOTE),
+        Row("`hearsay --help`", process_cost([*HEARSAY, "--help"], repeats).seconds, peer, NOTE),
+        Row("`moments`, 1,000 generated posts", moments, peer, NOTE),
     ]

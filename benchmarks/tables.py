@@ -12,7 +12,6 @@ class Row(NamedTuple):
     job: str
     ours: float
     peer: float
-    target: str
     note: str = ""
 
     def cells(self) -> Cells:
@@ -21,7 +20,6 @@ class Row(NamedTuple):
             "hearsay": duration(self.ours),
             "Peer": duration(self.peer),
             "Peer / hearsay": f"{_rounded(self.peer / self.ours)}x",
-            "Target": self.target,
             "Notes": self.note,
         }
 

@@ -41,4 +41,4 @@ def _row(source: str, posts: pl.DataFrame) -> Row:
     shared = len({*ours} & {*best})
     order = "" if ours == best else ", in another order"
     note = f"The same top ten{order}" if shared == 10 else f"{shared} of the top ten are the same"
-    return Row(f"`textrank`, one window of {len(posts):,} {source} posts", seconds, peer_seconds, "50x", note)
+    return Row(f"`textrank`, one window of {len(posts):,} {source} posts", seconds, peer_seconds, note)

@@ -54,6 +54,6 @@ def measure(quick: bool) -> list[Row]:
         f"{min(epochs)} to {max(epochs)} epochs a fold, {gigabytes:.1f} GB; the peer is extrapolated to 50 epochs"
     )
     return [
-        Row(f"One epoch of MTL3 on {name}", epoch, peer_epoch, "30x", rates),
-        Row(f"MTL3 on {name}, all folds", all_folds, peer_folds, "100x, in 4 GB", stopping),
+        Row(f"One epoch of MTL3 on {name}", epoch, peer_epoch, rates),
+        Row(f"MTL3 on {name}, all folds", all_folds, peer_folds, stopping),
     ]

@@ -39,4 +39,4 @@ def measure(quick: bool) -> list[Row]:
         ours = process_cost([*HEARSAY, "analyse", path, "-o", Path(scratch, "report")])
         peer = process_cost([sys.executable, "-m", "benchmarks.plain_verifier", path])
     note = ", against ".join(f"{count / cost.seconds:,.0f} posts/s in {cost.megabytes:.0f} MB" for cost in (ours, peer))
-    return [Row(f"`analyse`, {count:,} raw posts, whole process", ours.seconds, peer.seconds, "10x", note)]
+    return [Row(f"`analyse`, {count:,} raw posts, whole process", ours.seconds, peer.seconds, note)]

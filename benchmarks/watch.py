@@ -40,7 +40,7 @@ def _small_windows(quick: bool) -> Iterator[Row]:
         ours = median(best_of(partial(stories.update, window), 1) for window in new.iter_slices(3))
         peer = best_of(partial(verify_posts, held, champion, params), 1)
         note = "The median window. The peer verifies all that is held again"
-        yield Row(f"Stories after a window of three posts, with {len(held):,} held", ours, peer, "", note)
+        yield Row(f"Stories after a window of three posts, with {len(held):,} held", ours, peer, note)
 
 
 def _moments(quick: bool) -> list[Row]:
@@ -54,6 +54,6 @@ def _moments(quick: bool) -> list[Row]:
     memory = f"{live.megabytes:,.0f} MB, and {start.megabytes:,.0f} MB for the first quarter of the stream"
     job, peer = f"`watch`, {count:,} generated posts through a pipe", "Beside `moments`"
     return [
-        Row(job, live.seconds, batch.seconds, "0.33x, flat memory", f"{peer}; {memory}"),
-        Row("The same with `--state`", saving.seconds, batch.seconds, "0.33x", f"{peer}; {saving.megabytes:,.0f} MB"),
+        Row(job, live.seconds, batch.seconds, f"{peer}; {memory}"),
+        Row("The same with `--state`", saving.seconds, batch.seconds, f"{peer}; {saving.megabytes:,.0f} MB"),
     ]
