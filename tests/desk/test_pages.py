@@ -216,7 +216,7 @@ def test_a_fast_replay_waits_for_its_stories_so_that_no_alert_is_missed(shift):
     batches = iter([("replay:old.jsonl", replace(batch, cursor=7))])
     shift.desk.collection.take = lambda seconds: next(batches, None)
     shift.desk.take(), shift.desk.take()
-    assert shift.ask("SELECT posts || ' ' || coalesce(cursor, 'none') FROM sources") == ["6 none"]
+    assert shift.ask("SELECT posts || ' ' || cursor FROM sources") == ["6 6"]
     shift.work()
     shift.desk.take()
     assert shift.ask("SELECT posts || ' ' || cursor FROM sources") == ["7 7"]

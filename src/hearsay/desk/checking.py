@@ -24,7 +24,7 @@ from hearsay.result import Story, Thread
 
 NEAREST = 40  # threads whose stories are checked again for each new entry
 FIRST_STORIES = 20  # by priority, which are checked again too
-HEADLINES, HEADLINE_SECONDS = 500, 30  # the sample of an event's own words, and how long it serves
+HEADLINES, HEADLINE_SECONDS = 1_000, 30  # the sample of an event's own words, and how long it serves
 TIED_THREADS = 5
 RETRY_SECONDS = 60
 _DECIDED = "SELECT number FROM stories WHERE pinned AND status IN ('true', 'false') AND merged_into IS NULL"

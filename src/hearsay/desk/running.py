@@ -17,6 +17,7 @@ from hearsay.durations import seconds
 from hearsay.errors import HearsayError, InputError
 from hearsay.folder import Folder
 from hearsay.params import Params
+from hearsay.result import InputTally
 from hearsay.scoring.champion import Champion, find_champion, load_champion
 from hearsay.sources import Batch
 from hearsay.sources.collectors import Collection
@@ -212,9 +213,10 @@ class Desk:
 
 
 def _first_step(batch: Batch) -> tuple[Batch, Batch | None]:
-    """A replay's batch in two parts, if it is longer than a step. Its cursor and its tally go with the last."""
+    """A replay's batch in two parts, if it is longer than a step. Its cursor counts the posts given."""
     times = batch.posts["time"]
     if (count := int((times <= times[0] + REPLAY_STEP).sum())) == len(times):
         return batch, None
-    first = Batch(batch.posts.head(count), {**batch.tally, "rejected": 0, "problems": []})
+    tally: InputTally = {**batch.tally, "rejected": 0, "problems": []}
+    first = Batch(batch.posts.head(count), tally, cursor=batch.cursor - len(times) + count)
     return first, replace(batch, posts=batch.posts.slice(count))

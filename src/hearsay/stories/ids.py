@@ -70,12 +70,17 @@ class StoryIds:
         moves = {}
         for group, vote in zip(groups, votes, strict=True):
             pinned = [story for story in vote if story in self.pinned]
+            others = [story for story, _ in vote.most_common() if story not in self.pinned]
+            if 2 * sum(vote[story] for story in pinned) < vote.total():
+                pinned = []  # what joins one never leaves it, so a stray thread must not draw a whole group in
             settled = {self.story_of.get(thread) for thread in group if thread not in new}
-            staying = [story for story, _ in vote.most_common() if story in sampled and story in settled]
+            staying = [story for story in others if story in sampled and story in settled]
             meeting = [
                 story
                 for story in vote
-                if heirs[story] is vote and (story not in sampled or 2 * vote[story] > grouped[story])
+                if story in others
+                and heirs[story] is vote
+                and (story not in sampled or 2 * vote[story] > grouped[story])
             ]
             name = next(chain(pinned, meeting, staying), None) or self.new_id(group)
             joining = [self.threads_of[story] for story in meeting if story != name and story in sampled]
