@@ -148,7 +148,7 @@ def _fill(store: Store, piece: pl.DataFrame) -> None:
         stories.place(db, "", [(post, thread, number[thread]) for post, thread in placed])
         unread = {"verdict": "undecided", "reason": "", "evidence": []}
         told = {n: {"headline": texts[name], "priority": n * 0.618 % 1, **unread} for name, n in number.items()}
-        stories.describe(db, told, "none", told)
+        stories.set_descriptions(db, told, "none", told)
         stories.recount(db, number.values())
         db.run("DELETE FROM waiting")
 

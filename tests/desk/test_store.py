@@ -115,7 +115,7 @@ def churn(shift, turns, each):
             told = {
                 number[n]: {"headline": standing[n], "reason": "x" * chance.randrange(400), **unread} for n in standing
             }
-            stories.describe(db, told, "model", told)
+            stories.set_descriptions(db, told, "model", told)
         gone = chance.sample(sorted(standing), each * 2 // 3)
         shift.delete(*gone, work=False)
         standing = {name: text for name, text in standing.items() if name not in gone}

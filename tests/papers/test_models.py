@@ -211,14 +211,14 @@ def test_random_guesses_each_class_about_as_often(threaded, vectors):
 @pytest.mark.parametrize("classes", [VERACITIES, ("true", "unverified")])
 def test_niletmrg_reads_the_stance_of_replies_when_the_words_say_nothing(threaded, vectors, classes):
     veracity = pl.col("veracity").first().over("event", "thread")
-    telling = threaded.filter(veracity.is_in(classes), pl.len().over("event", "thread") > 1).with_columns(
+    answered = threaded.filter(veracity.is_in(classes), pl.len().over("event", "thread") > 1).with_columns(
         text=pl.lit("?"), stance=veracity.replace_strict({"true": "support", "false": "deny", "unverified": "query"})
     )
-    planted = np.eye(WIDTH, dtype=np.float32)[[STANCES.index(stance) for stance in telling["stance"]]]
+    planted = np.eye(WIDTH, dtype=np.float32)[[STANCES.index(stance) for stance in answered["stance"]]]
 
-    threads, _ = train("niletmrg", telling, planted).predictor.predict(unlabelled(telling), planted)
+    threads, _ = train("niletmrg", answered, planted).predictor.predict(unlabelled(answered), planted)
 
-    assert likeliest(threads).to_list() == source_posts(telling)["veracity"].to_list()
+    assert likeliest(threads).to_list() == source_posts(answered)["veracity"].to_list()
 
 
 @pytest.mark.parametrize("name", ["words.txt", "words.bin.gz"])

@@ -36,7 +36,7 @@ def collect(
         if kind in ("file", "replay") and output.exists() and output.samefile(path):
             raise InputError(f"{output} is also a source, so it would grow for ever. Choose a new name.")
     signal.signal(signal.SIGTERM, signal.default_int_handler)
-    written, told = 0, time.monotonic()
+    written, last_progress = 0, time.monotonic()
     with appending(output) as file:
         say(f"{'Going on with' if file.cursors else 'Collecting into'} {output}. Press Ctrl-C to stop.")
         try:
@@ -45,8 +45,8 @@ def collect(
                 if taken := collection.take(0.25):
                     file.append(*taken)
                     written += taken[1].tally["kept"]
-                if time.monotonic() - told >= PROGRESS_SECONDS:
-                    told = time.monotonic()
+                if time.monotonic() - last_progress >= PROGRESS_SECONDS:
+                    last_progress = time.monotonic()
                     say("\n".join(f"{one.name}: {one.state}, posts: {one.posts:,}" for one in collection.health()))
         except KeyboardInterrupt:
             file.finish()

@@ -41,8 +41,8 @@ def latest(db: Connection, since: float, most: int, skipped: int = 0) -> list[Ro
 
 
 def with_stories(db: Connection, alerts: list[Row]) -> list[Row]:
-    told = {alert["story"]: {"alert": alert["reason"], "alerted": alert["time"]} for alert in alerts}
-    return [story | told[story["number"]] for story in lists.read(db, list(told))]
+    of_story = {alert["story"]: {"alert": alert["reason"], "alerted": alert["time"]} for alert in alerts}
+    return [story | of_story[story["number"]] for story in lists.read(db, list(of_story))]
 
 
 def _least_priority(db: Connection, share: float) -> float:

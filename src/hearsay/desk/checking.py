@@ -83,18 +83,18 @@ class Checks:
         ids = [story["id"] for story in scored]
         rows = db.rows(f"SELECT * FROM stories WHERE pinned AND event = ? AND id {AMONG}", event or "", ids)
         in_log = {row["id"]: row for row in rows}
-        told = {story["id"]: _with_decided_headline(db, story, in_log.get(story["id"])) for story in scored}
+        unchecked = {story["id"]: _with_decided_headline(db, story, in_log.get(story["id"])) for story in scored}
         reworded = {row["id"]: {"headline": row["claim"], "only_denied": False} for row in rows if row["claim"]}
-        claims: list[Any] = [{**story, **reworded.get(name, {})} for name, story in told.items()]
+        claims: list[Any] = [{**story, **reworded.get(name, {})} for name, story in unchecked.items()]
         rejected = {(event, name): self._rejected(db, row) for name, row in in_log.items()}
-        checked = told
+        checked = unchecked
         if time.monotonic() >= self._retry:
             try:
                 checked, self.problem = self._check(db, claims, threads, rejected, live), ""
             except HearsayError as error:
                 self.problem = f"Evidence is not being matched to stories. {error}"
                 self._retry = time.monotonic() + RETRY_SECONDS
-        return [_as_shown(checked[name], story, in_log.get(name)) for name, story in told.items()]
+        return [_as_shown(checked[name], story, in_log.get(name)) for name, story in unchecked.items()]
 
     def _check(
         self, db: Connection, claims: list[Story], threads: Sequence[Thread], rejected: Rejected, live: LiveStories
@@ -185,10 +185,12 @@ def _nearest(db: Connection, wordings: list[str], live: LiveStories) -> list[int
     return found
 
 
-def _posts_of(live: LiveStories, told: list[Story]) -> pl.DataFrame:
+def _posts_of(live: LiveStories, unchecked: list[Story]) -> pl.DataFrame:
     """The posts in memory of some stories of one event."""
-    held = live.events[told[0]["event"]].held
-    nodes = (node for story in told for thread in story["threads"] for node in held.threads.get(thread, {}).values())
+    held = live.events[unchecked[0]["event"]].held
+    nodes = (
+        node for story in unchecked for thread in story["threads"] for node in held.threads.get(thread, {}).values()
+    )
     return held.table({post for node in nodes for post in (node.id, *node.reposts)} & held.posts.keys())
 
 
@@ -204,11 +206,14 @@ def _with_decided_headline(db: Connection, story: Story, row: Row | None) -> Sto
     return {**story, "headline": kept or story["headline"]}
 
 
-def _as_shown(checked: Story, told: Story, row: Row | None) -> Story:
-    shown: Any = {**checked, **{name: value for name, value in told.items() if name in ("headline", "only_denied")}}
+def _as_shown(checked: Story, unchecked: Story, row: Row | None) -> Story:
+    shown: Any = {
+        **checked,
+        **{name: value for name, value in unchecked.items() if name in ("headline", "only_denied")},
+    }
     if row is not None:
         own = stories.decision_id(row["number"])
         shown["checks"] = [check for check in shown.get("checks", []) if check["id"] != own]
         if row["status"] in ("not_rumour", "ignored"):
-            shown["priority"] = round(told["priority"] * CONFIRMED_PRIORITY, 6)
+            shown["priority"] = round(unchecked["priority"] * CONFIRMED_PRIORITY, 6)
     return shown

@@ -154,7 +154,7 @@ class Updater:
         standing = set(db.column(f"SELECT id FROM stories WHERE number {AMONG} AND merged_into IS NULL", [*touched]))
         good = (outcome.checked.keys() & standing) - spoilt
         checked, scored = ({number[story]: each[story] for story in good} for each in (outcome.checked, outcome.scored))
-        stories.describe(db, checked, live.champion.manifest.title, scored)
+        stories.set_descriptions(db, checked, live.champion.manifest.title, scored)
         stories.mark_stale(db, [number[story] for story in outcome.checked.keys() & spoilt])
         stories.recount(db, touched)
         return touched

@@ -48,9 +48,9 @@ SMALL_EVENT = 20  # stories, with fewer than which an event shows little of its 
 
 @dataclass
 class Candidate:
-    """`told` is the claim in the story's words, without any denial. `model` is a key of WEIGHTS."""
+    """`stated` is the claim in the story's words, without any denial. `model` is a key of WEIGHTS."""
 
-    told: str
+    stated: str
     passage: Passage
     vector: Embeddings
     rarity: Callable[[str], float]
@@ -64,10 +64,10 @@ class Candidate:
 
 
 def find(
-    told: Sequence[str], event: str | None, indexes: Sequence[Index], around: Sequence[str] | None, encoder: Encoder
+    stated: Sequence[str], event: str | None, indexes: Sequence[Index], around: Sequence[str] | None, encoder: Encoder
 ) -> list[list[Candidate]]:
-    """For claims of one event. `around` are headlines that stand for all of its stories, if `told` are not all."""
-    (vectors, spoken), words = embed(told, encoder), list(map(set, stems(told).to_list()))
+    """For claims of one event. `around` are headlines that stand for all of its stories, if `stated` are not all."""
+    (vectors, spoken), words = embed(stated, encoder), list(map(set, stems(stated).to_list()))
     stories = words if around is None else stems(spelt_out(around)).to_list()
     rarity = Rarity(shares_in_english(encoder.params.folder), len(stories), Counter(s for own in stories for s in own))
 
@@ -77,7 +77,7 @@ def find(
             len(stories) + SMALL_EVENT
         )
 
-    found: list[list[Candidate]] = [[] for _ in told]
+    found: list[list[Candidate]] = [[] for _ in stated]
     for index in indexes:
         of_stem = cache(partial(rarity.of, index=index))
         near = list(nearest(index, vectors, words, event, of_stem))
@@ -102,7 +102,7 @@ def find(
                 if (model := _model(spoken[place], passage)) == "foreign":
                     features["usual"] = float(topic() @ index.vectors[row])
                 found[place].append(
-                    Candidate(told[place], passage, index.vectors[row], of_stem, len(index), model, features)
+                    Candidate(stated[place], passage, index.vectors[row], of_stem, len(index), model, features)
                 )
     return found
 

@@ -108,8 +108,8 @@ class Checker:
                     rulings[_name(story)] = rule(matches)
         repeats = _repeats(stories, rulings, stances, posts)
         checked = [_checked(story, rulings.get(_name(story)), repeats[_name(story)]) for story in stories]
-        told = [(thread, (thread["event"], thread["story"])) for thread in threads]
-        settled = [_settled(thread, rulings.get(story), repeats[story]) for thread, story in told]
+        with_story = [(thread, (thread["event"], thread["story"])) for thread in threads]
+        settled = [_settled(thread, rulings.get(story), repeats[story]) for thread, story in with_story]
         if rulings:
             checked.sort(key=lambda story: -story["priority"])
             settled.sort(key=lambda thread: -thread["priority"])

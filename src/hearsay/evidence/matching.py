@@ -82,22 +82,22 @@ class Matcher:
             places[claim.event].append(place)
         for event, own in places.items():
             texts = spelt_out([claims[place].headline for place in own])
-            told = [
+            stated = [
                 affirmed(text) if claims[place].only_denied else text for place, text in zip(own, texts, strict=True)
             ]
             around = None if others is None else [other.headline for other in others if other.event == event]
-            for place, candidates in zip(own, find(told, event, indexes, around, self.encoder), strict=True):
+            for place, candidates in zip(own, find(stated, event, indexes, around, self.encoder), strict=True):
                 found[place] = candidates
         return found
 
     def rerank(self, candidates: Sequence[Candidate]) -> None:
-        scores = self.reader.relevance([(candidate.passage.claim, candidate.told) for candidate in candidates])
+        scores = self.reader.relevance([(candidate.passage.claim, candidate.stated) for candidate in candidates])
         for candidate, relevance in zip(candidates, scores.tolist(), strict=True):
             candidate.features["relevance"], candidate.model = relevance, "fact_check, reranked"
 
     def read(self, candidates: Sequence[Candidate]) -> None:
         """Does the story tell what the passage is about?"""
-        readings = self.reader.inference([(candidate.told, candidate.passage.claim) for candidate in candidates])
+        readings = self.reader.inference([(candidate.stated, candidate.passage.claim) for candidate in candidates])
         for candidate, reading in zip(candidates, readings.tolist(), strict=True):
             candidate.features |= {
                 "entailed": reading[ENTAILS] - reading[NEUTRAL],
@@ -107,11 +107,11 @@ class Matcher:
 
     def compare(self, candidates: Sequence[Candidate]) -> None:
         """Both texts in the multilingual model's own space, where less is lost than in the English one."""
-        texts = list(dict.fromkeys(text for one in candidates for text in (one.told, one.passage.claim)))
+        texts = list(dict.fromkeys(text for one in candidates for text in (one.stated, one.passage.claim)))
         vectors = dict(zip(texts, self.encoder.vectors(MULTILINGUAL, texts, lambda _: None), strict=True))
         for candidate in candidates:
-            candidate.features["paraphrase"] = float(vectors[candidate.told] @ vectors[candidate.passage.claim])
-            is_same = language(candidate.told) == candidate.passage.language
+            candidate.features["paraphrase"] = float(vectors[candidate.stated] @ vectors[candidate.passage.claim])
+            is_same = language(candidate.stated) == candidate.passage.language
             candidate.model = "same language" if is_same else "translation"
 
     def _matched(self, claim: Claim, candidate: Candidate, chance: float) -> Match:

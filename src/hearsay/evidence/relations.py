@@ -45,8 +45,8 @@ class Comparison:
         """A first word is a name if it is no `english` word, or if the texts contradict each other."""
         if differ(self._headline, self._said, lambda word: self._is_english and word not in english):
             return True
-        told, said = affirmed(self._headline), affirmed(self._said)
-        return differ(told, said, loosely=True) and self._chance(CONTRADICTS, told, said) >= SURE
+        stated, said = affirmed(self._headline), affirmed(self._said)
+        return differ(stated, said, loosely=True) and self._chance(CONTRADICTS, stated, said) >= SURE
 
     def relation(self, is_paraphrase: bool) -> Relation:
         """`is_paraphrase` is all that shows two texts to agree, where they are not both in English."""
@@ -117,15 +117,15 @@ class Comparison:
         if not self._is_english:
             is_covered = language(self._headline) != language(self._said) or self._covered(claim) >= MUCH
             return is_paraphrase and is_covered and knows_negation(self._said) and knows_negation(self._headline)
-        told = [asserted(part) for part in dict.fromkeys([said, *clauses(said)])]
-        if any(self._chance(ENTAILS, part, claim) >= SURE for part in told):
+        stated = [asserted(part) for part in dict.fromkeys([said, *clauses(said)])]
+        if any(self._chance(ENTAILS, part, claim) >= SURE for part in stated):
             return True
         graver = any(stems_of(found[0]) - stems_of(said) for found in cue("aggravating", claim).finditer(claim))
-        if graver or self._covered(claim) < MUCH or self._chance(CONTRADICTS, told[0], claim) >= SURE:
+        if graver or self._covered(claim) < MUCH or self._chance(CONTRADICTS, stated[0], claim) >= SURE:
             return False
         main = max(re.split(r"[,;:.!?]+ ", claim), key=lambda part: len(stems_of(part) & stems_of(said)))
         least = LIKELY if self._covered(claim) >= MOST else SURE
-        return any(self._chance(ENTAILS, *pair) >= least for part in told for pair in ((claim, part), (part, main)))
+        return any(self._chance(ENTAILS, *pair) >= least for part in stated for pair in ((claim, part), (part, main)))
 
     def _covered(self, text: str) -> float:
         """The share of what its words tell that the publisher's words tell too."""

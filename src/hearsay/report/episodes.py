@@ -32,9 +32,9 @@ class Episode(NamedTuple):
 
         Where the previous episode already had a summary's first line, all its lines compete.
         """
-        told = {_wording(line) for moment in self.before for line in moment["summary"]}
+        shown_before = {_wording(line) for moment in self.before for line in moment["summary"]}
         summaries = [moment["summary"] for moment in self.moments if moment["summary"]]
-        leads = [line for lines in summaries for line in (lines if _wording(lines[0]) in told else lines[:1])]
+        leads = [line for lines in summaries for line in (lines if _wording(lines[0]) in shown_before else lines[:1])]
         return max(leads, key=lambda line: line["copies"])["text"] if leads else self.moments[0]["reason"]
 
 

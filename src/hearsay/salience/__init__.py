@@ -1,1 +1,1 @@
-"""The model that tells reports from chatter. Summaries and the verifier both use it."""
+"""The model that tells reports from chatter. The summaries and the default detector use it."""

@@ -25,7 +25,7 @@ Floats = NDArray[np.float32]
 
 
 @dataclass(frozen=True)
-class Model:
+class SalienceModel:
     """Each array of weights has a row for each output."""
 
     buckets: NDArray[np.uint32]
@@ -71,13 +71,13 @@ class Model:
 
 
 @cache
-def load(path: str | None = None) -> Model:
+def load(path: str | None = None) -> SalienceModel:
     """The model in this file, or the shipped one."""
     file = Path(path) if path else shipped("models") / FILE
     try:
         with np.load(file, allow_pickle=False) as stored:
             check_format(stored["format"].item(), str(file), FORMAT)
-            return Model(**{name: stored[name] for name in Model.__dataclass_fields__})
+            return SalienceModel(**{name: stored[name] for name in SalienceModel.__dataclass_fields__})
     except (OSError, ValueError, KeyError, EOFError, zipfile.BadZipFile) as error:
         raise InputError(
             f"{file} is not a readable salience model. Restore it, or if summaries.salient.model names it, set that "

@@ -11,7 +11,7 @@ from hearsay.errors import InputError
 from hearsay.folder import write_atomically
 from hearsay.posts.table import KINDS
 from hearsay.salience.features import BITS, runs, surface_features
-from hearsay.salience.model import FILE, OUTPUTS, Model
+from hearsay.salience.model import FILE, OUTPUTS, SalienceModel
 
 # A run seen in fewer events is one crisis's own vocabulary, or one post's. Neither belongs in the model.
 FEWEST_EVENTS = 3
@@ -48,7 +48,7 @@ class _Examples:
         )
 
 
-def fit(posts: pl.DataFrame) -> Model:
+def fit(posts: pl.DataFrame) -> SalienceModel:
     """One logistic regression for each output. The same posts give the same model.
 
     The posts labelled `rumour` shape that output alone, so the verifier's folds may use the others.
@@ -73,7 +73,7 @@ def fit(posts: pl.DataFrame) -> Model:
     weights = np.array([outputs[name] for name in OUTPUTS])
     buckets = np.union1d(crises.buckets, conversations.buckets)
     scales = np.abs(weights[:, buckets]).max(axis=1) / 127
-    return Model(
+    return SalienceModel(
         buckets=buckets.astype(np.uint32),
         run_weights=(weights[:, buckets] / scales[:, None]).round().astype(np.int8),
         run_scales=scales.astype(np.float32),

@@ -83,7 +83,9 @@ def join(db: Connection, gone: int, into: int) -> None:
     )
 
 
-def describe(db: Connection, described: Mapping[int, Story], model: str, own_scores: Mapping[int, Story]) -> None:
+def set_descriptions(
+    db: Connection, described: Mapping[int, Story], model: str, own_scores: Mapping[int, Story]
+) -> None:
     """`own_scores` are the stories before evidence and decisions were applied: what the model is judged by later."""
     bodies = [
         (number, {name: value for name, value in story.items() if name not in _FROM_THE_STORE} | {"model": model})

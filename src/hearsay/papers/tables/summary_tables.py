@@ -14,7 +14,7 @@ from hearsay.params import Params
 from hearsay.posts.table import KINDS
 from hearsay.result import SummaryLine
 from hearsay.salience.features import surface_features
-from hearsay.salience.model import Model
+from hearsay.salience.model import SalienceModel
 from hearsay.sources import read
 from hearsay.timeline.summaries import salient
 from hearsay.timeline.summaries.rankers import summarise
@@ -81,7 +81,9 @@ def retuned(grid: pl.DataFrame) -> pl.DataFrame:
     return pl.concat(chosen).with_columns(ranker=pl.lit(RETUNED))
 
 
-def _measure(measure: Measure, posts: pl.DataFrame, model: Model, params: Params) -> list[tuple[str, str, str, float]]:
+def _measure(
+    measure: Measure, posts: pl.DataFrame, model: SalienceModel, params: Params
+) -> list[tuple[str, str, str, float]]:
     def salient_with(constants: dict[str, float]) -> Summariser:
         changed = msgspec.structs.replace(params.summaries.salient, **constants)
         return lambda window, shown: salient.rank_with(model, window, PLACES, changed, shown)

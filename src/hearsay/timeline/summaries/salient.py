@@ -14,7 +14,7 @@ from hearsay.params.summaries import Salient, Summaries
 from hearsay.posts.table import KINDS
 from hearsay.result import SummaryLine
 from hearsay.salience.features import surface_features
-from hearsay.salience.model import Model, load
+from hearsay.salience.model import SalienceModel, load
 from hearsay.timeline.hashed_words import Indices
 from hearsay.timeline.summaries.bags import bags_of_words
 from hearsay.timeline.summaries.likeness import Mask, Repeats, WordSets, find_repeats
@@ -36,13 +36,20 @@ def rank(
     return _rank(load(params.salient.model), posts, windows, top, params.salient, shown)
 
 
-def rank_with(model: Model, posts: pl.DataFrame, top: int, params: Salient, shown: list[str]) -> list[SummaryLine]:
+def rank_with(
+    model: SalienceModel, posts: pl.DataFrame, top: int, params: Salient, shown: list[str]
+) -> list[SummaryLine]:
     """One window, by a model that need not be stored."""
     return _rank(model, posts, np.zeros(len(posts), np.intp), top, params, {0: shown})[0]
 
 
 def _rank(
-    model: Model, posts: pl.DataFrame, windows: Indices, top: int, params: Salient, shown: Mapping[int, list[str]]
+    model: SalienceModel,
+    posts: pl.DataFrame,
+    windows: Indices,
+    top: int,
+    params: Salient,
+    shown: Mapping[int, list[str]],
 ) -> list[list[SummaryLine]]:
     """The texts of all the windows are read at once. Only the choice is made in turn, as it needs the one before."""
     distinct = wordings(posts, windows)

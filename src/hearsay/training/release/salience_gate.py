@@ -16,7 +16,7 @@ from hearsay.evaluation.outcomes import interval, resample
 from hearsay.evaluation.splits import event_name
 from hearsay.folder import write_atomically
 from hearsay.salience.features import surface_features
-from hearsay.salience.model import FILE, Model, load
+from hearsay.salience.model import FILE, SalienceModel, load
 from hearsay.training import salience
 from hearsay.training.provenance import files_hash
 from hearsay.training.release.gate import Decision
@@ -81,7 +81,7 @@ def _challenge(built: Path, models: Path, posts: pl.DataFrame, margin: float) ->
     return Decision(low > 0 and bool(gains.mean() >= margin), figures)
 
 
-def _scores(model: Model, posts: pl.DataFrame) -> dict[str, float]:
+def _scores(model: SalienceModel, posts: pl.DataFrame) -> dict[str, float]:
     scores = {}
     for output, label in LABELS.items():
         labelled = posts.select(event_name, "text", label=label).drop_nulls("label")
