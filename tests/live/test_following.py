@@ -187,3 +187,13 @@ def test_what_is_not_a_file_of_text_is_refused(tmp_path):
     (tmp_path / "posts.gz").write_bytes(gzip.compress(line(1)))
     with closing(GrowingFile(tmp_path / "posts.gz")) as file, pytest.raises(InputError, match="compressed"):
         file.read(99)
+
+
+@pytest.mark.parametrize(
+    "content",
+    [line(1, 2).replace(b"\n", b"\r"), (HEADER + row(1)).replace(b"\n", b"\r"), b"[%b]" % line(1).strip()],
+)
+def test_a_file_whose_first_line_will_never_end_is_refused(follower, content):
+    follower.append(content)
+    with pytest.raises(InputError, match="hearsay convert"):
+        follower.ids()

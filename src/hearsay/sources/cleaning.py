@@ -10,12 +10,17 @@ from hearsay.posts.table import LABELS, SCHEMA
 from hearsay.sources import limits
 from hearsay.sources.formats.cells import count, flag, read_labels
 from hearsay.sources.formats.ids import checksums, make_ids
+from hearsay.sources.formats.spellings import read_spelt
 from hearsay.sources.formats.times import read_stamps, read_times
 from hearsay.sources.ledger import Ledger, NotPostsError
 
 BADGES_SOLD_FROM = datetime(2022, 11, 9, tzinfo=UTC)
 _ENOUGH_TO_JUDGE = 100_000  # faults with not one post among them
-_PHONE = r"^(\+\d[\d\s().\p{Pd}]{6,20}|(0\d|\(\d+\)|\d+[ -]\d+[ -])[\d\s().-]{4,}\d\d|\d{7,}@(s\.whatsapp\.net|c\.us))$"
+# A spreadsheet takes the + off a number, and the platforms' own ids are shorter or longer than what is left.
+_PHONE = (
+    r"\+\d[\d\s().\p{Pd}]{6,20}|^\p{Cf}*((0\d[\d\s]{2}|\(\d+\)|\d+[ .-]\d+[ .-])[\d\s().-]{2,}\d\d|\d{11,13})\p{Cf}*$"
+    r"|^\d{7,}(:\d+)?@(s\.whatsapp\.net|c\.us)$"
+)
 
 
 def clean(batches: Iterable[pl.DataFrame], ledger: Ledger) -> Iterator[pl.DataFrame]:
@@ -86,7 +91,7 @@ def _typed(rows: pl.DataFrame) -> pl.DataFrame:
         elif kind == pl.Float64:
             typed[name] = pl.col(name).str.replace(",", ".").cast(pl.Float64, strict=False).fill_nan(None)
         elif kind == pl.Datetime:
-            typed[name] = pl.lit(read_stamps(rows[name]))
+            typed[name] = pl.lit(_stamps(rows[name]))
     rows = rows.with_columns(**typed) if typed else rows
     if "links" in schema and rows["links"].str.contains(" ", literal=True).any():
         rows = rows.with_columns(pl.col("links").str.split(" ").list.unique(maintain_order=True).list.join(" "))
@@ -97,6 +102,15 @@ def _typed(rows: pl.DataFrame) -> pl.DataFrame:
     if "badge" in schema and "author_verified" not in schema:
         rows = rows.with_columns(author_verified=_checked_by_x("badge_type" in schema))
     return rows.drop("badge", "badge_type", strict=False) if "badge" in schema or "badge_type" in schema else rows
+
+
+def _stamps(times: pl.Series) -> pl.Series:
+    """They only put versions in order, so a table's may be in any spelling and zone."""
+    stamps = read_stamps(times)
+    if not (stamps.is_null() & times.str.contains(":")).any():
+        return stamps
+    spelt = read_spelt(times, None)
+    return stamps.fill_null(max(spelt["by_day"], spelt["by_month"], key=pl.Series.count).cast(stamps.dtype))
 
 
 def _checked_by_x(has_type: bool) -> pl.Expr:

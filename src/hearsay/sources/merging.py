@@ -12,6 +12,7 @@ from hearsay.sources.ledger import LISTED_PROBLEMS, Ledger, ReadOptions, quoted
 # Counts of followers and the like drift between two downloads of one post, and that is no conflict.
 _CONTENT = ("time", "text", *REFERENCES, *LABELS)
 _EDITED = ("text", "links")  # which an edit may empty
+_OPENING = 20  # characters
 _SHARED_IDS = "Different posts have the same id, and were kept under longer ones. --column id=HEADER names a better id."
 
 
@@ -94,14 +95,23 @@ def _with_forwards_linked(posts: pl.DataFrame) -> pl.DataFrame:
 
 
 def _told_apart(posts: pl.DataFrame, ledger: Ledger) -> pl.DataFrame:
-    """A row whose time, author and text all differ from the first with its id is another post, and gets its own id."""
+    """A row with other words than the first with its id, and another time or author, is another post.
+
+    An edit may have another time, and its author another name, so among versions all three must differ.
+    """
     key = [name for name in KEY if name in posts.columns]
-    if "text" not in posts.columns or posts.n_unique(key) == posts.n_unique([*key, "time"]):
+    if "text" not in posts.columns or posts.n_unique(key) == posts.n_unique(
+        [*key, *{"time", "author"} & {*posts.columns}]
+    ):
         return posts
     rows = conform(posts).select(*KEY, "time", "text", "author", "context", "updated").with_row_index()
-    rows = rows.filter(~pl.col("context"), pl.col("updated").is_null()).filter(pl.len().over(key) > 1)
-    differs = [pl.col(name) != pl.col(name).first().over(key) for name in ("time", "text", "author")]
-    rows = rows.sort("time", "text", "author").filter(*differs[:2], differs[2].fill_null(True))
+    rows = rows.filter(~pl.col("context")).filter(pl.len().over(key) > 1)
+    time, text, author = (pl.col(name) != pl.col(name).first().over(key) for name in ("time", "text", "author"))
+    opening = pl.col("text").str.slice(0, _OPENING)  # a tool may cut a text short
+    unlike = ~opening.str.starts_with(first := opening.first().over(key)) & ~first.str.starts_with(opening)
+    unedited = pl.col("updated").is_null().all().over(key)
+    apart = (time & text & author.fill_null(unedited)) | (unedited & unlike & (time | author))
+    rows = rows.sort("time", "text", "author").filter(apart)
     if rows.is_empty():
         return posts
     ledger.notes.add(_SHARED_IDS)

@@ -12,10 +12,11 @@ from typing import Annotated
 from msgspec import Meta, Struct
 
 from hearsay.errors import InputError
-from hearsay.sources.following.rows import Piece, Rows
+from hearsay.sources.following.rows import CONVERT, Piece, Rows
 
 OPENING_BYTES = 4096
 ROTATED_SECONDS = 300  # a rotated file is let go once a newer one has changed this much later
+_NEVER_A_LINE = re.compile(rb" *\[[^\n]*\] *|[^\r\n]*+\r[^\n]+")
 
 Offset = Annotated[int, Meta(ge=0, le=2**62)]
 
@@ -175,6 +176,8 @@ class _OpenFile:
             self._rows.add(content)
             if piece := self._rows.take():
                 return piece
+        if not self._rows.lines and _NEVER_A_LINE.fullmatch(self._rows.rest):
+            raise InputError(f"{self.path} is one JSON list, or its lines end in a carriage return alone. {CONVERT}")
         return self._rows.take(ended)
 
     def close(self) -> None:

@@ -86,6 +86,10 @@ def _choose(headers: tuple[str, ...], named: tuple[tuple[str, str], ...]) -> Cho
         chosen.setdefault(name, []).append(header)
     if titles := chosen.pop("title", None):  # beside a text, these are its page's title or its author's description
         chosen.setdefault("text", titles)
+    if (names := chosen.pop("bare_name", None)) and not {"author", "name"} & {*chosen, *given}:
+        chosen["name"] = names
+    if (clocks := chosen.pop("clock", None)) and "time" in chosen:
+        chosen["time"] += clocks
     for name, found in given.items():
         chosen[name] = found + chosen.get(name, []) if found and name not in dict(named) else found
     return {name: chosen[name] for name in dict.fromkeys([*SCHEMA, *chosen]) if chosen.get(name)}

@@ -33,6 +33,7 @@ TOO_DEEP = f"its JSON is nested about {limits.JSON_LEVELS:,} levels deep or more
 BLANK_LINES = "blank lines"
 SERVER_EVENT = re.compile(rb"event: ?\S+\s*$|:|data: ?(?P<data>(?P<id>\d+)\s*$|.*)", re.DOTALL)
 
+_COMMENTS = re.compile(r"(?i)(latest|top|reply)?_?(comments?|replies)(_?(full|list))?")
 _WORTH_PRUNING = 100_000  # bytes, for which it pays to make a decoder
 _LEVELS_OF_HEADERS = 3
 
@@ -154,11 +155,17 @@ class Harvest:
             yield from self._table(Found(self.plain[0]), self.plain[1])
 
     def _sort_out(self, objects: Found, lines: Sequence[int]) -> None:
-        """An object that holds a list of posts, and has no text and time of its own, is a wrapper."""
+        """An object that holds a list of posts, and has no text and time of its own, is a wrapper.
+
+        The comments inside a post are posts that answer it.
+        """
         keys = [key for key in WRAPPED if key in objects.keys]
-        cells = self._cells(objects) if keys else {}
+        nests = [key for key in objects.keys if type(key) is str and _COMMENTS.fullmatch(key)]
+        cells = self._cells(objects) if keys or nests else {}
         chosen = columns.choose(cells, self.ledger.options.columns)
         timed, worded = (_rows(cells, chosen.get(name, [])) for name in ("time", "text"))
+        named = [cells[header] for header in reversed(chosen.get("id", []))]
+        ids = {row: post for found in named for row, post in zip(found.rows, found.values, strict=True)}
         for row, (value, line) in enumerate(zip(objects.values, lines, strict=True)):
             inside = [value[key] for key in keys if isinstance(value.get(key), list | dict)]
             if "revisions" in value and len(value) == 1:
@@ -168,6 +175,16 @@ class Harvest:
             else:
                 self.plain[0].append(value)
                 self.plain[1].append(line)
+                for key in nests:
+                    self._add_comments(value.get(key), ids.get(row), line)
+
+    def _add_comments(self, listed: object, parent: object, line: int) -> None:
+        listed = listed.get("data") if isinstance(listed, dict) else listed
+        for comment in Found([listed]).objects().values if isinstance(listed, list) else ():
+            if "time" in columns.choose(map(str, comment), self.ledger.options.columns):
+                self.add({"parent_uri": parent} | comment, line)  # any other header of a parent comes before this
+            else:
+                self.ledger.notice("comments with no time")
 
     def _revise(self, revisions: object, line: int) -> None:
         """`hearsay collect` writes such lines among its posts."""

@@ -20,6 +20,7 @@ Kind = Literal["CSV", "Excel", "Parquet", "JSON", "data frame"]
 
 LINE = "\0line"  # no header is spelt so
 _CLOCK_ONLY = r"(?i)^(?:1899-12-3\d )?(\d\d?:\d\d(?::\d\d)?(?:\s*[ap]m)?)$"  # Excel dates a bare clock in 1899
+_ENDS_IN_CLOCK = r"([ T]\d\d?:\d\d(:\d\d(\.\d+)?)?( ?[APap][Mm])?)$"
 _TWEETS_PAGE = r"^https?://(?:\w+\.)?(?:twitter|x)\.com/.*/status(?:es)?/(\d+)"
 _NO_POST = r"(?i)^(?:[\[{@]|(?:true|false|yes|no|root)$)"  # what tools put where others name the post that is answered
 _NO_BARE_ID = rf"^http|{_NO_POST}"
@@ -44,11 +45,13 @@ def as_posts(cells: pl.DataFrame, headers: Sequence[str], kind: Kind, ledger: Le
     tool, chosen = columns.tool_of(headers), columns.choose(headers, ledger.options.columns)
     used = {h for found in chosen.values() for h in found}
     ignored = [header for header in headers if header not in used]
-    if "text" not in chosen or len(chosen["time"]) > 1 or len(chosen.get("id", ())) > 1:
+    guessed = [h for h in chosen.get("text", []) if h != "text" and "text" not in ledger.options.columns]
+    wordless = [h for h in guessed if kind != "JSON" and not ledger.live and doubts.has_no_words(cells[h])]
+    if wordless or "text" not in chosen or len(chosen["time"]) > 1 or len(chosen.get("id", ())) > 1:
         first = (_as_text(c.head(doubts.SAMPLED_ROWS), "") for c in cells if not c.name.startswith(("^", "*")))
         sample = pl.DataFrame(list(first)).select(blank_to_null(pl.all()))
         chosen = ledger.settled.setdefault((ledger.file, str(chosen)), doubts.settle(chosen, sample, ledger))
-        if "text" not in chosen and (problem := doubts.missing_text(sample, ignored, ledger)):
+        if {*chosen.get("text", [])} <= {*wordless} and (problem := doubts.missing_text(sample, ignored, ledger)):
             ledger.fault_rows(cells.select(line=LINE), pl.lit(problem))
             return pl.DataFrame()
     ledger.recognise(f"{tool.name} {kind} with {columns.describe(chosen)}".lstrip(), ignored)
@@ -58,15 +61,14 @@ def as_posts(cells: pl.DataFrame, headers: Sequence[str], kind: Kind, ledger: Le
         + [_first_filled(options, name) for name, options in found.items() if name == "time" or _filled(options)]
     )
     rows = tidy(rows, {*rows.columns} - {"time", "text"})
-    if ledger.options.timezone and doubts.in_utc(chosen["time"][0]) and rows["time"].dtype == pl.String:
-        rows = rows.with_columns(pl.col("time").str.replace(r"(\d:\d\d(\.\d+)?( [AP]M)?)$", "${1} UTC"))
+    zone = doubts.zone_in(chosen["time"][0])
+    if zone and (zone != "UTC" or ledger.options.timezone) and rows["time"].dtype == pl.String:
+        rows = rows.with_columns(pl.col("time").str.replace(_ENDS_IN_CLOCK, "${1} " + zone))
     if "links" in rows.columns:
         addresses = (
             pl.col("links").str.replace_all(r"[,;|](https?://)", " $1").str.extract_all(r"""https?://[^\s"']+""")
         )
         rows = rows.with_columns(addresses.list.join(" ").replace("", None))
-    if "visibility" in rows.columns:
-        rows = rows.with_columns(private=pl.col("visibility").str.to_lowercase().is_in(["direct", "private"]))
     ours = columns.is_posts_table(chosen) and not tool.finish
     rows = mend_ids(rows if ours else _from_export(rows, plain=not tool.finish), ledger, from_sheet=kind == "CSV")
     return sift(unguard(rows) if ours and kind == "CSV" else rows, tool, ledger)
@@ -128,8 +130,11 @@ def _from_export(rows: pl.DataFrame, *, plain: bool) -> pl.DataFrame:
         if (marked_up := rows["text"].str.contains(r"(?s)^<p[ >].*</p>$")).any():
             changed["text"] = pl.coalesce(all_from_html(rows["text"].set(~marked_up, None)), changed["text"])
     rows = rows.with_columns(**changed)
-    if {"id", "thread", "text"} <= {*rows.columns}:  # X gives each retweet a conversation of its own
-        retweet = pl.col("text").str.starts_with("RT @") & (pl.col("thread") == pl.col("id"))
-        none = (pl.col("thread") == "0") & ~(pl.col("id") == "0").any()
-        rows = rows.with_columns(thread=pl.when(retweet | none).then(None).otherwise("thread"))
+    for name in {*REFERENCES} & {*rows.columns} if "id" in rows.columns else ():
+        none = pl.col(name).is_in(["0", "-1"]) & ~(pl.col("id") == "0").any()
+        if name == "thread" and "text" in rows.columns:  # X gives each retweet a conversation of its own
+            none |= pl.col("text").str.starts_with("RT @") & (pl.col(name) == pl.col("id"))
+        if name == "parent_id" and "author" in rows.columns:  # `reply_to` may name who is answered
+            none |= pl.col(name).is_in(pl.col("author").implode()) & pl.col(name).str.contains(r"\p{L}")
+        rows = rows.with_columns(pl.when(none).then(None).otherwise(name).alias(name))
     return rows

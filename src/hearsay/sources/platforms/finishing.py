@@ -133,6 +133,9 @@ def telegram(rows: pl.DataFrame, _: Ledger) -> pl.DataFrame:
     if "forwarded" in (rows := _having(rows, "text repost_of")).columns:
         words = pl.when("forwarded").then(pl.format(FORWARDED + "{}", checksums(rows["text"])))
         rows = rows.with_columns(repost_of=pl.coalesce("repost_of", words))
+    if "in_topic" in rows.columns:  # a message that answers none names its topic in that place
+        answers = pl.col("in_topic").ne_missing("true") | pl.col("topic").is_not_null()
+        rows = _having(rows, "topic parent_id").with_columns(parent_id=pl.when(answers).then("parent_id"))
     return with_written_links(rows)
 
 

@@ -152,7 +152,7 @@ Mastodon:
   repost_of: reblog
   author: account.acct account.username
   author_followers: account.followers_count
-  private: visibility=direct visibility=private
+  visibility: visibility
   lang: language
   url: url
   links: media_attachments.remote_url media_attachments.url card.url
@@ -188,7 +188,8 @@ Reddit/more: {has: kind=more data., counted: stubs for comments that were not fe
 Telegram Desktop/account: {has: chats.list, unwrap: telegram_account}
 Telegram Desktop/chat: {has: type messages.date messages.type, unwrap: telegram_chat}
 Telegram Desktop: {has: _chat_id date, chat: _chat_id, number: id, id: "{chat}/{number}", time: date_unixtime date,
-  updated: edited_unixtime, text: _text, answers: reply_to_message_id, parent_id: "{chat}/{answers}", forwarded: _forwarded=True,
+  updated: edited_unixtime, text: _text poll.question, answers: _answers, answers_in: _answers_in,
+  parent_id: "{answers_in}/{answers} {chat}/{answers}", forwarded: _forwarded=True,
   name: from, author_id: from_id, channel: _channel, url: "https://t.me/c/{channel}/{number}",
   links: text.href, other: type=service, private: _personal=True,
   lat: location_information.latitude, lon: location_information.longitude, finish: telegram}
@@ -199,6 +200,8 @@ Telethon:
   number: id
   answers: reply_to.reply_to_msg_id
   answers_in: reply_to.reply_to_peer_id.channel_id
+  in_topic: reply_to.forum_topic
+  topic: reply_to.reply_to_top_id
   from_channel: fwd_from.from_id.channel_id
   from_number: fwd_from.channel_post
   forwarded: fwd_from

@@ -10,6 +10,8 @@ from hearsay.sources.platforms import finishing
 from hearsay.sources.platforms.shapes import FLAGS, Shape
 
 _FOR_CLEANING = {*SCHEMA, "line", "name", "badge", "badge_type"}
+# Mastodon's two, and those of its forks and of Pleroma, GoToSocial and Misskey.
+_NOT_PUBLIC = r"(?i)^(direct|private|limited|list$|circle|personal|specified|follower|mutual|friend)"
 # Each flag's kind of revision, the column that it names, and whether that is gone.
 _REVISIONS = (
     ("gone", "posts", "id", True),
@@ -25,6 +27,8 @@ def sift(rows: pl.DataFrame, shape: Shape, ledger: Ledger) -> pl.DataFrame:
     rows = shape.templated(rows)
     if shape.finish:
         rows = getattr(finishing, shape.finish)(rows, ledger)
+    if "visibility" in rows.columns:
+        rows = rows.with_columns(private=pl.col("visibility").str.contains(_NOT_PUBLIC))
     if shape.has and "time" not in shape.paths:
         rows = rows.with_columns(other=True, time=None)
     if any(rows[name].any() for name in {*FLAGS} & {*rows.columns}):

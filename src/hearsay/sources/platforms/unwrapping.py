@@ -1,6 +1,7 @@
 """Responses and exports whose posts need something from around them. Added keys begin with _."""
 
 import json
+import re
 from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any
@@ -74,8 +75,12 @@ def telegram_account(export: Object) -> Iterator[Object]:
 def telegram_chat(chat: Object) -> Iterator[Object]:
     """A message's text is a string, or a list of strings and formatted parts."""
     name, has_pages = chat.get("id", chat.get("name", "")), str(chat.get("type")).endswith(("channel", "supergroup"))
-    for message in _objects(chat, "messages"):
+    messages = _objects(chat, "messages")
+    topics = {str(message.get("id")) for message in messages if message.get("action") == "topic_created"}
+    for message in messages:
         if isinstance(text := message.get("text"), list):
             text = "".join(str(part.get("text", "") if isinstance(part, dict) else part) for part in text)
         added = {"_chat_id": name, "_text": text, "_forwarded": "forwarded_from" in message}
+        if str(answered := message.get("reply_to_message_id")) not in topics:  # all of a topic's messages name it
+            added |= {"_answers": answered, "_answers_in": re.sub(r"\D", "", str(message.get("reply_to_peer_id")))}
         yield message | added | {"_channel": name if has_pages else None}
