@@ -23,7 +23,8 @@ from hearsay.sources import Batch
 from hearsay.sources.collectors import Collection
 
 REPLAY = "replay:"
-REPLAY_STEP = timedelta(minutes=30)  # at most, before a replay waits for its stories: alerts go by the last hour
+REPLAY_STEP = timedelta(minutes=30)  # after which a replay waits for its stories, since alerts go by the last hour
+REPLAY_POSTS = 5  # in a step at least, or a thin stream would take a round for each post
 GATHERING_SECONDS = 0.5  # a round has a fixed cost, so posts are given this long to gather
 CHAMPION_SECONDS = 3
 LONGEST_PAUSE = 30
@@ -215,7 +216,7 @@ class Desk:
 def _first_step(batch: Batch) -> tuple[Batch, Batch | None]:
     """A replay's batch in two parts, if it is longer than a step. Its cursor counts the posts given."""
     times = batch.posts["time"]
-    if (count := int((times <= times[0] + REPLAY_STEP).sum())) == len(times):
+    if (count := max(REPLAY_POSTS, int((times <= times[0] + REPLAY_STEP).sum()))) >= len(times):
         return batch, None
     tally: InputTally = {**batch.tally, "rejected": 0, "problems": []}
     first = Batch(batch.posts.head(count), tally, cursor=batch.cursor - len(times) + count)
