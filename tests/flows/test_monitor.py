@@ -8,10 +8,13 @@ import pytest
 
 from hearsay import sample
 from hearsay.errors import InputError
+from hearsay.folder import shipped
+from hearsay.scoring.champion import load_predictor, read_manifest
 from hearsay.training import tracking
+from hearsay.training.release.bundles import stored_fingerprints
 
 
-def test_monitor_and_train_read_a_running_desk(folder, start, hearsay, free_port, eventually):
+def test_monitor_train_and_run_read_a_running_desk(folder, start, hearsay, free_port, eventually):
     event = sample.posts().filter(event=sample.posts()["event"].max()).head(400)
     posts = json.loads(event.select("id", "time", "text", "parent_id", "event").write_json())
     desk = start("hearsay", "desk", "--port", port := free_port(), cwd=folder.root)
@@ -31,6 +34,16 @@ def test_monitor_and_train_read_a_running_desk(folder, start, hearsay, free_port
 
     trained = hearsay(folder, "train", folder.root / "posts.jsonl", "--model", "majority", "--json").result
     assert f"veracity_f1_unverified/{event['event'][0]}" in trained["metrics"]
+
+    # With no files, the four decisions are all that there is to learn from.
+    shifted = hearsay(folder, "run", "--model", "stories", "--json")
+    bundle = folder.runs / "artifacts" / shifted.result["run"] / "artifacts" / "model"
+    new, old = read_manifest(bundle), read_manifest(shipped("models"))
+    assert (new.trained_on["started_from"], new.trained_on["protocol"]) == (old.title, "later")
+    assert set(new.trained_on["events"]) == {event["event"][0], *old.trained_on["events"]}
+    assert set(stored_fingerprints(bundle)) > set(stored_fingerprints(shipped("models") / old.folder))
+    assert load_predictor(bundle).settings.heads == ("stance", "worth", "detection", "veracity")
+    assert shifted.result["promotion"]["champion"] == old.title
     desk.terminate()
 
 

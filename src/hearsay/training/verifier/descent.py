@@ -8,7 +8,7 @@ import numpy as np
 import tensorflow as tf
 from keras import ops
 
-from hearsay.posts.table import STANCES, WORTHS
+from hearsay.posts.table import STANCES, VERACITIES, WORTHS
 from hearsay.stories.layout import Floats, Indices
 from hearsay.training.verifier.labels import Labels, targets
 from hearsay.training.verifier.network import Heads, Tensors
@@ -17,12 +17,18 @@ History = list[dict[str, float]]
 
 _BATCH = 512
 _LOGGED = 20  # points of the learning curves
-_OFFSETS = {"stance": len(STANCES), "worth": len(WORTHS)}
+OFFSETS = {"stance": len(STANCES), "worth": len(WORTHS)}  # the tasks that have them, and their logits
+EVERY_OFFSET = OFFSETS | {"rumour": 1, "untrue": 1, "veracity": len(VERACITIES)}
 _OFFSET_SCALE = 3  # lets them move faster than the weights, under a penalty of 1
 
 
 def trainer(
-    heads: Heads, penalty: Callable[[], Any], inputs: dict[str, Floats], labels: Labels, seed: int
+    heads: Heads,
+    penalty: Callable[[], Any],
+    offset_sizes: dict[str, int],
+    inputs: dict[str, Floats],
+    labels: Labels,
+    seed: int,
 ) -> Callable[[Indices], History]:
     """A function that trains the network afresh on some of the rows. Its step is traced once for all calls.
 
@@ -30,7 +36,7 @@ def trainer(
     that a head does not learn to tell the groups apart: fictional posts by their style, say. New posts have none.
     """
     settings, groups = heads.settings, labels.group.max() + 1
-    offsets = {task: keras.Variable(np.zeros((groups, size), "f")) for task, size in _OFFSETS.items()}
+    offsets = {task: keras.Variable(np.zeros((groups, size), "f")) for task, size in offset_sizes.items()}
     learnt = [*heads.trainable_weights, *offsets.values()]
     optimizer = keras.optimizers.Adam(keras.optimizers.schedules.CosineDecay(settings.learning_rate, settings.batches))
     optimizer.build(learnt)

@@ -22,7 +22,7 @@ from hearsay.scoring.story_model import Features, StoryModel, features, smoothed
 from hearsay.stories.layout import Floats, Indices, thread_numbers
 from hearsay.stories.neighbours import event_graphs
 from hearsay.training.verifier.calibration import calibrate
-from hearsay.training.verifier.descent import trainer
+from hearsay.training.verifier.descent import EVERY_OFFSET, OFFSETS, trainer
 from hearsay.training.verifier.labels import UNKNOWN, Labels, read_labels, targets
 from hearsay.training.verifier.network import Heads
 from hearsay.training.verifier.start import Start, write_weights
@@ -77,7 +77,7 @@ def learn(examples: Examples, params: Verifier, seed: int) -> Trained:
     keras.utils.set_random_seed(seed)
     widths = {name: each.width for name, each in inputs.items()}
     heads = Heads(widths, params.network)
-    train, network = trainer(heads, heads.penalty, matrices, labels, seed), partial(_outputs, heads)
+    train, network = trainer(heads, heads.penalty, OFFSETS, matrices, labels, seed), partial(_outputs, heads)
 
     split = _inner_splits(labels)
     rumour, veracity, suspect = np.zeros(len(claim)), np.zeros((len(claim), 3)), np.zeros(len(claim))
@@ -122,7 +122,9 @@ def adapt(examples: Examples, params: Verifier, seed: int, start: Start) -> Trai
     def penalty() -> Any:
         return params.adapting.anchor * heads.distance(start.weights)
 
-    history = trainer(heads, penalty, examples.matrices, examples.labels, seed)(np.arange(len(examples.claim)))
+    # How common a class is among the stories labelled so far says little of the next ones.
+    train = trainer(heads, penalty, EVERY_OFFSET, examples.matrices, examples.labels, seed)
+    history = train(np.arange(len(examples.claim)))
     settings = start.settings
     return Trained(StoryModel(partial(_outputs, heads), settings), history, partial(_export, heads, widths, settings))
 
