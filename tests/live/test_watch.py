@@ -7,6 +7,7 @@ import sys
 import threading
 import time
 from contextlib import contextmanager
+from pathlib import Path
 
 import polars as pl
 import pytest
@@ -151,3 +152,20 @@ def test_a_second_watcher_on_one_state_is_refused(tmp_path):
         status, _, told = run(tmp_path, lines(ROWS), "--state", "state.json")
     assert (status, (tmp_path / "state.json").exists()) == (2, False)
     assert "Another `hearsay watch` is using" in told
+
+
+def test_an_edit_that_is_read_without_verify_reaches_a_later_run_with_it(tmp_path, toy, monkeypatch):
+    def printed(champion, *rows):
+        (tmp_path / "piped").write_bytes(lines(rows))
+        said = []
+        with (tmp_path / "piped").open() as piped:
+            monkeypatch.setattr(sys, "stdin", piped)
+            state = StateFile(tmp_path / "state.json")
+            Watcher(load(tmp_path), ReadOptions(), said.append, print, state, champion).watch(Path("-"))
+        return str(said)
+
+    rumour = {"id": "1", "time": START, "text": "zebras have escaped from the zoo"}
+    assert "zebras" in printed(toy, rumour, *ROWS[20:60])
+    printed(None, rumour | {"text": "all are safe", "updated": START + 1200})
+    later = printed(toy, {"id": "reply", "time": START + 1300, "text": "truly?", "parent_id": "1"})
+    assert "all are safe" in later and "zebras" not in later

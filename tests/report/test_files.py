@@ -92,6 +92,12 @@ def test_a_sheet_that_cannot_be_read_is_kept_and_named(analyse, tmp_path, caplog
     assert "nothing was carried over" in caplog.text and "stories.csv" in caplog.text
 
 
+def test_letters_that_a_code_page_hides_are_spoken_of(analyse, tmp_path, caplog):
+    (tmp_path / "stories.csv").write_text("story,threads,rumour,veracity,note\nid:1,id:1,yes,,geprüft\n", "cp1252")
+    assert findings(report.write(analyse(posts_in(dam="1")), tmp_path)[2], "rumour") == [("id:1", "id:1", "yes")]
+    assert "Save it as CSV UTF-8" in caplog.text
+
+
 def test_the_first_releases_sheet_is_replaced_if_blank_and_else_carried_over(analyse, tmp_path):
     posts = hearsay.read(RELEASED / "posts.jsonl")
     for name in ("analysis.json", "stories.csv"):

@@ -8,6 +8,8 @@ from contextlib import closing
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+import polars as pl
+
 from hearsay.durations import spell
 from hearsay.errors import InputError
 from hearsay.live.state import FORMAT, History, Saved, from_rows, to_rows
@@ -15,8 +17,9 @@ from hearsay.live.state_file import StateFile
 from hearsay.live.stream import Stream
 from hearsay.params import Params
 from hearsay.posts.revisions import Revisions
+from hearsay.posts.table import KEY
 from hearsay.result import InputTally, Moment
-from hearsay.sources import Batch, ReadOptions
+from hearsay.sources import Batch, ReadOptions, without_duplicates
 from hearsay.sources.following.files import Cursor, GrowingFile
 from hearsay.sources.following.pipes import PATIENCE, Pipe
 from hearsay.sources.following.rows import CONVERT
@@ -106,15 +109,18 @@ class Watcher:
         self._tally.update(kept=-deleted, rejected=deleted)
         if self._stories:
             self._stories.add(posts, batch.revisions)
-        elif batch.revisions and self._history.posts:
-            self._revise_history(batch.revisions)
+        elif self._history.posts:
+            self._revise_history(posts.drop_nulls("updated"), batch.revisions)
         self._print(self._stream.push(posts, time.time()))
         self._unsaved = True
 
-    def _revise_history(self, revisions: Revisions) -> None:
-        """An earlier run with --verify left it, and a later one may take it up."""
-        posts = revisions.apply(from_rows(self._history.posts, self._history.columns))
-        self._history = History(posts.columns, to_rows(posts), self._history.stories)
+    def _revise_history(self, versions: pl.DataFrame, revisions: Revisions) -> None:
+        """An earlier run with --verify left it, and a later one may take it up, with its edits and deletions."""
+        if revisions or len(versions):
+            held = revisions.apply(from_rows(self._history.posts, self._history.columns))
+            edits = versions.join(held, KEY, "semi", nulls_equal=True)
+            posts = without_duplicates(pl.concat([held, edits])) if len(edits) else held
+            self._history = History(posts.columns, to_rows(posts), self._history.stories)
 
     def _end(self) -> None:
         """The open windows are printed as they stand. In the state they stay open, since more posts may follow."""

@@ -17,6 +17,7 @@ from hearsay.sources.labels import Finding, read_findings
 from hearsay.zones import zone_named
 
 PAGE, RESULT = "report.html", "analysis.json"
+_log = logging.getLogger("hearsay.report")
 _SHEET = re.compile(r"stories(?:-([0-9]+))?\.(?:csv|xlsx)")
 
 
@@ -68,9 +69,12 @@ def _findings(edited: list[Path]) -> list[Finding]:
     findings = []
     for path in sorted(edited, key=lambda path: (path.stat().st_mtime, _number(path))):
         try:
-            findings += read_findings(path, sheet.COLUMNS)
+            findings += (found := read_findings(path, sheet.COLUMNS))
         except InputError as error:
-            logging.getLogger("hearsay.report").warning(f"Note: nothing was carried over from an edited sheet. {error}")
+            _log.warning(f"Note: nothing was carried over from an edited sheet. {error}")
+            continue
+        if any("\ufffd" in cell for finding in found for cell in finding.cells.values()):
+            _log.warning(f"Note: {path} is not in UTF-8, so some letters were not carried over. Save it as CSV UTF-8.")
     return findings
 
 
