@@ -44,6 +44,13 @@ def test_search_reads_words_in_any_script_and_the_log(shift):
     assert shift.client.get("/search?q=*").status_code == 422
 
 
+def test_a_search_goes_on_in_pages_that_leave_no_post_out(shift):
+    shift.tell(**{f"n{number}": f"News{number} of the flood" for number in range(25)})
+    first = shift.client.get("/search?q=flood").text
+    second = shift.client.get(unescape(re.search('href="([^"]*)">Earlier posts', first)[1])).text
+    assert (first.count("<mark>"), second.count("<mark>"), "Earlier posts" in second) == (20, 5, False)
+
+
 def test_a_story_alerts_once_when_it_is_watched_doubted_or_spreading(shift):
     shift.form("/watch", q="sewage, burst main").raise_for_status()
     shift.tell(a="Water has sewage in it", b="Dam has burst", c="Bridge closed", d="Lunch was good")

@@ -9,7 +9,7 @@ from hearsay.desk.web.visit import LARGEST_NUMBER, Visit
 from hearsay.posts.table import spell_time
 from hearsay.report import maps
 
-MATCHES = 200  # posts on a page of results
+MATCHES, STORIES = 200, 20  # on a page of results, at most
 ENTRIES = 100
 
 
@@ -17,7 +17,8 @@ def show_search(visit: Visit) -> Response:
     """The latest posts that match, under their stories. With `id`, each story can be merged into that one."""
     typed, below = visit.text("q"), visit.number("below", LARGEST_NUMBER)
     with visit.desk.store.reading() as db:
-        found = search.matches(db, typed, 0, below, MATCHES) if typed else []
+        latest = search.matches(db, typed, 0, below, MATCHES + 1) if typed else []
+        found = _one_page(db, latest)
         noted = search.matches(db, typed, -LARGEST_NUMBER, 0, ENTRIES) if typed and below == LARGEST_NUMBER else []
         return visit.page(
             "search.html",
@@ -25,7 +26,7 @@ def show_search(visit: Visit) -> Response:
             typed=typed,
             count=len(found),
             groups=_by_story(db, found),
-            older=found[-1]["key"] if len(found) == MATCHES else None,
+            older=found[-1]["key"] if len(found) < len(latest) else None,
             entries=_with_stories(db, log.numbered(db, [-row["key"] for row in noted])),
             watched=log.standing(db, "watch"),
             into=lists.read(db, [visit.story(db)])[0] if visit.text("id") else None,
@@ -51,6 +52,16 @@ def show_statements(visit: Visit) -> Response:
             for entry in reversed(log.standing(db, "statement"))
         ]
         return visit.page("statements.html", db, statements=statements)
+
+
+def _one_page(db: Connection, found: list[Row]) -> list[Row]:
+    keys = [row["key"] for row in found]
+    story_of, stories = dict(db.run(f"SELECT post, story FROM placements WHERE post {AMONG}", keys)), set()
+    for place, key in enumerate(keys):
+        stories.add(story_of.get(key))
+        if len(stories) > STORIES:
+            return found[:place]
+    return found[:MATCHES]
 
 
 def _by_story(db: Connection, found: list[Row]) -> list[Row]:
