@@ -134,7 +134,7 @@ def _from_export(rows: pl.DataFrame, *, plain: bool) -> pl.DataFrame:
         none = pl.col(name).is_in(["0", "-1"]) & ~(pl.col("id") == "0").any()
         if name == "thread" and "text" in rows.columns:  # X gives each retweet a conversation of its own
             none |= pl.col("text").str.starts_with("RT @") & (pl.col(name) == pl.col("id"))
-        if name == "parent_id" and "author" in rows.columns:  # `reply_to` may name who is answered
-            none |= pl.col(name).is_in(pl.col("author").implode()) & pl.col(name).str.contains(r"\p{L}")
+        if name == "parent_id" and "author" in rows.columns and (worded := rows[name].str.contains(r"\D")).any():
+            none |= pl.col(name).is_in(pl.col("author").implode()) & worded  # `reply_to` may name who is answered
         rows = rows.with_columns(pl.when(none).then(None).otherwise(name).alias(name))
     return rows
