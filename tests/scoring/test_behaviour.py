@@ -147,3 +147,11 @@ def test_the_samples_hoaxes_come_before_its_chatter(shipped, params, flood):
     stories = verify_posts(flood, shipped, params)["stories"]
     assert all(rumours & set(story["threads"]) for story in stories[:3])
     assert "this false" in stories[0]["signals"][0]
+
+
+def test_the_denials_that_a_story_shows_are_those_that_it_counts(shipped, params, flood):
+    stories = verify_posts(flood, shipped, params)["stories"]
+    shown = [sum(post["stance"] == "deny" for post in story["evidence"]) for story in stories]
+    counted = [sum(int(said.split()[0]) for said in story["signals"] if "this false" in said) for story in stories]
+    assert any(shown)
+    assert all(one <= other for one, other in zip(shown, counted, strict=True))

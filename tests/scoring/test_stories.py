@@ -84,7 +84,8 @@ def test_a_story_is_found_across_blocks(monkeypatch, params, posts_of):
     [
         (["Two dead at the mill", "2 dead at the mill", "Five dead at the mill", "5 dead now"], [[2, 3]]),
         (["The driver is named as Tolliver", "The driver is named as Quennell", "Tolliver was the driver"], [[1]]),
-        (["Quennell was the driver", "Tolliver was the driver"], [[1]]),
+        (["Quennell drove", "Tolliver drove", "It was Quennell who drove, not Tolliver"], [[1]]),
+        (["Hearing that the dam has burst", "Apparently the dam has burst", "Wow. People say the dam burst"], []),
         (["1,200 homes flooded", "1200 homes flooded as of 10:30 #flood2026"], []),
         (["The mill is on fire", "Huge fire at the mill"], []),
     ],

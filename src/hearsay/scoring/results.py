@@ -11,6 +11,7 @@ from hearsay.posts.table import VERACITIES, iso
 from hearsay.posts.text import copy_key, plain
 from hearsay.result import Evidence, Story, Thread
 from hearsay.scoring.scores import Scores
+from hearsay.scoring.stances import SURE
 from hearsay.stories.layout import source_rows
 from hearsay.stories.variants import differing
 
@@ -53,9 +54,9 @@ def as_results(threaded: pl.DataFrame, scores: Scores) -> tuple[list[Story], lis
 
 
 def _stances(stances: pl.DataFrame, keys: Iterable[tuple[str | None, str]]) -> tuple[list[Any], list[float]]:
-    """Each post's stance, and the model's confidence in it where it gives one."""
+    """Each post's stance, and the model's confidence in it, which is 1 if it gives none."""
     said = {(event, post): rest for event, post, *rest in stances.rows()}
-    rows = [(*said.get(key, [None]), 0) for key in keys]
+    rows = [(*said.get(key, [None]), 1) for key in keys]
     return [row[0] for row in rows], [row[1] for row in rows]
 
 
@@ -81,7 +82,7 @@ def _story(threads: list[dict[str, Any]], posts: Columns) -> Story:
         return posts["stance"][thread["rows"][0]]
 
     def fitness(thread: dict[str, Any]) -> tuple[int, float]:
-        clarity = posts["confidence"][thread["rows"][0]] or 1
+        clarity = posts["confidence"][thread["rows"][0]]
         return HEADLINE_ORDER.get(stance(thread), 0), thread["typical"] * clarity * thread["reach"] ** 0.05
 
     top, head = threads[0], max(threads, key=fitness)
@@ -115,6 +116,7 @@ def _story(threads: list[dict[str, Any]], posts: Columns) -> Story:
 def _evidence(threads: list[dict[str, Any]], posts: Columns) -> list[Evidence]:
     """Each wording once. The most reposted come first, and then the clearest direct answers."""
     rows = [row for thread in threads for row in thread["rows"] if posts["stance"][row] in SHOWN_STANCES]
+    rows = [row for row in rows if posts["stance"][row] == "support" or posts["confidence"][row] >= SURE]
     rows.sort(key=lambda row: (-posts["reposts"][row], posts["depth"][row] != 1, -posts["confidence"][row]))
     shown: dict[str, list[int]] = {stance: [] for stance in SHOWN_STANCES}
     seen = {posts["copy"][threads[0]["rows"][0]]}  # a claim is no evidence for itself

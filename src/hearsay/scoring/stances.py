@@ -10,6 +10,7 @@ from hearsay.stories.layout import Floats, Indices, source_rows
 from hearsay.stories.terms import OPENING, STEM
 
 SUPPORT, DENY, QUERY = map(STANCES.index, ("support", "deny", "query"))
+SURE = 0.5  # the confidence from which a denial or a question is counted and shown on its story
 # "No", "not" or "never" in several languages, any auxiliary verb, and the word that they negate.
 _NEGATED = (
     r"(?: (?:no|not|never|nunca|ningun\w*|non|nessun\w*|não|nenhum\w*|pas|aucun\w*|nicht|kein\w*|niet|geen|не|нет)|n t)"

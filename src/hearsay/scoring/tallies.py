@@ -8,11 +8,10 @@ import numpy as np
 import polars as pl
 
 from hearsay.durations import HOUR
-from hearsay.scoring.stances import DENY, QUERY
+from hearsay.scoring.stances import DENY, QUERY, SURE
 from hearsay.stories.layout import Floats, Layout
 from hearsay.stories.neighbours import EventGraph
 
-_SURE = 0.5  # the confidence from which a post is counted in what is said of a story
 _NOTABLE = 0.4  # a chance that is worth mentioning
 _FEWEST_DOUBLING = 4  # new posts
 
@@ -37,7 +36,7 @@ def tally_stories(
 
     stance, is_first = stances.argmax(1), grouped["depth"].to_numpy() == 0
     doubt = counts * stances.max(1) * ((stance == DENY) + (stance == QUERY) / 2)
-    sure = counts * (stances.max(1) >= _SURE)
+    sure = counts * (stances.max(1) >= SURE)
     second = pl.col("time").dt.epoch("s")
     latest = {event.firsts["event"][0]: event.background.latest for event in graphs if event.background}
     now = pl.max_horizontal(

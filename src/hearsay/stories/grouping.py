@@ -51,7 +51,7 @@ def _link(event: EventGraph, vectors: ClaimVectors, grouping: Grouping) -> Indic
     first, second = event.graph.nonzero()
     stories = _agglomerate(claims, np.arange(len(claims.times)), first, second, lowest)
 
-    # A much told claim fills its posts' lists of neighbours, so its parts may have had no link.
+    # A much repeated claim fills its posts' lists of neighbours, so its parts may have had no link.
     if len(several := np.flatnonzero(np.bincount(stories) > 1)) > 1:
         first, second = nearest(claims.mixed(averager(stories)[several]), grouping).nonzero()
         stories = _agglomerate(claims, stories, several[first], several[second], lowest)

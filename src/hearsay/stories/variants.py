@@ -1,4 +1,4 @@
-"""Tellings of one story that differ from its headline in a number or a name."""
+"""Posts of one story that differ from its headline in a number or a name."""
 
 import re
 from collections import defaultdict
@@ -7,6 +7,7 @@ from hearsay.stories.terms import NUMERALS
 
 # Hashtags and times of day are matched only to be passed over.
 _TOKEN = re.compile(r"#\w+|\d\d?:\d\d|(\d+(?:[.,]\d+)*|[^\W\d]\w*)")
+_MID_SENTENCE = re.compile(r"(?<=[\w,] )[^\W\d]\w*")
 _NUMERALS = NUMERALS | {"one": "1", "dozen": "12", "dozens": "dozens", "hundreds": "hundreds", "thousands": "thousands"}
 
 
@@ -15,11 +16,15 @@ def differing(texts: list[str]) -> list[list[int]]:
     if len(texts) < 2:
         return []
     tokens = [set(_TOKEN.findall(text)) for text in texts]
-    # A capital marks a name only on a word that no telling writes without one.
-    common = {token for told in tokens for token in told if token.islower()}
-    numbers = [{_number(token) for token in told} - {""} for told in tokens]
-    lowered = [{token.lower() for token in told} for told in tokens]
-    names = [{t.lower() for t in told if t.istitle() and len(t) > 2 and not _number(t)} - common for told in tokens]
+    # A capital marks a name only on a word that some post has in mid-sentence, and that none writes without one.
+    capitalised = {word for text in texts for word in _MID_SENTENCE.findall(text)}
+    common = {token for own in tokens for token in own if token.islower()}
+    numbers = [{_number(token) for token in own} - {""} for own in tokens]
+    lowered = [{token.lower() for token in own} for own in tokens]
+    names = [
+        {t.lower() for t in own & capitalised if t.istitle() and len(t) > 2 and not _number(t)} - common
+        for own in tokens
+    ]
 
     groups = defaultdict(list)
     for place in range(1, len(texts)):

@@ -63,7 +63,7 @@ def targets(labels: Labels) -> Targets:
     stance, worth, rumour, veracity = (
         each != UNKNOWN for each in (labels.stance, labels.worth, labels.rumour, labels.veracity)
     )
-    # A story told in a hundred threads must not teach its wording a hundred times.
+    # A story repeated in a hundred threads must not teach its wording a hundred times.
     by_story = _evened(labels.story, veracity, 0.7)
     by_class = np.bincount(labels.veracity[veracity], by_story[veracity], len(VERACITIES)).clip(1e-9)
     return {
