@@ -12,6 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from hearsay.encoders.files import model_files
+from hearsay.encoders.heap import trim
 from hearsay.encoders.pretrained import Pretrained
 from hearsay.encoders.tokens import Tokens, load_tokenizer
 from hearsay.lookahead import map_ahead
@@ -49,6 +50,7 @@ class Transformer:
             options.intra_op_num_threads = 1
             self._tokenise = load_tokenizer(self.model, files.tokenizer)
             self._session = onnxruntime.InferenceSession(files.network, options, providers=["CPUExecutionProvider"])
+            trim()
 
     def vectors(self, texts: Sequence[str], advance: Advance | None = None) -> Rows:
         """The mean of each text's tokens, at unit length."""

@@ -1,12 +1,11 @@
 """Giving back what a large request has freed, which glibc and Polars' jemalloc would keep for each thread apart."""
 
-import ctypes
-import sys
 from typing import Any, NamedTuple
 
 import polars as pl
 
 from hearsay.encoders.encoder import Embeddings
+from hearsay.encoders.heap import trim
 from hearsay.scoring.scores import Predictor, Scores
 
 # Read as a process starts. See mallopt(3) and jemalloc(3).
@@ -16,12 +15,6 @@ ALLOCATORS = {
     "NUMPY_MADVISE_HUGEPAGE": "0",
     "_RJEM_MALLOC_CONF": "dirty_decay_ms:0,muzzy_decay_ms:0,narenas:1",
 }
-
-
-def trim() -> None:
-    """Texts leave holes in the heap that are too small for the arrays that follow them."""
-    if sys.platform == "linux":
-        ctypes.CDLL(None).malloc_trim(0)
 
 
 class Trimming(NamedTuple):
