@@ -90,7 +90,7 @@ def test_prefect_recorded_every_task_and_link_before_the_process_ended(first_run
         tasks = store.execute("select name, state_type from task_run").fetchall()
         links = dict(store.execute("select key, data from artifact"))
     assert {state for _, state in tasks} == {"COMPLETED"}
-    assert sum("held out" in name for name, _ in tasks) == len(EVENTS)
+    assert sum("stories seed 0, held out" in name for name, _ in tasks) == len(EVENTS)
     assert any(name.startswith("analyse and report") for name, _ in tasks)
     assert first_run.result["run"] in links["mlflow-run"]
     assert first_run.result["report"] in links["report"]
@@ -112,7 +112,8 @@ def test_a_second_run_trains_nothing_and_embeds_nothing(first_run, hearsay, monk
 
 def test_cut_files_in_the_cache_are_made_again(first_run, hearsay):
     runs = first_run.folder.runs
-    cut = [min(runs.glob(name)) for name in ("cache/folds/*", "cache/exports/*", "validation/*passed.json")]
+    kept = ("cache/folds/*", "cache/exports/*", "validation/*passed.json")
+    cut = [min(runs.glob(name), key=os.path.getmtime) for name in kept]  # other tests have run in this folder since
     cut += [Path(first_run.result["analysis"])]
     sizes = [path.stat().st_size for path in cut]
     for path, size in zip(cut, sizes, strict=True):

@@ -109,5 +109,5 @@ def test_a_prefect_server_that_dies_is_named_with_no_more_waiting(folder, start)
     retries, progress = process.communicate()
     assert process.returncode == 1
     assert re.match(r"hearsay: The Prefect server at \S+ does not answer", progress.splitlines()[-1])
-    assert 0 < len(re.findall("MainThread.*Another attempt", retries)) <= 2
+    assert 0 < len(re.findall("MainThread.*exception.*Another attempt", retries)) <= 2
     assert len(list(folder.cache.glob("folds/*"))) == 3

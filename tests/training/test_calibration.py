@@ -44,8 +44,8 @@ def test_chances_come_true_as_often_as_they_say():
 
 
 def test_each_verdict_holds_on_fresh_threads_and_few_false_rumours_are_cleared():
-    calibration = learnt(*world(0, 3))
-    rumour_logits, veracity_logits, labels = world(1, 3)
+    calibration = learnt(*world(0, 8))
+    rumour_logits, veracity_logits, labels = world(1, 8)
     verdicts = calibration.verdicts(
         calibration.chances(rumour_logits, veracity_logits), NOT_SUSPECT, CROWDED
     ).to_numpy()

@@ -35,6 +35,7 @@ def trainer(
     In training, each of the labels' groups has an offset for some tasks. It takes up how common each class is there, so
     that a head does not learn to tell the groups apart: fictional posts by their style, say. New posts have none.
     """
+    tf.config.experimental.enable_op_determinism()  # it holds for a whole process, and changes how sums are rounded
     settings, groups = heads.settings, labels.group.max() + 1
     offsets = {task: keras.Variable(np.zeros((groups, size), "f")) for task, size in offset_sizes.items()}
     learnt = [*heads.trainable_weights, *offsets.values()]
