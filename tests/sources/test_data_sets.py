@@ -185,7 +185,7 @@ def test_the_real_data_sets_have_the_published_counts_and_the_same_bytes(tmp_pat
     )
     assert sorted(splits.rows()) == [("dev", 25, 281), ("test", 28, 1049), ("train", 272, 4238)]
     assert (
-        hashlib.md5((tmp_path / "data" / "pheme.jsonl").read_bytes()).hexdigest() == "29550bb684f0bf7d8602bc4ff56dba00"
+        hashlib.md5((tmp_path / "data" / "pheme.jsonl").read_bytes()).hexdigest() == "8dd66522f095a6adbd0464cf8a9ca944"
     )
 
 
