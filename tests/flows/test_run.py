@@ -88,7 +88,7 @@ def test_the_registry_gives_the_champion_as_an_onnx_model(first_run, tmp_path):
 def test_prefect_recorded_every_task_and_link_before_the_process_ended(first_run):
     with sqlite3.connect(first_run.folder.runs / "prefect" / "prefect.db") as store:
         tasks = store.execute("select name, state_type from task_run").fetchall()
-        links = dict(store.execute("select key, data from artifact"))
+        links = dict(store.execute("select key, data from artifact order by created desc"))  # the first run's win
     assert {state for _, state in tasks} == {"COMPLETED"}
     assert sum("stories seed 0, held out" in name for name, _ in tasks) == len(EVENTS)
     assert any(name.startswith("analyse and report") for name, _ in tasks)
