@@ -79,6 +79,7 @@ def test_a_story_is_decided_by_keyboard_on_a_dark_phone_in_the_readers_zone(shif
     for key in "Tab", "Tab", "Tab", "Enter":
         page.keyboard.press(key)
     expect(page.locator("#log")).to_contain_text("set the status to Checking")
+    page.wait_for_load_state()  # The text arrives before the style sheets that wrap it.
     assert page.evaluate("document.documentElement.scrollWidth") == 360
     assert (shift.stories()["a"]["note"], bool(shift.stories()["a"]["owner"])) == ("Nobody answers", True)
 
