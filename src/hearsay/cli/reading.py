@@ -27,8 +27,8 @@ def convert(
     from hearsay.cli.output import print_json, say
     from hearsay.report import terminal
     from hearsay.sources import ReadOptions, read, write_posts
-    from hearsay.sources.formats.columns import listed
-    from hearsay.sources.formats.writing import check_suffix
+    from hearsay.sources.tables.columns import listed
+    from hearsay.sources.writing import check_suffix
 
     check_suffix(output)
     if output.exists() and any(file.exists() and file.samefile(output) for file in files):

@@ -8,9 +8,9 @@ from pathlib import Path
 from hearsay.errors import InputError
 from hearsay.places.names import key_of
 from hearsay.sources.formats import delimited
-from hearsay.sources.formats.tables import LINE
 from hearsay.sources.ledger import EmptyError, Ledger, ReadOptions, quoted
 from hearsay.sources.streams import as_utf8, opened, whole
+from hearsay.sources.tables.rows import LINE
 
 MOST_ROWS = 200_000
 _HEADERS = {

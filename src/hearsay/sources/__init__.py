@@ -19,12 +19,12 @@ from hearsay.result import InputTally
 from hearsay.sources import files
 from hearsay.sources.cleaning import clean
 from hearsay.sources.formats import frames
-from hearsay.sources.formats.ids import MADE
-from hearsay.sources.formats.times import read_option
-from hearsay.sources.formats.writing import write_posts
 from hearsay.sources.ledger import Ledger, ReadOptions
 from hearsay.sources.merging import in_order, merge, stack, without_duplicates
 from hearsay.sources.ordered import order
+from hearsay.sources.values.ids import MADE
+from hearsay.sources.values.times import read_option
+from hearsay.sources.writing import write_posts
 from hearsay.zones import zone_named
 
 __all__ = [

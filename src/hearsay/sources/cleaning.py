@@ -8,11 +8,11 @@ import polars as pl
 from hearsay.errors import InputError
 from hearsay.posts.table import LABELS, SCHEMA
 from hearsay.sources import limits
-from hearsay.sources.formats.cells import count, flag, read_labels
-from hearsay.sources.formats.ids import checksums, make_ids
-from hearsay.sources.formats.spellings import read_spelt
-from hearsay.sources.formats.times import read_stamps, read_times
 from hearsay.sources.ledger import Ledger, NotPostsError
+from hearsay.sources.values.cells import count, flag, read_labels
+from hearsay.sources.values.ids import checksums, make_ids
+from hearsay.sources.values.spellings import read_spelt
+from hearsay.sources.values.times import read_stamps, read_times
 
 BADGES_SOLD_FROM = datetime(2022, 11, 9, tzinfo=UTC)
 _ENOUGH_TO_JUDGE = 100_000  # faults with not one post among them

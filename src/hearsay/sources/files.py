@@ -17,11 +17,12 @@ from hearsay.errors import InputError
 from hearsay.sources import streams
 from hearsay.sources.cleaning import clean
 from hearsay.sources.datasets import conversations
-from hearsay.sources.formats import columns, delimited, frames, json_text
-from hearsay.sources.formats.tables import read_table
+from hearsay.sources.formats import delimited, frames, json_text
 from hearsay.sources.ledger import EmptyError, Ledger, NotPostsError
 from hearsay.sources.platforms import whatsapp
 from hearsay.sources.streams import HEAD_BYTES, STANDARD_INPUT, as_utf8, whole, wrong_encoding
+from hearsay.sources.tables import columns
+from hearsay.sources.tables.rows import read_table
 
 Opening = AbstractContextManager[io.BufferedReader]
 

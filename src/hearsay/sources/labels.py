@@ -13,13 +13,13 @@ from hearsay.posts.reposts import fold_reposts, originals
 from hearsay.posts.table import KEY
 from hearsay.sources.files import ZIP
 from hearsay.sources.formats import delimited
-from hearsay.sources.formats.cells import read_labels, tidy
-from hearsay.sources.formats.columns import spelling
-from hearsay.sources.formats.ids import MADE
-from hearsay.sources.formats.tables import LINE
-from hearsay.sources.formats.writing import unguard
 from hearsay.sources.ledger import Ledger, ReadOptions, quoted
 from hearsay.sources.streams import as_utf8, opened, whole
+from hearsay.sources.tables.columns import spelling
+from hearsay.sources.tables.rows import LINE
+from hearsay.sources.values.cells import read_labels, tidy
+from hearsay.sources.values.ids import MADE
+from hearsay.sources.writing import unguard
 
 LABELS = ("rumour", "veracity")
 _COLUMNS = ("story", "event", "threads", *LABELS)

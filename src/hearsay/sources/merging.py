@@ -6,8 +6,8 @@ import polars as pl
 
 from hearsay.posts.matching import matching
 from hearsay.posts.table import KEY, LABELS, REFERENCES, SCHEMA, conform
-from hearsay.sources.formats.ids import FORWARDED, checksums
 from hearsay.sources.ledger import LISTED_PROBLEMS, Ledger, ReadOptions, quoted
+from hearsay.sources.values.ids import FORWARDED, checksums
 
 # Counts of followers and the like drift between two downloads of one post, and that is no conflict.
 _CONTENT = ("time", "text", *REFERENCES, *LABELS)

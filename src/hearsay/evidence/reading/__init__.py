@@ -15,10 +15,11 @@ from hearsay.errors import InputError
 from hearsay.evidence.entries import Entry
 from hearsay.evidence.reading import reviews, statements, tables
 from hearsay.result import InputTally
-from hearsay.sources.formats import columns, delimited, json_text
-from hearsay.sources.formats.tables import LINE
+from hearsay.sources.formats import delimited, json_text
 from hearsay.sources.ledger import EmptyError, Ledger, NotPostsError, ReadOptions, quoted
 from hearsay.sources.streams import HEAD_BYTES, as_utf8, opened, whole, wrong_encoding
+from hearsay.sources.tables import columns
+from hearsay.sources.tables.rows import LINE
 
 DEFAULTS = ReadOptions()
 _MARKUP = re.compile(rb"(\xef\xbb\xbf|\xff\xfe|\xfe\xff)?[\s\0]*<")

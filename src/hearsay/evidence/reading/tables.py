@@ -10,10 +10,10 @@ import polars as pl
 
 from hearsay.evidence.entries import COLUMNS, Entry
 from hearsay.posts.table import iso
-from hearsay.sources.formats.cells import BLANKS
-from hearsay.sources.formats.columns import spelling
-from hearsay.sources.formats.times import read_times
 from hearsay.sources.ledger import Ledger, quoted
+from hearsay.sources.tables.columns import spelling
+from hearsay.sources.values.cells import BLANKS
+from hearsay.sources.values.times import read_times
 
 Row = tuple[int, Mapping[str, Any]]  # a line or a place in a list, and values under the names of COLUMNS
 

@@ -6,9 +6,9 @@ from pathlib import Path
 
 import polars as pl
 
-from hearsay.sources.formats.columns import choose, spelling
-from hearsay.sources.formats.markup import unescape
 from hearsay.sources.ledger import Ledger
+from hearsay.sources.tables.columns import choose, spelling
+from hearsay.sources.values.markup import unescape
 
 _LABELLED = {"tweetid", "tweettext", "informativeness"}
 _STREAM = {"timestamp", "tweetid", "includedyn"}

@@ -15,10 +15,10 @@ from hearsay.sources.cleaning import clean
 from hearsay.sources.datasets import streams
 from hearsay.sources.datasets.conversations import read_conversations, tar_members
 from hearsay.sources.datasets.downloads import Progress, download
-from hearsay.sources.formats.writing import write_posts
 from hearsay.sources.ledger import Ledger, ReadOptions
 from hearsay.sources.merging import in_order, merge
 from hearsay.sources.streams import opened
+from hearsay.sources.writing import write_posts
 
 PHEME = "PHEME_veracity.tar.bz2"
 RUMOUREVAL = ("semeval2017-task8-dataset.tar.bz2", "rumoureval2017-test.tar.bz2", "subtaska.json", "subtaskb.json")

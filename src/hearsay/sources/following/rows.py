@@ -7,10 +7,10 @@ from typing import NamedTuple
 
 from hearsay.errors import InputError
 from hearsay.sources import Batch, ReadOptions, read_lines
-from hearsay.sources.formats import columns
 from hearsay.sources.formats.delimited import ROWS_ABOVE_HEADER, SEPARATORS
 from hearsay.sources.limits import LINE_BYTES, MEGABYTE, TEXT_CHARACTERS
 from hearsay.sources.streams import COMPRESSIONS
+from hearsay.sources.tables import columns
 
 OPEN_CELL_SECONDS = 2
 CONVERT = "Only JSON lines and CSV can be followed: `hearsay convert FILE -o posts.jsonl` makes them from any export."

@@ -1,1 +1,1 @@
-"""Bytes and cells as rows, whichever tool wrote them."""
+"""Files and frames as cells of text or as JSON objects."""

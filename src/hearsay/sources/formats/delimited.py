@@ -9,9 +9,9 @@ from typing import NamedTuple
 
 import polars as pl
 
-from hearsay.sources.formats.tables import LINE
 from hearsay.sources.ledger import EmptyError, Ledger
 from hearsay.sources.streams import next_block, next_line
+from hearsay.sources.tables.rows import LINE
 
 HeaderScore = Callable[[Sequence[str]], int]
 

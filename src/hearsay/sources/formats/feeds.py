@@ -9,7 +9,7 @@ import feedparser
 
 from hearsay.errors import InputError
 from hearsay.posts.table import spell_time
-from hearsay.sources.formats.markup import from_html
+from hearsay.sources.values.markup import from_html
 
 
 class Item(NamedTuple):

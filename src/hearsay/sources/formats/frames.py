@@ -6,11 +6,11 @@ from typing import IO, Any
 import polars as pl
 
 from hearsay.errors import InputError
-from hearsay.sources.formats import columns
 from hearsay.sources.formats.objects import WRAPPED, Harvest
-from hearsay.sources.formats.tables import LINE, Kind, read_table
 from hearsay.sources.ledger import Ledger
 from hearsay.sources.platforms.shapes import shape_of
+from hearsay.sources.tables import columns
+from hearsay.sources.tables.rows import LINE, Kind, read_table
 
 BATCH_ROWS = 250_000
 _TEXT_IDS = ("id_str", "in_reply_to_id")  # Twitter's and Mastodon's

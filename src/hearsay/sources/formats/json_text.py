@@ -15,12 +15,12 @@ import polars as pl
 from hearsay.errors import InputError
 from hearsay.lookahead import map_ahead
 from hearsay.sources import limits
-from hearsay.sources.formats import columns
 from hearsay.sources.formats.objects import BLANK_LINES, TOO_DEEP, Harvest, read_texts
-from hearsay.sources.formats.tables import LINE, as_posts
 from hearsay.sources.ledger import Ledger
 from hearsay.sources.platforms.shapes import shape_of
 from hearsay.sources.streams import next_block, whole
+from hearsay.sources.tables import columns
+from hearsay.sources.tables.rows import LINE, as_posts
 
 _START = re.compile(rb'\s*(\{\s*["}]|\[\s*[\[{\]]|(:[^\n]*\n\s*)*(event: ?\S+\s+)?data: ?[{\d])')
 _OBJECT_LINE = re.compile(rb'^\{\s*".*\}\s*$', re.MULTILINE)

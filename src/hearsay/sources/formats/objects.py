@@ -14,16 +14,16 @@ import polars as pl
 from hearsay.posts.revisions import Revisions
 from hearsay.posts.table import REFERENCES
 from hearsay.sources import limits
-from hearsay.sources.formats import columns
-from hearsay.sources.formats.cells import tidy
-from hearsay.sources.formats.ids import mend_ids
-from hearsay.sources.formats.tables import LINE, as_posts
 from hearsay.sources.ledger import Ledger, quoted
 from hearsay.sources.platforms import unwrapping
 from hearsay.sources.platforms.paths import Found
 from hearsay.sources.platforms.shapes import ADDED, Shape, fields, shape_of, shapes
 from hearsay.sources.platforms.sifting import sift
 from hearsay.sources.streams import wrong_encoding
+from hearsay.sources.tables import columns
+from hearsay.sources.tables.rows import LINE, as_posts
+from hearsay.sources.values.cells import tidy
+from hearsay.sources.values.ids import mend_ids
 
 # Where APIs and tools put their lists of posts.
 _WRAPPED = """data posts statuses tweets tweet feed thread ancestors descendants comments items results records rows

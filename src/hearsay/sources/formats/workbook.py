@@ -11,9 +11,9 @@ import polars as pl
 from hearsay.errors import InputError
 from hearsay.sources import limits
 from hearsay.sources.formats.delimited import ROWS_ABOVE_HEADER, HeaderScore, distinct, without_blank_rows
-from hearsay.sources.formats.tables import LINE
 from hearsay.sources.ledger import EmptyError, Ledger
 from hearsay.sources.streams import check_expansion, check_whole_size
+from hearsay.sources.tables.rows import LINE
 
 
 def read_cells(content: bytes, score: HeaderScore, ledger: Ledger) -> Iterator[pl.DataFrame]:

@@ -4,10 +4,10 @@ import re
 
 import polars as pl
 
-from hearsay.sources.formats.ids import FORWARDED, checksums
-from hearsay.sources.formats.markup import all_from_html, unescape
-from hearsay.sources.formats.times import read_stamps
 from hearsay.sources.ledger import Ledger
+from hearsay.sources.values.ids import FORWARDED, checksums
+from hearsay.sources.values.markup import all_from_html, unescape
+from hearsay.sources.values.times import read_stamps
 
 _ADDRESS = r"https?://[^\s<>\"]*[^\s<>\".,;:!?)\]]"
 _BARE_ADDRESS = re.compile(r"(?<![\w/.@-])(?:[\w-]+\.)+[\w-]+(?:[/?]\S*)?")

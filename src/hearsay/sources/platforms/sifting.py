@@ -4,10 +4,10 @@ import polars as pl
 
 from hearsay.posts.revisions import FOREVER
 from hearsay.posts.table import SCHEMA
-from hearsay.sources.formats.times import read_stamps
 from hearsay.sources.ledger import Ledger
 from hearsay.sources.platforms import finishing
 from hearsay.sources.platforms.shapes import FLAGS, Shape
+from hearsay.sources.values.times import read_stamps
 
 _FOR_CLEANING = {*SCHEMA, "line", "name", "badge", "badge_type"}
 # Mastodon's two, and those of its forks and of Pleroma, GoToSocial and Misskey.

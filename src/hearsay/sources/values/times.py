@@ -9,8 +9,8 @@ import polars as pl
 
 from hearsay.errors import InputError
 from hearsay.posts.table import SCHEMA
-from hearsay.sources.formats.spellings import read_spelt
 from hearsay.sources.ledger import Ledger, ReadOptions, quoted
+from hearsay.sources.values.spellings import read_spelt
 from hearsay.zones import zone_named
 
 _TWITTER = "%b %d %H:%M:%S +0000 %Y"  # after the weekday

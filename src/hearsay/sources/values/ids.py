@@ -7,8 +7,8 @@ from decimal import Decimal
 import polars as pl
 
 from hearsay.posts.table import REFERENCES
-from hearsay.sources.formats.cells import blank_to_null
 from hearsay.sources.ledger import Ledger
+from hearsay.sources.values.cells import blank_to_null
 
 MADE = "auto-"  # begins every id that was made from a post's content
 FORWARDED = "forwarded-"  # begins the id of an original that is known only by its words

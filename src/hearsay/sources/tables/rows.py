@@ -7,14 +7,14 @@ import polars as pl
 
 from hearsay.posts.table import REFERENCES
 from hearsay.sources.datasets import crisislex
-from hearsay.sources.formats import columns, doubts
-from hearsay.sources.formats.cells import blank_to_null, tidy
-from hearsay.sources.formats.ids import mend_ids
-from hearsay.sources.formats.markup import all_from_html, unescape
-from hearsay.sources.formats.writing import unguard
 from hearsay.sources.ledger import Ledger
 from hearsay.sources.platforms.paths import Found
 from hearsay.sources.platforms.sifting import sift
+from hearsay.sources.tables import columns, doubts
+from hearsay.sources.values.cells import blank_to_null, tidy
+from hearsay.sources.values.ids import mend_ids
+from hearsay.sources.values.markup import all_from_html, unescape
+from hearsay.sources.writing import unguard
 
 Kind = Literal["CSV", "Excel", "Parquet", "JSON", "data frame"]
 

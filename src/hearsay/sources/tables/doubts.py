@@ -5,8 +5,8 @@ from collections.abc import Sequence
 
 import polars as pl
 
-from hearsay.sources.formats.columns import Chosen, kinds_in, listed, spelling
 from hearsay.sources.ledger import Ledger, NotPostsError, quoted
+from hearsay.sources.tables.columns import Chosen, kinds_in, listed, spelling
 from hearsay.zones import offset_of
 
 SAMPLED_ROWS = 2000
