@@ -74,11 +74,11 @@ encoder:
   threads: null
   # Vectors kept in memory for texts that come again, at 1.8 kB each.
   remembered: 10000
-  # Of a large event's distinct lone posts, `analyse` and `verify` read this many in full, or this share if that is
-  # more. The others get static vectors, which are quick and rougher. With a share of 1, every post is read in full.
+  # In an event with over twice this many distinct posts, `analyse` and `verify` read this many in full, or this
+  # share if that is more. The others get static vectors, which are quick and rougher. A share of 1 reads every post.
   in_full:
-    posts: 10000
-    share: 0.3
+    posts: 5000
+    share: 0.05
 
 evidence:  # fact-checks and statements; see docs/evidence.md
   trusted: []  # accounts whose posts count as statements, by handle or id, as with --trust

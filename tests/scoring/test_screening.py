@@ -43,16 +43,17 @@ def test_what_matters_is_read_in_full_within_the_budget():
         "en",
         *({"text": text} for text in (SUSPECT, REPEATED, DOUBTING, "Is the ferry running")),
         *[{"text": REPEATED, "repost_of": "101"}] * 30,
-        {"text": "Not since noon", "parent_id": "103"},
+        {"text": "Those reports are false", "parent_id": "103"},
+        *({"text": f"Every {n} minutes", "parent_id": "103"} for n in (10, 20)),
         {"text": "Hail in the north", "event": "another"},
     )
     encoder, told = Encoder(SETTINGS), []
     token = PROGRESS.set(lambda *counts: told.append(counts))
     vectors = encode_screened(threaded, encoder, model("worth")).embeddings
     PROGRESS.reset(token)
-    assert encoder.embedded == 40 + 3
+    assert encoder.embedded == 40 + 2
     assert told == sorted(told)
-    assert told[-1] == (43, 43)
+    assert told[-1] == (42, 42)
     matters = ~threaded["text"].str.contains(r"\d").to_numpy()
     assert matters.sum() == 6
     assert np.array_equal(vectors[matters], encoder.encode(threaded.filter(matters)).embeddings)

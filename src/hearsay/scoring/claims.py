@@ -20,11 +20,11 @@ class Claims(NamedTuple):
     event_size: NDArray[np.int64]  # in threads
     centred: Floats  # its sentence vector, less its event's topic
     on_topic: Floats  # its likeness to that topic, where the mean post has 1
-    similarity: sparse.csr_array  # each is linked to itself, and one that cannot be read to no other
+    weights: sparse.csr_array  # the root of their similarity. Each is linked to itself, and an unread one to no other
 
     def total(self, values: np.ndarray) -> Floats:
         """For each claim, the weighted sum over itself and the claims that are like it."""
-        return self.similarity.sqrt() @ values
+        return self.weights @ values
 
     def mean(self, values: np.ndarray) -> Floats:
         return self.total(values) / self.total(np.ones((len(self.rows), 1), np.float32))
@@ -48,5 +48,5 @@ def find_claims(marked: pl.DataFrame, embeddings: Embeddings, graphs: Iterable[E
     first, second, similarity = map(np.concatenate, zip(*links, strict=True))
     distinct, of_thread = np.unique(original, return_inverse=True)
     kept = original[first] == first
-    graph = sparse.csr_array((similarity[kept], (of_thread[first[kept]], of_thread[second[kept]])))
+    graph = sparse.csr_array((np.sqrt(similarity[kept]), (of_thread[first[kept]], of_thread[second[kept]])))
     return Claims(rows[distinct], of_thread, sizes[distinct], centred[distinct], on_topic[distinct], graph)

@@ -8,7 +8,7 @@ from scipy import sparse
 
 from hearsay.params.verifier import Priority
 from hearsay.scoring.claims import Claims
-from hearsay.scoring.tallies import Tally, as_lists, reasons
+from hearsay.scoring.tallies import Tally, reasons
 from hearsay.stories.layout import Floats, Indices, Layout, cosines
 
 RELATED, LEAST_RELATED = 3, 0.4  # how many stories each points to, and from what cosine
@@ -59,7 +59,7 @@ def _likeness(claims: Claims, story: Indices, shares: np.ndarray) -> tuple[spars
     lengths = np.linalg.norm(claims.centred, axis=1).clip(1e-9)
     centres = (members @ sparse.diags_array(1 / lengths)) @ claims.centred
     centres /= np.linalg.norm(centres, axis=1, keepdims=True).clip(1e-9)
-    pairs = (members @ claims.similarity @ members.T).tocoo()
+    pairs = (members @ claims.weights @ members.T).tocoo()
     pairs.data = cosines(centres, pairs.row, centres, pairs.col) * (pairs.row != pairs.col)
     pairs.eliminate_zeros()
     return pairs, cosines(claims.centred, claims.of_thread, centres, story) / lengths[claims.of_thread]
@@ -72,9 +72,9 @@ def _highest(groups: Indices, values: np.ndarray, count: int) -> np.ndarray:
 
 
 def _related(likeness: sparse.coo_array, names: pl.Series) -> pl.Series:
-    related: list[list[str]] = [[] for _ in names]
-    order = np.argsort(-likeness.data, kind="stable")[: np.count_nonzero(likeness.data >= LEAST_RELATED)]
-    for story, other in zip(likeness.row[order].tolist(), names.gather(likeness.col[order]), strict=True):
-        if len(related[story]) < RELATED:
-            related[story].append(other)
-    return as_lists(related)
+    pairs = pl.DataFrame({"story": likeness.row, "other": names.gather(likeness.col), "cosine": likeness.data})
+    nearest = pairs.filter(pl.col("cosine") >= LEAST_RELATED).sort("cosine", descending=True, maintain_order=True)
+    stories, others = nearest.group_by("story").agg(pl.col("other").head(RELATED))
+    places = np.full(len(names), len(stories))
+    places[stories] = np.arange(len(stories))
+    return others.append(pl.Series([[]], dtype=others.dtype)).gather(places)

@@ -1,4 +1,4 @@
-"""In a large event, the encoder reads in full the posts that matter, and the other lone posts get static vectors.
+"""In a large event, the encoder reads in full the posts that matter, and the others get static vectors.
 
 It first reads the most repeated posts, those with words of doubt, and some at random. Static vectors fitted to those
 let the network screen the rest. The encoder then reads the most suspect and doubting, and the fit is made again.
@@ -20,45 +20,47 @@ from hearsay.scoring.scores import Predictor
 from hearsay.scoring.story_model import StoryModel
 
 _POOL = ["event", "multilingual"]
-_FIRST_ROUND = 0.25  # of the posts that are read in full
+_SAVING = 2  # rougher vectors are worth it only for an event that has this multiple of its budget
+_FIRST_ROUND = 0.4  # of the posts that are read in full
+_CONVERSATION = 4  # posts in a thread
 _SURE_REACH = 20  # a post with this many reposts and copies is ahead of all that are drawn at random
 
 Read = Callable[[pl.DataFrame], Embeddings]
 
 
 def encode_screened(threaded: pl.DataFrame, encoder: Encoder, predictor: Predictor) -> Encoded:
-    """As `encoder.encode`. Conversations are always read in full, and so is all that a model cannot screen."""
+    """As `encoder.encode`. A post that starts a conversation is read in full, as is all that a model cannot screen."""
     if not (isinstance(predictor, StoryModel) and "worth" in predictor.settings.heads):
         return encoder.encode(threaded)
     in_full = encoder.params.in_full
-    if len(threaded) <= in_full.posts or in_full.share == 1:
+    if len(threaded) <= _SAVING * in_full.posts or in_full.share == 1:
         return encoder.encode(threaded)
     marked, row = encoder.mark(threaded), pl.col("row")
-    lone = (
+    screened = (
         marked.with_row_index("row")
-        .filter(pl.len().over("event", "thread") == 1)
+        .filter((pl.col("depth") > 0) | (pl.len().over("event", "thread") < _CONVERSATION))
         .pipe(lambda posts: posts.with_columns(prepared=pl.Series(prepare(posts["text"]), dtype=pl.String)))
         .with_columns(
             original=row.first().over(*_POOL, "prepared"), reach=(1 + pl.col("reposts")).sum().over(*_POOL, "prepared")
         )
-        .filter((row == pl.col("original")).sum().over(_POOL) > in_full.posts)
+        .filter((row == pl.col("original")).sum().over(_POOL) > _SAVING * in_full.posts)
     )
-    pools = lone.filter(row == pl.col("original")).partition_by(_POOL)
+    pools = screened.filter(row == pl.col("original")).partition_by(_POOL)
     budgets = [max(in_full.posts, round(in_full.share * len(pool))) for pool in pools]
-    others = np.setdiff1d(np.arange(len(marked)), lone["row"].to_numpy(), assume_unique=True)
+    others = np.setdiff1d(np.arange(len(marked)), screened["row"].to_numpy(), assume_unique=True)
 
     read = _reader(encoder, total=len(others) + sum(budgets))
     embeddings = np.empty((len(marked), WIDTH), np.float32)
     embeddings[others] = read(marked[others])
     for pool, budget in zip(pools, budgets, strict=True):
         embeddings[pool["row"].to_numpy()] = _screen(pool, budget, read, encoder.params.folder, predictor)
-    copies = lone.filter(row != pl.col("original"))
+    copies = screened.filter(row != pl.col("original"))
     embeddings[copies["row"].to_numpy()] = embeddings[copies["original"].to_numpy()]
     return Encoded(marked, embeddings)
 
 
 def _screen(pool: pl.DataFrame, budget: int, read: Read, folder: str | None, model: StoryModel) -> Embeddings:
-    """The vectors of one event's distinct lone posts in one encoder's languages."""
+    """The vectors of one event's distinct posts in one encoder's languages."""
     from hearsay.encoders.estimates import Estimator
 
     estimator = Estimator(MULTILINGUAL if pool["multilingual"][0] else ENGLISH, folder, pool["prepared"].to_list())
@@ -67,10 +69,12 @@ def _screen(pool: pl.DataFrame, budget: int, read: Read, folder: str | None, mod
     first = _highest(claim + np.random.default_rng(0).random(len(pool)), int(np.ceil(_FIRST_ROUND * budget)))
     vectors = read(pool[first])
 
-    estimated = signals.of_posts(pool, estimator.estimate(first, vectors))
+    estimated = signals.of_posts(pool.with_columns(depth=0), estimator.estimate(first, vectors))
     outputs = run(model.network, model.settings.inputs, estimated, np.arange(len(pool)))
     deny, query = (outputs["stance"][:, STANCES.index(stance)] for stance in ("deny", "query"))
-    concern = outputs["worth"][:, 2] + deny + query / 2 + (pool["reach"] >= _SURE_REACH).to_numpy()
+    suspect = outputs["worth"][:, 2] * (pool["depth"] == 0).to_numpy()
+    reach = pool["reach"].to_numpy()
+    concern = (suspect + deny + query / 2) * np.log2(1 + reach) + (reach >= _SURE_REACH)
     concern[first] = -1
     second = _highest(concern, budget - len(first))
     del estimated

@@ -71,10 +71,10 @@ def reasons(tally: Tally, suspect: np.ndarray, untrue: np.ndarray) -> pl.Series:
     ):
         for story in np.flatnonzero(holds):
             said[story].append(words)
-    return as_lists(said)
+    return _as_lists(said)
 
 
-def as_lists(lists: list[list[str]]) -> pl.Series:
+def _as_lists(lists: list[list[str]]) -> pl.Series:
     """Given lists, Polars would make a series of each, at 6 kB apiece."""
     return pl.Series([msgspec.json.encode(items).decode() for items in lists]).str.json_decode(pl.List(pl.String))
 

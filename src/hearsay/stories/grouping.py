@@ -63,26 +63,30 @@ def _link(event: EventGraph, vectors: ClaimVectors, grouping: Grouping) -> Indic
     first, second = (each[doubts[first] & ~doubts[second]] for each in (first, second))
     if not len(first):
         return stories
-    similarity = claims.mixed(averager(stories))._replace(fade=0).between(first, second)
+    similarity = _between(claims._replace(fade=0), stories, first, second)
     return _join(len(doubts), first, second, similarity, grouping.doubting * lowest)[stories]
 
 
 def _agglomerate(claims: ClaimVectors, stories: Indices, first: Indices, second: Indices, lowest: float) -> Indices:
     """Join stories along these links. In each round each joins its most similar, above a threshold that falls."""
-    groups = claims.mixed(averager(stories))
     for threshold in [*np.geomspace(_HIGHEST, lowest, _ROUNDS), lowest, lowest]:
         first, second = _distinct_pairs(first, second)
         if not len(first):
             break
-        similarity = groups.between(first, second)
+        similarity = _between(claims, stories, first, second)
         kept = similarity >= lowest
         first, second, similarity = first[kept], second[kept], similarity[kept]
         if (similarity >= threshold).any():
             ends = np.r_[first, second], np.r_[second, first]
-            joined = _join(len(groups.times), *ends, np.tile(similarity, 2), threshold)
+            joined = _join(stories.max() + 1, *ends, np.tile(similarity, 2), threshold)
             stories, first, second = joined[stories], joined[first], joined[second]
-            groups = claims.mixed(averager(stories))
     return stories
+
+
+def _between(claims: ClaimVectors, stories: Indices, first: Indices, second: Indices) -> Floats:
+    """The similarity of each pair of stories. Most stories are in no pair, and their means are not made."""
+    linked, places = np.unique(np.r_[first, second], return_inverse=True)
+    return claims.mixed(averager(stories)[linked]).between(*np.split(places, 2))
 
 
 def _join(size: int, first: Indices, second: Indices, similarity: Floats, threshold: float) -> Indices:
@@ -107,5 +111,5 @@ def _among_neighbours(claims: ClaimVectors, graph: sparse.csr_array) -> ClaimVec
 
 def _distinct_pairs(first: Indices, second: Indices) -> tuple[Indices, Indices]:
     low, high = np.minimum(first, second).astype(np.int64), np.maximum(first, second)
-    pairs = np.unique((low << 32 | high)[low != high])
+    pairs = pl.Series((low << 32 | high)[low != high]).unique().sort().to_numpy()  # several times NumPy's speed
     return pairs >> 32, pairs & 0xFFFFFFFF
