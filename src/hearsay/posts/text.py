@@ -5,15 +5,16 @@ from itertools import pairwise
 import polars as pl
 
 # Scripts written without spaces between words. U+30FC is the long vowel mark of Japanese.
-_UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\u30fc\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
-_UNSPACED_LETTER = rf"[[{_UNSPACED}]&&[\p{{L}}\p{{N}}]]\p{{M}}*"
+UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\u30fc\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
+_UNSPACED_LETTER = rf"[[{UNSPACED}]&&[\p{{L}}\p{{N}}]]\p{{M}}*"
 # Unicode counts the selectors and the keycap that follow an emoji as marks, like accents.
-_SEPARATOR = r"[[^ \p{L}\p{M}\p{N}]\ufe00-\ufe0f\u20e3]+"
+EMOJI_MARKS = "".join(map(chr, [*range(0xFE00, 0xFE10), 0x20E3]))
+_SEPARATOR = rf"[[^ \p{{L}}\p{{M}}\p{{N}}]{EMOJI_MARKS}]+"
 
 # A link ends at a space or where unspaced text resumes.
 LINK = (
     r"(?:[hH]ttps?://|(?-u:\b)(?:www\.|pic\.twitter\.com/))"
-    rf"[^\s{_UNSPACED}\u3000-\u303f\uff00-\uffef]*"
+    rf"[^\s{UNSPACED}\u3000-\u303f\uff00-\uffef]*"
 )
 # Also @name.bsky.social and @name@server.example, but not the middle of an e-mail address.
 _MENTION = r"(?-u:\B)@[A-Za-z0-9_]+(?:@[A-Za-z0-9-]+(?:\.[A-Za-z0-9-]+)+|(?:\.[a-z0-9-]+)+)?:?"

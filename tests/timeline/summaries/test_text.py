@@ -91,7 +91,7 @@ LONG = ["น้", "पुल", "evacuation", "evacuations", "достоприм�
 )
 def test_hashed_bags_match_the_words(texts):
     expected = [set(found) - stop_words() for found in apply(words, *texts)]
-    bags = bags_of_words(pl.Series(texts))
+    bags = bags_of_words(texts)
     assert bags.shared_with(np.arange(len(texts))).tolist() == [[len(a & b) for a in expected] for b in expected]
 
 

@@ -19,7 +19,7 @@ PARAMS = load()
 
 def scores(texts, params=PARAMS):
     once = np.ones(len(texts), np.intp)
-    return post_scores(bags_of_words(pl.Series(texts)), once, 0 * once, params.summaries.textrank)
+    return post_scores(bags_of_words(texts), once, 0 * once, params.summaries.textrank)
 
 
 def test_scores_of_a_path_worked_out_by_hand():

@@ -1,17 +1,16 @@
 """Which posts hold which words, stop words aside: the sparse matrix that both rankers start from."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property
 from pathlib import Path
 
 import numpy as np
-import polars as pl
 from numpy.typing import NDArray
 
-from hearsay.posts.text import in_slices
-from hearsay.timeline.hashed_words import Hashes, Indices, hashed_words
+from hearsay.timeline.hashed_words import Hashes, Indices, changes, every_other, hashed_words, hashes_of
 
-_BYTES_AT_ONCE = 250_000  # keeps the buffers in the processor's cache
+_CHARACTERS_AT_ONCE = 250_000  # keeps the buffers in the processor's cache
 
 
 @dataclass(frozen=True)
@@ -70,36 +69,28 @@ def stop_words() -> frozenset[str]:
     return frozenset(Path(__file__).with_name("stop_words.txt").read_text(encoding="utf-8").split())
 
 
-def bags_of_words(texts: pl.Series) -> Bags:
+def bags_of_words(texts: Sequence[str]) -> Bags:
     # One sort groups the words and finds the repeats: the post takes the place of the hash's low bits.
     bits = len(texts).bit_length()
     low_bits = np.uint64((1 << bits) - 1)
-    parts = []
-    for start, some in in_slices(texts, _BYTES_AT_ONCE):
-        hashes, posts = hashed_words(some)
-        parts.append(hashes & ~low_bits | (posts + start).astype(np.uint64))
+    step, parts = _CHARACTERS_AT_ONCE * len(texts) // (sum(map(len, texts)) + 1) + 1, []
+    for start in range(0, len(texts), step):
+        hashes, posts = hashed_words(texts[start : start + step])
+        parts.append(hashes & ~low_bits | (posts + start).view(np.uint64))
     pairs = np.concatenate(parts)
     pairs.sort()
-    stops = _stop_hashes() & ~low_bits
-    bounds = np.searchsorted(pairs, np.column_stack([stops, stops | low_bits]).ravel())
-    between_stops = np.repeat(np.arange(len(bounds) + 1) % 2 == 0, np.diff(bounds, prepend=0, append=len(pairs)))
-    pairs = pairs[_changes(pairs)[:-1] & between_stops]
-    posts = (pairs & low_bits).astype(np.intp)
+    bounds = np.concatenate([[0], pairs.searchsorted(_stop_ranges(low_bits)), [len(pairs)]])
+    pairs = pairs.compress(changes(pairs)[:-1] & every_other(bounds))
+    posts = (pairs & low_bits).view(np.intp)
     return Bags(posts, run_starts(pairs & ~low_bits), np.bincount(posts, minlength=len(texts)))
 
 
 def run_starts(values: Hashes | Indices) -> Indices:
     """Where each run of equal values starts, and last, where the values end."""
-    return _changes(values).nonzero()[0]
+    return changes(values).nonzero()[0]
 
 
 @cache
-def _stop_hashes() -> Hashes:
-    return np.sort(hashed_words(pl.Series([" ".join(stop_words())]))[0])
-
-
-def _changes(values: Hashes | Indices) -> NDArray[np.bool_]:
-    """True where a value differs from the one before, and once more past the end."""
-    changes = np.ones(len(values) + 1, np.bool_)
-    changes[1:-1] = values[1:] != values[:-1]
-    return changes
+def _stop_ranges(low_bits: np.uint64) -> Hashes:
+    stops = np.sort(hashes_of(stop_words())) & ~low_bits
+    return np.column_stack([stops, stops | low_bits]).ravel()

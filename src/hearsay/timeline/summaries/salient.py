@@ -56,7 +56,7 @@ def _rank(
     if not len(distinct.rows):
         return [[] for _ in np.unique(windows)]
     texts = pl.concat([posts["text"].gather(distinct.rows), pl.Series(list(chain(*shown.values())), dtype=pl.String)])
-    described, bags = surface_features(texts), bags_of_words(texts)
+    described, bags = surface_features(texts), bags_of_words(texts.to_list())
     denies, bodies = described["denial"].to_numpy() > 0, described["body"].to_numpy()
     log_odds = model.log_odds(described, "informative", "rumour")
 

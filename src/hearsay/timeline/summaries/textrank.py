@@ -29,17 +29,17 @@ def rank(
     order = keys.argsort()
     starts = run_starts(keys[order])
     distinct, repeats = order[starts[:-1]], starts[1:] - starts[:-1]
-    scores = np.empty(len(posts))
+    bags, scores = bags_of_words(texts[distinct].to_list()), np.empty(len(posts))
     # Rounding makes equal sums equal in whatever order they were added.
-    scored = post_scores(bags_of_words(texts.gather(distinct)), repeats, windows[distinct], params.textrank).round(12)
-    scores[order] = scored.repeat(repeats)
+    scores[order] = post_scores(bags, repeats, windows[distinct], params.textrank).round(12).repeat(repeats)
 
     ids, summaries = posts["id"], []
     for start, stop in pairwise(run_starts(windows).tolist()):
-        leaders = start + np.flatnonzero(scores[start:stop] >= np.sort(scores[start:stop])[-top:][0])
+        own = scores[start:stop]
+        leaders = start + (own >= np.sort(own)[-top:][0]).nonzero()[0]
         lines: Iterator[SummaryLine] = (
             {"id": ids[row], "text": text, "copies": 1}
-            for row in leaders[np.argsort(-scores[leaders], kind="stable")].tolist()
+            for row in leaders[(-scores[leaders]).argsort(kind="stable")].tolist()
             if (text := texts[row]).strip()
         )
         summaries.append(list(islice(lines, top)))
@@ -52,29 +52,28 @@ def post_scores(bags: Bags, repeats: Indices, windows: Indices, params: TextRank
     The graph is never built. Its matrix is B'SB less the diagonal, where B says which post holds
     which word and S is each post's edge weight, so a step costs p for a post and not p squared.
     """
-    from scipy.sparse import csr_array  # slow to import, and the default ranker does without it
-
     if not len(bags.posts):
         return np.zeros(len(repeats))
     bags = bags.apart(windows)
-    bounds = run_starts(windows[bags.posts[bags.starts[:-1]]])
+    posts, words = bags.posts, bags.words
+    bounds = run_starts(windows[posts[bags.starts[:-1]]])
     firsts, sizes = bounds[:-1], bounds[1:] - bounds[:-1]  # of each graph's words
-    by_word = csr_array((np.ones(len(bags.posts)), bags.posts, bags.starts), shape=(bounds[-1], len(repeats)))
-    by_post = by_word.T
-    edge = params.damping * np.where(bags.sizes > 1, repeats / np.maximum(bags.sizes - 1, 1), 0.0)
-    diagonal = by_word @ edge
-    degree = by_word @ np.where(bags.sizes > 1, repeats, 0.0)
-    isolated = np.add.reduceat(degree == 0, firsts, dtype=np.intp)
+    linked = np.where(bags.sizes > 1, repeats, 0.0)
+    edge = params.damping * linked / np.maximum(bags.sizes - 1, 1)
+    diagonal, degree = np.bincount(words, edge[posts]), np.bincount(words, linked[posts])
+    isolated = params.damping * np.add.reduceat(degree == 0, firsts, dtype=np.intp) / sizes
     degree[degree == 0] = np.inf
 
     base = 1 / sizes  # what every word of a graph is given, and all that an isolated one has
+    jump, enough = (1 - params.damping) * base, sizes * params.tolerance
     scores, moving = base.repeat(sizes), np.ones(len(sizes), np.bool_)
-    settled = scores.copy()
     for _ in range(_MOST_STEPS):
-        share, base = scores / degree, (params.damping * isolated * base + (1 - params.damping)) / sizes
-        scores, before = by_word @ (edge * (by_post @ share)) - diagonal * share + base.repeat(sizes), scores
-        np.copyto(settled, scores, where=moving.repeat(sizes))
-        moving &= np.add.reduceat(np.abs(scores - before), firsts) >= sizes * params.tolerance
+        before, share, base = scores, scores / degree, isolated * base + jump
+        scores = base.repeat(sizes) - diagonal * share
+        np.add.at(scores, words, (edge * np.bincount(posts, share.take(words), len(edge))).take(posts))
+        if len(sizes) > 1:
+            scores = np.where(moving.repeat(sizes), scores, before)
+        moving = np.add.reduceat(abs(scores - before), firsts) >= enough
         if not moving.any():
             break
-    return by_post @ settled
+    return np.bincount(posts, scores.take(words), len(edge))
