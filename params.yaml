@@ -137,7 +137,8 @@ verifier:  # docs/verifier.md says how these were chosen
     batches: 100
   stance:  # what a first post's odds of being a denial or a question are multiplied by,
     doubt: 0.6
-    contradiction: 5  # and those of a denial again, if it negates what its story's other posts assert
+    contradiction: 5  # and those of a denial again, if it negates a word
+    claimed: 0.6  # that this share of its story's first posts hold
   priority:
     untrue: 0.35  # in suspicion, the weight of reading like a false news rumour, against reading like hearsay or a scam
     doubts: 3  # a story counts as half doubted with this many denials,
@@ -149,6 +150,8 @@ verifier:  # docs/verifier.md says how these were chosen
     on_topic: [0.3, 0.8]  # and the likeness at which that is full and ends, where the mean post has 1
     repeat: 0.7  # the most that is taken from a story for being like a higher one,
     repeating: [0.5, 0.75]  # and the cosines at which that starts and is full
+    related: 0.4  # the cosine from which two stories point to each other
+    notable: 0.4  # the chance from which a story is said to read like hearsay, or like unconfirmed news
   verdicts:  # a verdict is given only where, on training events that were held out, it was
     precision: 0.9  # right this often, less two standard errors,
     event_precision: 0.8  # and this often in each event that has 30 threads with it,

@@ -47,6 +47,7 @@ class Adapting(Section):
 class Stance(Section):
     doubt: Positive
     contradiction: Positive
+    claimed: Share
 
 
 class Priority(Section):
@@ -60,6 +61,8 @@ class Priority(Section):
     on_topic: tuple[Share, Share]
     repeat: Share
     repeating: tuple[Share, Share]
+    related: Share
+    notable: Share
 
 
 class Verdicts(Section):

@@ -25,13 +25,17 @@ def lexicon() -> dict[str, str]:
     }
 
 
-def bare(body: pl.Expr) -> pl.Expr:
-    """A text that is in lower case and starts and ends with a space, with spaces for its punctuation."""
-    return body.str.replace_all(r"[[\p{P}\s]--[ ]]+", " ")
+def opening(text: pl.Expr) -> pl.Expr:
+    return plain(text).str.head(OPENING)
+
+
+def bare(text: pl.Expr) -> pl.Expr:
+    """In lower case, with a space at each end and spaces for its punctuation."""
+    return (" " + text.str.to_lowercase() + " ").str.replace_all(r"[[\p{P}\s]--[ ]]+", " ")
 
 
 def bare_opening(text: pl.Expr) -> pl.Expr:
-    return bare(" " + plain(text).str.head(OPENING).str.to_lowercase() + " ")
+    return bare(opening(text))
 
 
 def has_cue(bare_text: pl.Expr, *groups: str) -> pl.Expr:

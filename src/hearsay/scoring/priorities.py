@@ -9,9 +9,9 @@ from scipy import sparse
 from hearsay.params.verifier import Priority
 from hearsay.scoring.claims import Claims
 from hearsay.scoring.tallies import Tally, reasons
-from hearsay.stories.layout import Floats, Indices, Layout, cosines
+from hearsay.stories.layout import Floats, Indices, Layout, cosines, highest
 
-RELATED, LEAST_RELATED = 3, 0.4  # how many stories each points to, and from what cosine
+RELATED = 3  # the most stories that each points to
 
 
 class Merits(NamedTuple):
@@ -40,14 +40,14 @@ def rank(
     priority *= 1 - params.off_topic * np.interp(on_topic, params.on_topic, (1, 0))
 
     likeness, typical = _likeness(claims, story, shares)
-    repeats = _highest(likeness.row, likeness.data * (priority[likeness.col] > priority[likeness.row]), len(priority))
+    repeats = highest(likeness.row, likeness.data * (priority[likeness.col] > priority[likeness.row]), len(priority))
     priority *= 1 - params.repeat * np.interp(repeats, params.repeating, (0, 1))
 
     standing = (merits.untrue * merits.suspect * merits.checkable).clip(1e-9) ** 0.1  # it only orders a story's threads
     columns = {
-        "priority": standing * (priority / _highest(story, standing, len(priority)))[story],
-        "signals": reasons(tally, mean.suspect, mean.untrue).gather(story),
-        "related": _related(likeness, names).gather(story),
+        "priority": standing * (priority / highest(story, standing, len(priority)))[story],
+        "signals": reasons(tally, mean.suspect, mean.untrue, params.notable).gather(story),
+        "related": _related(likeness, names, params.related).gather(story),
         "typical": typical * merits.checkable,
     }
     return pl.DataFrame(columns)
@@ -65,15 +65,9 @@ def _likeness(claims: Claims, story: Indices, shares: np.ndarray) -> tuple[spars
     return pairs, cosines(claims.centred, claims.of_thread, centres, story) / lengths[claims.of_thread]
 
 
-def _highest(groups: Indices, values: np.ndarray, count: int) -> np.ndarray:
-    highest = np.zeros(count)
-    np.maximum.at(highest, groups, values)
-    return highest
-
-
-def _related(likeness: sparse.coo_array, names: pl.Series) -> pl.Series:
+def _related(likeness: sparse.coo_array, names: pl.Series, least: float) -> pl.Series:
     pairs = pl.DataFrame({"story": likeness.row, "other": names.gather(likeness.col), "cosine": likeness.data})
-    nearest = pairs.filter(pl.col("cosine") >= LEAST_RELATED).sort("cosine", descending=True, maintain_order=True)
+    nearest = pairs.filter(pl.col("cosine") >= least).sort("cosine", descending=True, maintain_order=True)
     stories, others = nearest.group_by("story").agg(pl.col("other").head(RELATED))
     places = np.full(len(names), len(stories))
     places[stories] = np.arange(len(stories))

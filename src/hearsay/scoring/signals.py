@@ -9,8 +9,8 @@ import polars as pl
 from scipy import sparse
 
 from hearsay.encoders.encoder import Embeddings
-from hearsay.posts.cues import OPENING, bare, has_cue, lexicon
-from hearsay.posts.text import LINK, plain
+from hearsay.posts.cues import bare, has_cue, lexicon, opening
+from hearsay.posts.text import LINK
 from hearsay.posts.threads import parent_rows
 from hearsay.scoring.claims import Claims
 from hearsay.stories.layout import Floats, Indices, cosines, source_rows, thread_numbers
@@ -39,8 +39,8 @@ def of_posts(threaded: pl.DataFrame, embeddings: Embeddings) -> Signals:
     """Each post's own wording and account, and how a reply stands to its parent and to its thread's first post."""
     traits = (
         threaded.with_columns(pl.col("text").fill_null(""))
-        .with_columns(opening=plain(pl.col("text")).str.head(OPENING))
-        .with_columns(bare=bare(" " + _opening.str.to_lowercase() + " "))
+        .with_columns(opening=opening(pl.col("text")))
+        .with_columns(bare=bare(_opening))
         .select(_TRAITS)
     )
     signals = {"vector": embeddings} | dict(zip(TRAITS, traits.to_numpy().T, strict=True))

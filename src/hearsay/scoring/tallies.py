@@ -12,7 +12,6 @@ from hearsay.scoring.stances import DENY, QUERY, SURE
 from hearsay.stories.layout import Floats, Layout
 from hearsay.stories.neighbours import EventGraph
 
-_NOTABLE = 0.4  # a chance that is worth mentioning
 _FEWEST_DOUBLING = 4  # new posts
 
 
@@ -56,18 +55,18 @@ def tally_stories(
     )
 
 
-def reasons(tally: Tally, suspect: np.ndarray, untrue: np.ndarray) -> pl.Series:
+def reasons(tally: Tally, suspect: np.ndarray, untrue: np.ndarray, notable: float) -> pl.Series:
     """For each story, why it ranks as it does."""
     said: list[list[str]] = [[] for _ in suspect]
     for story in np.flatnonzero(tally.denials):
         said[story].append(_posts(tally.denials[story], "call", "this false"))
     for story in np.flatnonzero(tally.questions):
         said[story].append(_posts(tally.questions[story], "question", "it"))
-    is_suspect = suspect > untrue.clip(_NOTABLE)
+    is_suspect = suspect > untrue.clip(notable)
     for holds, words in (
         (tally.is_doubling, "It doubled in the last hour."),
         (is_suspect, "It reads like hearsay, an accusation or a viral appeal."),
-        (~is_suspect & (untrue > _NOTABLE), "It reads like news that is not yet confirmed."),
+        (~is_suspect & (untrue > notable), "It reads like news that is not yet confirmed."),
     ):
         for story in np.flatnonzero(holds):
             said[story].append(words)

@@ -8,7 +8,7 @@ from hearsay.encoders.encoder import Embeddings
 from hearsay.params.verifier import Grouping
 from hearsay.posts.cues import bare_opening, has_cue
 from hearsay.stories.background import SMALL_EVENT, Backgrounds
-from hearsay.stories.layout import Floats, Indices, averager, source_rows, thread_numbers
+from hearsay.stories.layout import Floats, Indices, averager, highest, source_rows, thread_numbers
 from hearsay.stories.neighbours import EventGraph, event_graphs, nearest
 from hearsay.stories.similarity import ClaimVectors
 
@@ -93,9 +93,7 @@ def _join(size: int, first: Indices, second: Indices, similarity: Floats, thresh
     """New numbers for the groups, once each `first` has joined its most similar `second` that reaches the threshold."""
     from scipy.sparse.csgraph import connected_components  # slow to import, and a lone thread needs none
 
-    best = np.full(size, threshold, np.float32)
-    np.maximum.at(best, first, similarity)
-    joins = similarity == best[first]
+    joins = (similarity >= threshold) & (similarity == highest(first, similarity, size)[first])
     links = sparse.coo_array((similarity[joins], (first[joins], second[joins])), (size, size))
     return connected_components(links, directed=False)[1]
 

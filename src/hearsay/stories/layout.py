@@ -47,6 +47,13 @@ def averager(groups: Indices) -> sparse.csr_array:
     return sparse.csr_array((weights, (groups, np.arange(len(groups)))))
 
 
+def highest(groups: Indices, values: np.ndarray, count: int) -> np.ndarray:
+    """The highest value in each of `count` groups, or 0."""
+    found = np.zeros(count, values.dtype)
+    np.maximum.at(found, groups, values)
+    return found
+
+
 def cosines(vectors: Floats, rows: Indices, others: Floats, other_rows: Indices) -> Floats:
     """The dot product of each pair of rows, a few thousand at a time so that no large copy is made."""
     pieces = (slice(start, start + 4096) for start in range(0, len(rows) or 1, 4096))
