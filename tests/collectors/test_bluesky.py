@@ -49,16 +49,22 @@ def test_reactions_edits_and_deletions_are_followed_after_a_restart(stream, stor
     assert store.deleted == [second, "did:plc:ann"]
 
 
-def test_refusals_stalls_and_hang_ups_lose_and_double_nothing(stream, store, monkeypatch):
-    monkeypatch.setattr(bluesky, "SILENCE_SECONDS", 1.5)
+def test_refusals_and_hang_ups_lose_and_double_nothing(stream, store):
     for number in range(30):
         stream.post("ann", str(number), f"dam {number}", later=number % 3 == 0)  # three share each time
-    stream.faults = [(503, {}), 5, "stall", (429, {"Retry-After": "1"}), 17]
+    stream.faults = [(503, {}), 5, (429, {"Retry-After": "1"}), 17]
     store.start(f"bluesky:dam; server={stream.address}").until_text("dam 29")
     assert sorted(store.texts) == sorted(f"dam {number}" for number in range(30))
-    assert stream.requests[4]["time"] - stream.requests[3]["time"] >= 1
-    for cause in ("answered 503", "closed the connection", "sent nothing", "answered 429", "answers again"):
+    assert stream.requests[3]["time"] - stream.requests[2]["time"] >= 1
+    for cause in ("answered 503", "closed the connection", "answered 429", "answers again"):
         assert any(cause in message for message in store.said)
+
+
+def test_a_stalled_connection_is_given_up(stream, store, monkeypatch):
+    monkeypatch.setattr(bluesky, "SILENCE_SECONDS", 0.3)
+    stream.post("ann", "1", "dam")
+    stream.faults = ["stall"]
+    assert "sent nothing" in store.start(f"bluesky:dam; server={stream.address}").until_text("dam").said[0]
 
 
 def test_events_that_the_server_has_dropped_are_named(stream, store):

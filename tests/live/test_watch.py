@@ -88,8 +88,9 @@ def test_a_growing_file_is_followed_through_half_lines_a_kill_and_a_rotation(tmp
             file.write(content[path.stat().st_size :])
         assert printed(1) == expected[3:4]
 
+    is_behind = _next_window(tmp_path) < 6  # read before the next process can move it on
     with watching(tmp_path, "posts.jsonl", "--state", "state.json") as (process, printed):
-        again = printed(1) if _next_window(tmp_path) < 6 else []
+        again = printed(1) if is_behind else []
         while again and again[-1] != expected[5]:
             again += printed(1)
         assert again == expected[6 - len(again) : 6]

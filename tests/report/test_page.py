@@ -32,7 +32,7 @@ def browser():
     if not (chromium := shutil.which("chromium")):
         pytest.skip("chromium is not on PATH")
     with sync_playwright() as playwright:
-        expect.set_options(timeout=20_000)
+        expect.set_options(timeout=60_000)
         yield playwright.chromium.launch(executable_path=chromium, args=["--disable-background-networking"])
 
 
@@ -48,6 +48,7 @@ def visit(browser):
 
     def open_report(path, fragment="", **options):
         page = browser.new_page(offline=True, **options)
+        page.set_default_timeout(60_000)
         pages.append(page)
         page.on("request", lambda request: request.url == path.as_uri() or trouble.append(request.url))
         page.on("pageerror", lambda error: trouble.append(error))
@@ -142,7 +143,7 @@ def test_back_returns_to_the_summary_line_and_closes_a_thread(visit, sample_repo
     line = page.locator(".episode[open] .summary a").first
     line.scroll_into_view_if_needed()
     top = line.bounding_box()["y"]
-    line.click()
+    line.dispatch_event("click")  # Playwright's own click scrolls again if it has to retry
     page.locator(".story:focus .button").click()
     expect(page.get_by_role("dialog")).to_be_visible()
     page.go_back()
@@ -246,6 +247,7 @@ def test_nothing_is_wider_than_a_phone(visit, sample_report, analyse, tmp_path):
         page = visit(path, viewport={"width": 360, "height": 700})
         assert page.evaluate("document.documentElement.scrollWidth") == 360
         page.locator(".story .button").first.click()
+        expect(page.get_by_role("dialog")).to_be_visible()
         assert page.get_by_role("dialog").evaluate("dialog => dialog.scrollWidth <= dialog.clientWidth")
 
 

@@ -154,7 +154,7 @@ class _Jetstream:
                 f"{self._server}?{urlencode(query, doseq=True)}",
                 subprotocols=[Subprotocol("xrpc.v1.json")] if is_new else None,
                 user_agent_header="hearsay",
-                open_timeout=SILENCE_SECONDS,
+                open_timeout=60,
                 close_timeout=0.5,
                 ping_interval=None,  # a pong would wait behind the backlog
                 max_size=16 * MEGABYTE,
