@@ -153,7 +153,14 @@ def test_in_an_archive_a_leap_is_taken_back_when_the_stream_goes_on_from_before_
 def test_an_archive_recovers_from_wrong_dates_that_have_closed_a_window():
     stream = Stream(EVERY)
     moments = fed(stream, [10, 11, 12, *[366 * 86_400] * 3, *range(300, 310), 660], 1, now=10**9)
-    assert (counts(moments), stream.late) == ([("00:00", 3), ("00:05", 8)], 2)
+    assert (counts(moments), stream.late) == ([("00:00", 3), ("00:05", 10)], 0)
+
+
+@pytest.mark.parametrize("size", [1, 4, 100])
+def test_posts_dated_after_the_clock_do_not_hurry_a_backlog(size):
+    stream, run = Stream(EVERY), list(range(50_000, 50_006))
+    moments = fed(stream, [10, 11, 12, *run, 13, 14, *run, 300, *run, 301, 660], size, now=40_000)
+    assert (counts(moments), stream.late) == ([("00:00", 5), ("00:05", 2)], 0)
 
 
 def test_the_clock_closes_a_quiet_window_near_the_present_and_allows_for_a_slow_feed():

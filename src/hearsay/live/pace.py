@@ -27,13 +27,18 @@ class Pace(NamedTuple):
         late: list[int] = []
         has_moved = False
         for row, time, post in posts:
+            in_a_row = feed.behind
             if time // self.length >= feed.first_open:
                 feed.behind = 0
             elif self._goes_back(feed, time):
-                del late[1 - SEVERAL :]
+                del late[max(0, len(late) - in_a_row) :]
             else:
                 late.append(row)
                 continue
+            if time <= now:
+                feed.heard = now
+            elif feed.heard is not None and now - feed.heard < self.lateness:
+                continue  # it would take a backlog to the present, while that is still being read
             if feed.head is not None and time <= min(now, feed.head + self.length + self.lateness):
                 if feed.ahead:
                     feed.ahead, has_moved = [], True
@@ -64,14 +69,17 @@ class Pace(NamedTuple):
         return True
 
     def _goes_back(self, feed: Feed, time: int) -> bool:
-        """A long step is taken back when several posts in a row go on from before it, in windows not yet judged."""
+        """A long step is taken back when several posts in a row go on from before it, in windows not yet judged.
+
+        One is enough after a leap of more than a day, since no post of a stream is merely that late.
+        """
         unjudged = feed.track.last + 1 if feed.track else BEFORE_TIME
         if feed.leapt_from is None or time // self.length < (
             first_open := max(unjudged, self.open_at(feed.leapt_from))
         ):
             feed.behind = 0
             return False
-        feed.behind = (feed.behind + 1) % SEVERAL
+        feed.behind = 0 if (feed.head or 0) - time > WRONG_ZONE else (feed.behind + 1) % SEVERAL
         if not feed.behind:
             feed.head, feed.first_open, feed.leapt_from = feed.leapt_from, first_open, None
         return not feed.behind

@@ -45,6 +45,7 @@ class Feed(Struct, forbid_unknown_fields=True):
     lag: Annotated[float, Meta(ge=0, le=1e10)] | None = None  # behind the clock, if the stream is near the present
     leapt_from: Time | None = None  # the head before its last long step
     behind: Annotated[int, Meta(ge=0, lt=SEVERAL)] = 0  # the posts in a row that go on from there
+    heard: Time | None = None  # by the clock, when the last post came that was not dated after it
 
     def __post_init__(self) -> None:
         if self.track and self.track.last >= self.first_open:
