@@ -8,6 +8,7 @@ import tempfile
 import time
 from collections.abc import Callable, Iterator
 from contextlib import closing
+from datetime import UTC, datetime
 from pathlib import Path
 from random import Random
 from statistics import median
@@ -25,61 +26,101 @@ from hearsay import params as settings
 from hearsay import sample
 from hearsay.desk.checking import Checks
 from hearsay.desk.running import Desk
-from hearsay.desk.store import posts, stories
-from hearsay.desk.store.database import FILE, Store, reading
+from hearsay.desk.store.database import FILE, Store, back_up, reading
+from hearsay.desk.store.schema import SLOT
 from hearsay.desk.web.app import application
 from hearsay.evidence.checker import Checker
 from hearsay.folder import Folder
 from hearsay.posts.table import REFERENCES, conform, iso
-from hearsay.posts.threads import build_and_place
 from hearsay.scoring.champion import load_champion
 from hearsay.service.guard import Guard
-from hearsay.sources import Batch
 from hearsay.sources.collectors import Collection
 
 RATE = 100  # posts a second
-BATCHES = 15
+BATCHES = 11
 TOWNS = ("Varrowmere", "Ossary", "Kelmarra", "Brennowick")
 SYLLABLES = ("ash", "bel", "cor", "dun", "elm", "far", "glen", "holt", "ing", "lor", "mere", "ton", "wick")
-FILLED_AT_ONCE = 10_000
 PAGES = {"Now": "/", "A page of stories from the API": "/api/stories?limit=20", "A search": "/search?q=police+bridge"}
 
 
 def measure(quick: bool) -> list[Row]:
-    small, large = (2_000, 10_000) if quick else (10_000, 1_000_000)
-    rows = [intake(2_000 if quick else 100_000)]
-    at_small, at_large = costs(small), costs(large)
-    note = f"CPU time, beside the same with {small:,} stored"
-    return rows + [Row(f"{job}, with {large:,} posts stored", at_large[job], at_small[job], note) for job in at_small]
-
-
-def intake(count: int) -> Row:
-    path = streams.stored(count).resolve()
+    small, large = (1_000, 20_000) if quick else (10_000, 1_000_000)
+    stream = streams.load(2 * small + RATE * BATCHES)
     with tempfile.TemporaryDirectory() as scratch:
-        peer = process_cost([*HEARSAY, "analyse", path, "-o", Path(scratch, "report"), "-C", scratch])
-        start, peak = time.perf_counter(), 0.0
-        with serving([*HEARSAY, "desk", str(path)], Path(scratch)) as server:
-            while _placed(Path(scratch)) < count:
+        folders = Path(scratch, "small"), Path(scratch, "large")
+        row = intake(stream.head(2 * small), *folders)
+        multiply(folders[1] / FILE, large // (2 * small))
+        at_small, at_large = (costs(folder, conform(stream.slice(2 * small))) for folder in folders)
+    note = f"CPU time, beside the same with {small:,} stored"
+    return [row, *(Row(f"{job}, with {large:,} posts stored", at_large[job], at_small[job], note) for job in at_small)]
+
+
+def intake(stream: pl.DataFrame, half: Path, whole: Path) -> Row:
+    """A desk follows a file. Its store is left in `whole`, and a backup from half way in `half`."""
+    whole.mkdir()
+    path, written, peak = whole / "posts.jsonl", 0, 0.0
+    path.touch()
+    start = time.perf_counter()
+    with serving([*HEARSAY, "desk", str(path)], whole) as server:
+        for piece in stream.iter_slices(len(stream) // 2):
+            if written:
+                back_up(whole / FILE, half / FILE)
+            with path.open("ab") as file:
+                piece.with_columns(iso(pl.col("time"))).write_ndjson(file)
+            written += len(piece)
+            while _placed(whole) < written:
                 peak = max(peak, _megabytes(server))
                 time.sleep(0.2)
-            ours = time.perf_counter() - start
+        ours = time.perf_counter() - start
+    peer = process_cost([*HEARSAY, "analyse", path, "-o", whole / "report", "-C", whole])
     note = f"Beside `analyse`; {peak:,.0f} MB, and {peer.megabytes:,.0f} MB for the peer"
-    return Row(f"`desk`, until {count:,} generated posts have their stories", ours, peer.seconds, note)
+    return Row(f"`desk`, from its start until {written:,} generated posts have their stories", ours, peer.seconds, note)
 
 
-def costs(count: int) -> dict[str, float]:
-    """The median CPU time of each job. The stored posts have one story a thread, and no model has scored them."""
-    stream = conform(streams.load(count + RATE * BATCHES))
-    with tempfile.TemporaryDirectory() as scratch, closing(Store(Path(scratch, FILE))) as store:
-        for piece in stream.head(count).iter_slices(FILLED_AT_ONCE):
-            _fill(store, piece)
-        folder, params = Folder(Path(scratch)), settings.load()
+def multiply(path: Path, times: int) -> None:
+    """Store all that a desk has stored again and again, each time later and under new ids.
+
+    Every table and index then has its full size, though the posts have the vocabulary of the first ones.
+    """
+    with closing(Store(path)) as store, store.writing() as db:
+        db.pragma("cache_size", -1_000_000)
+        last, last_story = (db.value(f"SELECT max(number) FROM {table}") for table in ("posts", "stories"))
+        span = db.value(f"SELECT (max(time) - min(time)) / {SLOT} * {SLOT} + {SLOT} FROM posts")
+        copies = f"(SELECT key + 1 AS copy FROM json_each('{[0] * (times - 1)}'))"
+        post, story, later, new = f"+ copy * {last}", f"+ copy * {last_story}", f"+ copy * {span}", "|| '/' || copy"
+        answers = f"json_replace(fields, '$.parent_id', (fields ->> 'parent_id') {new})"
+        changed = {
+            "posts": {"number": post, "id": new, "time": later, "repost_of": new},
+            "stories": {"number": story, "id": new, "merged_into": story, "first_seen": later, "last_seen": later},
+            "placements": {"post": post, "time": later, "thread": new, "story": story},
+            "descriptions": {"story": story},
+            "quotes": {"story": story, "id": new},
+            "scores": {"story": story},
+            "moments": {"start": later, "end": later},
+        }
+        for table, changes in changed.items():
+            names = db.column("SELECT name FROM pragma_table_info(?)", table)
+            values = (answers if name == "fields" else f"{name} {changes.get(name, '')}" for name in names)
+            db.run(f"INSERT INTO {table} SELECT {', '.join(values)} FROM {copies} CROSS JOIN {table}")
+        words = db.run("SELECT rowid, text, author FROM words").fetchall()
+        for copy in range(1, times):
+            rows = [(key + copy * last, *rest) for key, *rest in words]
+            db.executemany("INSERT INTO words (rowid, text, author) VALUES (?, ?, ?)", rows)
+
+
+def costs(root: Path, stream: pl.DataFrame) -> dict[str, float]:
+    """The median CPU time of each job, at a desk that has been started on a store and has read its latest posts."""
+    with closing(Store(root / FILE)) as store:
+        with store.writing() as db:
+            latest = db.value("SELECT time FROM posts ORDER BY number DESC LIMIT 1")
+            db.remember("behind", time.time() - latest)
+        folder, params = Folder(root), settings.load()
         champion = load_champion(folder, params)
         checks = Checks(Checker.open(folder, params, champion.encoder))
         desk = Desk(store, folder, params, champion, checks, Collection([]), print)
         client = TestClient(application(desk, Guard("", elsewhere=True), print))
         desk.update()
-        batches = stream.slice(count).iter_slices(RATE)
+        batches = stream.with_columns(time=pl.lit(datetime.fromtimestamp(latest, UTC))).iter_slices(RATE)
 
         def take_batch() -> None:
             client.post("/api/posts", json=_as_request(next(batches))).raise_for_status()
@@ -136,21 +177,6 @@ def _retold_sample(count: int) -> pl.DataFrame:
         )
 
     return pl.concat(map(retold, range(count // len(told) + 1))).head(count)
-
-
-def _fill(store: Store, piece: pl.DataFrame) -> None:
-    placed = build_and_place(piece, piece)[1].select("id", "thread").rows()
-    texts = dict(piece.select("id", "text").iter_rows())
-    with store.writing() as db:
-        db.remember("behind", time.time() - piece["time"][-1].timestamp())
-        posts.add(db, "filled", Batch(piece, {"read": 0, "kept": 0, "duplicates": 0, "rejected": 0, "problems": []}))
-        number = stories.numbers(db, "", {thread for _, thread in placed})
-        stories.place(db, "", [(post, thread, number[thread]) for post, thread in placed])
-        unread = {"verdict": "undecided", "reason": "", "evidence": []}
-        told = {n: {"headline": texts[name], "priority": n * 0.618 % 1, **unread} for name, n in number.items()}
-        stories.set_descriptions(db, told, "none", told)
-        stories.recount(db, number.values())
-        db.run("DELETE FROM waiting")
 
 
 def _as_request(piece: pl.DataFrame) -> dict[str, object]:
