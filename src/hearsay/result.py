@@ -183,6 +183,8 @@ class Result(TypedDict, total=False):
     windows: Annotated[dict[str, str], doc('The length of a window by event. Posts with no event are under "".')]
     threads_left: Annotated[int, doc("Threads that a budget in params.yaml left unscored.")]
     moments: Annotated[list[Moment], doc("In order of event and time.")]
-    overall: Annotated[list[Moment], doc("One summary of each event that has no moment.")]
+    overall: Annotated[
+        list[Moment], doc("One summary of each event that has no moment, or only those of single posts.")
+    ]
     stories: Annotated[list[Story], doc("Highest priority first.")]
     threads: Annotated[list[Thread], doc("Highest priority first.")]

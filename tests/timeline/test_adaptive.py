@@ -2,14 +2,18 @@ import numpy as np
 import polars as pl
 import pytest
 
+import hearsay
 from hearsay import params as settings
 from hearsay.evaluation import quiet_streams
 from hearsay.posts.table import conform
 from hearsay.timeline.detectors.adaptive import Adaptive
-from hearsay.timeline.detectors.novelty import MOST_TERMS, checksums, read_texts
-from hearsay.timeline.windows import Texts, Window
+from hearsay.timeline.detectors.novelty import MOST_TERMS
+from hearsay.timeline.detectors.samples import read_samples, term_numbers
+from hearsay.timeline.windows import Window
 
 PARAMS = settings.load().detectors
+
+NUMBERS = {"flood": 403385786, "наводнение": 73610271, "@ana": -975635406}
 
 LANGUAGES = {
     "English": (["rain again by the station", "buses are slow today", "stay dry everyone"], "the dam has burst"),
@@ -33,8 +37,23 @@ def reasons(counts):
     return found
 
 
-def texts(written):
-    return read_texts(conform(pl.DataFrame({"text": written})))
+def table(texts):
+    return conform(pl.DataFrame({"text": texts})).select("text", "parent_id", "repost_of")
+
+
+def windows(texts_of_windows, posts=None, gap=0):
+    sizes = list(map(len, texts_of_windows))
+    samples = read_samples(table([text for texts in texts_of_windows for text in texts]), sizes)
+    return [Window(posts or size, gap, sample=sample) for size, sample in zip(sizes, samples, strict=True)]
+
+
+def moments(stream):
+    detector = Adaptive()
+    return {index: reason for index, window in enumerate(stream) if (reason := detector.step(window, PARAMS))}
+
+
+def report(name):
+    return f"Police confirm 3 dead and 20 injured after bridge collapse in {name}"
 
 
 @pytest.mark.parametrize("level", [10, 100, 10_000, 1_000_000])
@@ -85,34 +104,34 @@ def test_a_noisier_stream_needs_a_larger_rise():
 @pytest.mark.parametrize("language", LANGUAGES)
 def test_a_new_claim_at_flat_volume_is_flagged_once(language):
     chatter, claim = LANGUAGES[language]
-    usual, with_claim = texts(chatter * 20), texts(chatter * 16 + [claim] * 12)
-    detector = Adaptive()
-    found = [
-        detector.step(Window(60, texts=sample), PARAMS) for sample in [usual] * 20 + [with_claim] * 10 + [usual] * 5
-    ]
-    assert [index for index, reason in enumerate(found) if reason] == [20]
+    usual, with_claim = chatter * 20, chatter * 16 + [claim] * 12
+    found = moments(windows([usual] * 20 + [with_claim] * 10 + [usual] * 5))
+    assert list(found) == [20]
     assert found[20].startswith("20% of the posts turn to “")
     assert found[20].split("“")[1].split("”")[0] in claim
 
 
 def test_what_it_remembers_of_words_is_bounded():
     detector = Adaptive()
-    for window in range(600):
-        terms = [[f"w{window}-{post}", "flood"] for post in range(30)]
-        detector.step(Window(30, texts=Texts(terms, [True] * 30)), PARAMS)
+    for window in windows([[f"w{window}x{post} flood" for post in range(30)] for window in range(500)]):
+        detector.step(window, PARAMS)
         assert len(detector.vocabulary.weights) <= MOST_TERMS
-    assert detector.vocabulary.weights[checksums(["flood"])["flood"]] == pytest.approx(detector.vocabulary.posts)
+    assert detector.vocabulary.weights[term_numbers(["flood"])["flood"]] == pytest.approx(detector.vocabulary.posts)
+
+
+def test_the_numbers_that_states_keep_do_not_change():
+    assert term_numbers(["flood", "наводнение", "@ana"]) == NUMBERS
+    assert set(windows([["@ana FLOOD, наводнение"]])[0].sample.terms) == set(term_numbers(NUMBERS).values())
 
 
 @pytest.mark.parametrize("level", quiet_streams.LEVELS)
 def test_it_keeps_quiet_on_a_quiet_stream_and_finds_what_is_planted(level):
     random = np.random.default_rng(1)
-    pool = Texts([list({f"w{rank}" for rank in random.zipf(1.3, 5)}) for _ in range(2_000)], [True] * 2_000)
+    # With a mention they are no reports, which spares the salience model.
+    pool = table([" ".join(f"w{rank}" for rank in random.zipf(1.3, 5)) + " @a" for _ in range(2_000)])
     claims = [  # each in thirty wordings
-        Texts(
-            [[f"c{claim}", "w1", *{f"c{claim}-{word}" for word in random.zipf(1.3, 8)}] for _ in range(30)], [True] * 30
-        )
-        for claim in range(100)
+        table([f"c{claim} w1 " + " ".join(f"c{claim}x{word}" for word in random.zipf(1.3, 8)) for _ in range(30)])
+        for claim in range(30)
     ]
 
     def flagged(plant):
@@ -146,34 +165,66 @@ def test_a_calm_busy_stream_shows_a_step_that_a_noisy_one_hides():
 @pytest.mark.parametrize(("posts", "turns", "flagged"), [(40, True, [11]), (40, False, []), (4_000, True, [])])
 def test_new_reports_add_up_to_a_moment_in_a_small_and_lively_conversation(posts, turns, flagged):
     def sample(window):
-        reports = [[f"news{window}-{post}"] for post in range(2 * (window in (10, 11, 12)))]
-        replies = [["flood", f"@account{window * turns}"]] * 8 + [["flood"]] * (32 - len(reports))
-        return Texts(replies + reports, [False] * len(replies) + [True] * len(reports))
+        reports = [report(f"town{window}x{post}") for post in range(2 * (window in (10, 11, 12)))]
+        return [f"@account{window * turns} flood"] * 8 + ["flood"] * (32 - len(reports)) + reports
 
-    detector = Adaptive()
-    found = [detector.step(Window(posts, texts=sample(window)), PARAMS) for window in range(15)]
-    assert {window: why for window, why in enumerate(found) if why} == dict.fromkeys(
-        flagged, "Several posts report something new"
-    )
+    found = moments(windows(list(map(sample, range(15))), posts))
+    assert found == dict.fromkeys(flagged, "Several posts report something new")
 
 
 def test_a_report_informs_and_stands_on_its_own():
-    news = "Police confirm 3 dead and 20 injured after bridge collapse"
-    assert texts([news, f"@ana {news}", f"RT @ana: {news}", "omg so sad lol"]).is_report == [True, False, False, False]
+    news = report("Ossary")
+    read = windows([[news], [f"@ana {news}"], [f"RT @ana: {news}"], ["omg so sad lol"]])
+    assert [len(window.sample.reports) for window in read] == [1, 0, 0, 0]
 
 
 def test_a_claim_that_spreads_gradually_in_a_large_stream_is_flagged_once():
-    detector = Adaptive()
     shares = [0] * 30 + [10, 20, 30, 40, 40, 40]
-    samples = [Texts([["dam"]] * told + [["flood"]] * (200 - told), [True] * 200) for told in shares]
-    found = [detector.step(Window(10_000, texts=sample), PARAMS) for sample in samples]
-    assert [index for index, reason in enumerate(found) if reason] == [32]
+    assert list(moments(windows([["dam"] * told + ["flood"] * (200 - told) for told in shares], 10_000))) == [32]
 
 
-@pytest.mark.parametrize(("answers", "flagged"), [(["@ana"], [1, 3]), ([], [])])
+@pytest.mark.parametrize(("answers", "flagged"), [("@ana ", [1, 3]), ("", [])])
 def test_a_conversations_first_reports_are_moments_though_it_has_no_past(answers, flagged):
-    detector, found = Adaptive(), []
-    for window in range(5):
-        terms = [[f"news{window}-{post}"] for post in range(3)] + [["flood", *answers]] * 17
-        found.append(detector.step(Window(20, texts=Texts(terms, [True] * 3 + [False] * 17)), PARAMS))
-    assert [window for window, reason in enumerate(found) if reason] == flagged
+    texts = [[report(f"town{window}x{post}") for post in range(3)] + [answers + "flood"] * 17 for window in range(5)]
+    assert list(moments(windows(texts))) == flagged
+
+
+def test_a_burst_that_climbs_steadily_is_flagged_again_each_time_that_it_doubles():
+    assert reasons([20] * 30 + [60, 68, 77, 86, 97, 109, 122, 137, 120, 100]) == {
+        30: "60 posts where 20 were expected",
+        36: "122 posts, up from 60",
+    }
+
+
+def test_a_jump_within_a_burst_is_told_from_the_window_before():
+    assert reasons([40] * 30 + [600, 600, 600, 1500])[33] == "1,500 posts, up from 600"
+
+
+TRICKLE = ["Ferry delayed again at Ossary harbour", "Ossary ferry is delayed", "Long queue for the Ossary ferry"] * 5
+NEW = "Captain arrested, fuel was stolen from the ferry"
+
+
+@pytest.mark.parametrize(
+    ("texts", "gap", "flagged"),
+    [
+        ([*TRICKLE, NEW, NEW], 5, [15]),
+        ([*TRICKLE, f"@ana {NEW}"], 5, []),
+        ([*TRICKLE[:3], NEW], 5, []),
+        ([*TRICKLE, NEW], 0, []),
+    ],
+)
+def test_a_storys_first_post_is_a_moment_in_a_trickle_that_has_a_past(texts, gap, flagged):
+    assert list(moments(windows([[text] for text in texts], gap=gap))) == flagged
+
+
+@pytest.mark.parametrize("level", quiet_streams.TRICKLES)
+def test_a_trickle_in_which_every_post_is_new_raises_few_alarms(level):
+    pool = table([f"a{post} b{post} c{post} d{post % 300} flood" for post in range(5_000)])
+    assert 0 < quiet_streams.false_alarms(quiet_streams.simulate(level, pool, 0).flagged("adaptive", PARAMS)) <= 0.02
+
+
+def test_an_event_whose_moments_are_single_posts_is_also_summarised_whole():
+    posts = [{"time": 1772431200 + 1800 * at, "text": text} for at, text in enumerate([*TRICKLE, NEW])]
+    result = hearsay.moments(posts, window="5m")
+    assert [moment["summary"][0]["text"] for moment in result["moments"]] == [NEW]
+    assert [(whole["count"], whole["reason"][:17]) for whole in result["overall"]] == [(16, "Only single posts")]

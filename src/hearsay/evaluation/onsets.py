@@ -10,12 +10,13 @@ from msgspec.structs import replace
 from hearsay.params.detectors import AdaptiveParams, Detectors
 from hearsay.posts.table import conform
 from hearsay.timeline.detectors.adaptive import Adaptive
-from hearsay.timeline.detectors.novelty import Novelty, Vocabulary, sample_texts
+from hearsay.timeline.detectors.novelty import Novelty, Vocabulary
+from hearsay.timeline.detectors.samples import sample_windows
 from hearsay.timeline.moments import DETECTORS, count_windows
 from hearsay.timeline.windows import Window, window_index
 
 LENGTH = 300
-GRID = {"lively": (0.1, 0.2, 0.35, 0.6), "reports": (2, 2.5, 3, 4)}
+GRID = {"lively": (0.1, 0.2, 0.35, 0.6), "reports": (2, 2.5, 3, 3.5, 4)}
 BUDGET = 300  # windows that may be flagged in PHEME-5
 
 
@@ -30,8 +31,8 @@ class Series(NamedTuple):
     def of(cls, indices: list[int], windows: Iterable[Window]) -> "Series":
         vocabulary, bare, novelties = Vocabulary(), [], []
         for window in windows:
-            novelties.append(vocabulary.observe(window.texts) if window.texts else Novelty())
-            bare.append(window._replace(texts=None))
+            novelties.append(vocabulary.observe(window.sample) if window.sample else Novelty())
+            bare.append(window._replace(sample=None))
         return cls(indices, bare, novelties)
 
     def flagged(self, name: str, params: Detectors) -> set[int]:
@@ -55,9 +56,7 @@ def series(posts: pl.DataFrame) -> Series:
     posts = conform(posts.select("id", "time", "text")).sort("time", "id")
     counted = count_windows(posts, LENGTH)
     rows = counted.select("count", (pl.col("index").diff() - 1).fill_null(0), "covered").iter_rows()
-    windows = (
-        Window(*row)._replace(texts=texts) for row, texts in zip(rows, sample_texts(posts, counted), strict=True)
-    )
+    windows = (Window._make((*row, sample)) for row, sample in zip(rows, sample_windows(posts, counted), strict=True))
     return Series.of(counted["index"].to_list(), windows)
 
 

@@ -4,16 +4,19 @@ Three days of 5-minute windows, with counts from Poisson(level x (1 + 0.5 sin(2 
 texts from one fixed pool.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Iterable, Sequence
+from itertools import repeat
 from typing import NamedTuple
 
 import numpy as np
+import polars as pl
 
 from hearsay.evaluation.onsets import Series
-from hearsay.timeline.detectors.novelty import SAMPLE
-from hearsay.timeline.windows import Texts, Window
+from hearsay.timeline.detectors.samples import SAMPLE, sample_windows
+from hearsay.timeline.windows import Sample, Window
 
 LEVELS = (10, 100, 10_000)
+TRICKLES = (0.3, 1)
 DAY = 288
 WINDOWS = 3 * DAY
 WARM_UP = 48
@@ -32,28 +35,32 @@ class Alarms(NamedTuple):
     false: float
 
 
-def simulate(level: int, pool: Texts, seed: int, plant: str | None = None, claims: Sequence[Texts] = ()) -> Series:
+def simulate(
+    level: float, pool: pl.DataFrame, seed: int, plant: str | None = None, claims: Sequence[pl.DataFrame] = ()
+) -> Series:
     """What is planted is one of these.
 
     A "rise" is threefold, and decays over an hour. A "claim" is an hour of posts drawn from one of `claims`.
     """
-    random = np.random.default_rng([seed, level])
+    random = np.random.default_rng([seed, int(level)])
     rates = _rates(level, random)
-    planted: dict[int, Texts] = {}
+    planted: dict[int, int] = {}
     for start in PLANTED:
         if plant == "rise":
             rates[start : start + HOUR] *= np.linspace(3, 1, HOUR, endpoint=False)
         elif plant == "claim":
-            planted |= dict.fromkeys(range(start, start + HOUR), claims[int(random.integers(len(claims)))])
+            planted |= dict.fromkeys(range(start, start + HOUR), int(random.integers(len(claims))))
 
-    def texts(index: int, count: int) -> Texts:
-        size = min(count, SAMPLE)
+    counts = random.poisson(rates)
+    sizes, firsts = counts.clip(max=SAMPLE), np.cumsum([len(pool), *map(len, claims)])
+    rows = []
+    for index, size in enumerate(sizes.tolist()):
         claimed = random.binomial(size, CLAIM_SHARE) if index in planted else 0
-        parts = [(pool, size - claimed), (planted.get(index, pool), claimed)]
-        drawn = [(some, row) for some, many in parts for row in random.integers(len(some.terms), size=many).tolist()]
-        return Texts([some.terms[row] for some, row in drawn], [some.is_report[row] for some, row in drawn])
-
-    return _series(random.poisson(rates), texts)
+        rows.append(random.integers(len(pool), size=size - claimed))
+        if claimed:
+            rows.append(firsts[planted[index]] + random.integers(len(claims[planted[index]]), size=claimed))
+    windows = pl.DataFrame({"first_row": sizes.cumsum() - sizes, "count": sizes}).filter(sizes > 0)
+    return _series(counts, sample_windows(pl.concat([pool, *claims], rechunk=True)[np.concatenate(rows)], windows))
 
 
 def second_bursts(seed: int) -> Series:
@@ -65,21 +72,18 @@ def second_bursts(seed: int) -> Series:
         factors[first:] += (peak - 1) * np.exp(-np.arange(WINDOWS - first) / lifetime)
         step = SECOND_BURST_STEP * factors[start - 1] - factors[start]
         factors[start:] += step * np.exp(-np.arange(WINDOWS - start) / lifetime)
-    return _series(random.poisson(factors * _rates(SECOND_BURST_LEVEL, random)), lambda *_: None)
+    return _series(random.poisson(factors * _rates(SECOND_BURST_LEVEL, random)), repeat(None))
 
 
-def _rates(level: int, random: np.random.Generator) -> np.ndarray:
+def _rates(level: float, random: np.random.Generator) -> np.ndarray:
     return level * (1 + 0.5 * np.sin(2 * np.pi * np.arange(WINDOWS) / DAY)) * random.lognormal(0, 0.1, WINDOWS)
 
 
-def _series(counts: np.ndarray, texts: Callable[[int, int], Texts | None]) -> Series:
+def _series(counts: np.ndarray, samples: Iterable[Sample | None]) -> Series:
     indices = np.flatnonzero(counts)
-    rows = zip(
-        indices.tolist(), counts[indices].tolist(), np.diff(indices, prepend=indices[0] - 1).tolist(), strict=True
-    )
-    return Series.of(
-        indices.tolist(), (Window(count, apart - 1, texts=texts(index, count)) for index, count, apart in rows)
-    )
+    gaps = np.diff(indices, prepend=indices[0] - 1) - 1
+    rows = zip(counts[indices].tolist(), gaps.tolist(), samples, strict=False)
+    return Series.of(indices.tolist(), (Window(count, gap, sample=sample) for count, gap, sample in rows))
 
 
 def false_alarms(flagged: set[int]) -> float:

@@ -6,7 +6,7 @@ from typing import Any
 
 from hearsay.durations import UNITS, seconds
 from hearsay.live.state import BEFORE_TIME, FORMAT, OPEN_COLUMNS, Saved, State, restore
-from hearsay.timeline.detectors.novelty import checksums
+from hearsay.timeline.detectors.samples import term_numbers
 
 _HISTORY_COLUMNS = [*OPEN_COLUMNS[:8], "context", "author", "author_verified", "author_followers", "lang", "url"]
 
@@ -26,7 +26,7 @@ def _state(old: dict[str, Any]) -> dict[str, Any]:
         detector = (feed["track"] or {}).get("detector", {})
         detector.pop("fresh_shown", None)
         if vocabulary := detector.get("vocabulary"):
-            keys = checksums(vocabulary["weights"])
+            keys = term_numbers(vocabulary["weights"])
             vocabulary["weights"] = {str(keys[term]): weight for term, weight in vocabulary["weights"].items()}
     posts = [[*post, None, None] for post in old["open"]]
     return old | {"format": FORMAT, "feeds": feeds, "open": posts, "shown": [], "revisions": {}}

@@ -9,6 +9,7 @@ from hearsay.durations import seconds, spell
 from hearsay.params import Params
 from hearsay.posts.table import SCHEMA
 from hearsay.result import Moment, Result
+from hearsay.timeline.detectors.adaptive import NEW_IN_A_TRICKLE
 from hearsay.timeline.moments import Track, check_choices, close_windows, count_windows, moment_of
 from hearsay.timeline.summaries.rankers import summarise_windows
 from hearsay.timeline.windows import (
@@ -63,7 +64,7 @@ def detect(pieces: Iterable[pl.DataFrame], times: pl.DataFrame, params: Params) 
         found, closed = close_windows(tracks, posts, length, params)
         moments += found
         windows.append(closed)
-        quiet.keep(posts, closed, {moment["event"] for moment in found})
+        quiet.keep(posts, closed, {moment["event"] for moment in found if moment["reason"] != NEW_IN_A_TRICKLE})
     timeline = _timeline(pl.concat(windows), length)
     spelt = {event: spell(each) for event, each in lengths.items()}
     usual = spell(seconds(given) if given else USUAL_LENGTH)
@@ -98,7 +99,7 @@ def _timeline(windows: pl.DataFrame, length: pl.Expr) -> pl.DataFrame:
 
 
 class _QuietEvents:
-    """Keeps a bounded sample of each event until it has a moment."""
+    """Keeps a bounded sample of each event until it has a moment of more than a few posts."""
 
     def __init__(self, totals: dict[str | None, int]) -> None:
         self.strides = {event: -(-total // OVERALL_POSTS) for event, total in totals.items()}
@@ -141,9 +142,10 @@ class _QuietEvents:
         summaries = summarise_windows(
             posts, events.select("row", "len").rows(), params, {place: [] for place in range(len(events))}
         )
-        overall = []
+        overall, flagged = [], set(timeline.filter("flagged")["event"])
         for (event, count, first, end, *_), summary in zip(events.iter_rows(), summaries, strict=True):
             covers = "all the posts" if self.strides[event] == 1 else f"one post in {self.strides[event]}"
-            reason = f"No window stood out, so this summarises {covers}"
+            stood_out = "Only single posts" if event in flagged else "No window"
+            reason = f"{stood_out} stood out, so this summarises {covers}"
             overall.append(moment_of(event, (first, end), count, reason, summary))
         return overall

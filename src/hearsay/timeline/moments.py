@@ -15,9 +15,9 @@ from hearsay.timeline.detectors.adaptive import Adaptive
 from hearsay.timeline.detectors.baselines import Every, Hsieh, Zubiaga
 from hearsay.timeline.detectors.detector import Tally
 from hearsay.timeline.detectors.han import Han
-from hearsay.timeline.detectors.novelty import sample_texts
+from hearsay.timeline.detectors.samples import sample_windows
 from hearsay.timeline.summaries.rankers import RANKERS, summarise_windows
-from hearsay.timeline.windows import SECOND, Texts, Window, starts_afresh, window_index
+from hearsay.timeline.windows import SECOND, Sample, Window, starts_afresh, window_index
 
 AnyDetector = Adaptive | Han | Hsieh | Zubiaga | Every
 DETECTORS: dict[str, type[AnyDetector]] = {kind.__struct_config__.tag: kind for kind in get_args(AnyDetector)}
@@ -53,10 +53,10 @@ def close_windows(
     """
     kind = DETECTORS[params.moments.detector]
     windows = count_windows(posts, length)
-    texts: Iterator[Texts | None] = sample_texts(posts, windows) if kind.reads_text else repeat(None)
+    samples: Iterator[Sample | None] = sample_windows(posts, windows) if kind.reads_text else repeat(None)
     flags, moments, spans = [], [], []
     owners: list[Track] = []  # of each moment
-    for (event, index, count, first_row, covered, seconds), sample in zip(windows.iter_rows(), texts, strict=False):
+    for (event, index, count, first_row, covered, seconds), sample in zip(windows.iter_rows(), samples, strict=False):
         track = tracks.get(event)
         if track is None or starts_afresh(index - track.last - 1, seconds, track.seen):
             track = tracks[event] = Track(kind(), index - 1)

@@ -16,16 +16,21 @@ FEWEST_SILENT_WINDOWS = 20
 LENGTHS = [seconds(length) for length in ("1m", "5m", "15m", "30m", "1h", "3h", "6h", "12h", "1d", "3d", "7d", "30d")]
 USUAL_LENGTH = seconds("5m")
 ENOUGH_POSTS = 20  # with fewer in a window, a doubling cannot be told from chance
+FEWEST_POSTS = 8  # from which counts of posts or of words can flag a window
 CROWDED = 1_000  # a minute of such a window holds enough
 
 Lengths = dict[str | None, int]  # of each event's windows, in seconds
 
 
-class Texts(NamedTuple):
-    """An even sample of a window's posts: the distinct terms of each, and whether it is a report."""
+class Sample(NamedTuple):
+    """Some or all of a window's posts. A term is a word's number or, below 0, that of an account that is answered."""
 
-    terms: list[list[str]]
-    is_report: list[bool]  # it informs, and neither answers nor repeats another post
+    texts: list[str]
+    terms: list[int]  # commonest first
+    counts: list[int]  # of the posts that have each
+    replies: int
+    reports: list[list[int]]  # the words of each post that informs, and neither answers nor repeats another
+    lone: list[list[int]]  # the words of each post that answers nobody, if there are fewer than FEWEST_POSTS
 
 
 class Window(NamedTuple):
@@ -34,7 +39,7 @@ class Window(NamedTuple):
     posts: int
     gap: int = 0  # empty windows since the last one
     covered: float = 1.0  # the share of the window from its first post on
-    texts: Texts | None = None
+    sample: Sample | None = None
 
 
 def window_index(length: int | pl.Expr) -> pl.Expr:

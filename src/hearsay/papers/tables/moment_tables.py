@@ -19,8 +19,6 @@ from hearsay.papers.tables.moment_plots import compare_detectors
 from hearsay.params import Params
 from hearsay.params.detectors import AdaptiveParams, Detectors, HsiehParams
 from hearsay.sources import read
-from hearsay.timeline.detectors.novelty import read_texts
-from hearsay.timeline.windows import Texts
 from hearsay.training.datasets import fetched
 from hearsay.training.provenance import table_hash
 from hearsay.training.tracking import log_run
@@ -36,7 +34,7 @@ TABLE_4 = {
     "2013_Russia_meteor": (date(2013, 2, 14), date(2013, 2, 15), (337, 29, 191, 20, 50)),
 }
 
-Simulated = Mapping[tuple[str | None, int], Sequence[Series]]  # by what is planted and the level: one for each seed
+Simulated = Mapping[tuple[str | None, float], Sequence[Series]]  # by what is planted and the level: one for each seed
 
 
 def reproduce(folder: Folder, params: Params) -> dict[str, Any]:
@@ -166,17 +164,19 @@ def _constants_table(chosen: Mapping[str, AdaptiveParams]) -> Table:
 
 def _simulate(pool: pl.DataFrame, claims: pl.DataFrame) -> Simulated:
     """A claim is one of PHEME's source posts, and a reworded claim is all those that tell one rumour."""
-    usual, sources = read_texts(pool), read_texts(claims)
-    plants: dict[str | None, tuple[str | None, list[Texts]]] = {
+    pool, sources = (posts.select("text", "parent_id", "repost_of") for posts in (pool, claims))
+    stories = claims.select("event", "story", *sources.columns).partition_by("event", "story", include_key=False)
+    plants: dict[str | None, tuple[str | None, list[pl.DataFrame]]] = {
         None: (None, []),
+        "trickle": (None, []),
         "rise": ("rise", []),
-        "claim": ("claim", [Texts([terms], [is_report]) for terms, is_report in zip(*sources, strict=True)]),
-        "reworded claim": ("claim", list(map(read_texts, claims.partition_by("event", "story")))),
+        "claim": ("claim", list(sources.iter_slices(1))),
+        "reworded claim": ("claim", stories),
     }
     simulated = {
-        (name, level): [quiet_streams.simulate(level, usual, seed, plant, planted) for seed in SEEDS]
+        (name, level): [quiet_streams.simulate(level, pool, seed, plant, planted) for seed in SEEDS]
         for name, (plant, planted) in plants.items()
-        for level in quiet_streams.LEVELS
+        for level in (quiet_streams.TRICKLES if name == "trickle" else quiet_streams.LEVELS)
         if plant != "claim" or level >= 100
     }
     return simulated | {
@@ -190,8 +190,8 @@ def _quiet_table(simulated: Simulated, constants: Detectors) -> Table:
         figures: dict[str, list[float]] = {}
         for (plant, _), seeds in simulated.items():
             marks = [stream.flagged(name, constants) for stream in seeds]
-            if plant is None:
-                level = {"false alarms": fmean(map(quiet_streams.false_alarms, marks))}
+            if plant in (None, "trickle"):
+                level = {"false alarms" + " in a trickle" * bool(plant): fmean(map(quiet_streams.false_alarms, marks))}
             else:
                 found, on_decays, false = map(fmean, zip(*map(quiet_streams.planted_alarms, marks), strict=True))
                 level = {f"{plant}s found": found}

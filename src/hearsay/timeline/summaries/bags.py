@@ -43,12 +43,14 @@ class Bags:
 
     def shared_with(self, posts: Indices) -> Indices:
         """For each of these posts, a row of how many words every post has in common with it."""
-        spans, firsts = self._by_post
-        shared = np.empty((len(posts), len(self.sizes)), np.intp)
-        for row, post in enumerate(posts.tolist()):
-            holders = [self.posts[start:stop] for start, stop in spans[firsts[post] : firsts[post + 1]].tolist()]
-            shared[row] = np.bincount(np.concatenate([self.posts[:0], *holders]), minlength=len(self.sizes))
-        return shared
+        own, firsts = self._by_post
+        sizes, width = self.sizes[posts], len(self.sizes)
+        words = own[ranges(firsts[posts], sizes)]
+        holders = self.starts[words + 1] - self.starts[words]
+        cells = self.posts[ranges(self.starts[words], holders)]
+        if len(posts) > 1:
+            cells += np.arange(0, len(posts) * width, width).repeat(sizes).repeat(holders)
+        return np.bincount(cells, minlength=len(posts) * width).reshape(-1, width)
 
     def typicality(self) -> NDArray[np.float64]:
         """The mean, over a post's words, of the log of how many posts hold them. The average post has 0."""
@@ -58,9 +60,8 @@ class Bags:
 
     @cached_property
     def _by_post(self) -> tuple[Indices, Indices]:
-        """Post by post, where each of its words' holders start and stop; and where each post's words begin."""
-        words = np.sort(self.posts << 32 | self.words) & 0xFFFFFFFF
-        return np.column_stack([self.starts[words], self.starts[words + 1]]), np.append(0, self.sizes.cumsum())
+        """The words of one post after another, and where each post's begin."""
+        return np.sort(self.posts << 32 | self.words) & 0xFFFFFFFF, self.sizes.cumsum() - self.sizes
 
 
 @cache
@@ -70,6 +71,12 @@ def stop_words() -> frozenset[str]:
 
 
 def bags_of_words(texts: Sequence[str]) -> Bags:
+    hashes, posts = word_pairs(texts)
+    return Bags(posts, run_starts(hashes), np.bincount(posts, minlength=len(texts)))
+
+
+def word_pairs(texts: Sequence[str]) -> tuple[Hashes, Indices]:
+    """The pairs of `Bags`, with the high bits of each word's hash."""
     # One sort groups the words and finds the repeats: the post takes the place of the hash's low bits.
     bits = len(texts).bit_length()
     low_bits = np.uint64((1 << bits) - 1)
@@ -81,8 +88,13 @@ def bags_of_words(texts: Sequence[str]) -> Bags:
     pairs.sort()
     bounds = np.concatenate([[0], pairs.searchsorted(_stop_ranges(low_bits)), [len(pairs)]])
     pairs = pairs.compress(changes(pairs)[:-1] & every_other(bounds))
-    posts = (pairs & low_bits).view(np.intp)
-    return Bags(posts, run_starts(pairs & ~low_bits), np.bincount(posts, minlength=len(texts)))
+    return pairs & ~low_bits, (pairs & low_bits).view(np.intp)
+
+
+def ranges(starts: Indices, lengths: Indices) -> Indices:
+    """These ranges, one after another."""
+    offsets = (starts + lengths - lengths.cumsum()).repeat(lengths)
+    return offsets + np.arange(len(offsets))
 
 
 def run_starts(values: Hashes | Indices) -> Indices:

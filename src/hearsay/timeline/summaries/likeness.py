@@ -8,10 +8,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from hearsay.timeline.hashed_words import Indices
+from hearsay.timeline.hashed_words import Indices, Mask
 from hearsay.timeline.summaries.bags import Bags
-
-Mask = NDArray[np.bool_]
 
 # A claim in a fifth of the posts escapes this many random samples less than once in a million windows.
 _SAMPLES = 64
@@ -46,9 +44,10 @@ class WordSets:
         return (self.like(many[start : start + step]) for start in range(0, len(many), step))
 
     def like(self, some: Indices) -> Likeness:
-        if len(self.denies) > _SAMPLES:
+        if len(self.denies) ** 2 > _CELLS_AT_ONCE:
             return self._compare(some)
-        return Likeness._make(table[some] for table in self._all_pairs)
+        cosine, is_copy, is_paraphrase = self._all_pairs
+        return Likeness(cosine.take(some, 0), is_copy.take(some, 0), is_paraphrase.take(some, 0))
 
     @cached_property
     def _all_pairs(self) -> Likeness:

@@ -10,6 +10,7 @@ from hearsay.params.summaries import Summaries
 from hearsay.result import SummaryLine
 from hearsay.timeline.hashed_words import Indices
 from hearsay.timeline.summaries import salient, textrank
+from hearsay.timeline.summaries.bags import ranges
 
 # The texts of the summary before, by window. A window that is not in it follows the one before it in the same call.
 Shown = Mapping[int, list[str]]
@@ -38,7 +39,7 @@ def summarise_windows(
     for group in _grouped([count for _, count in spans]):
         firsts, counts = np.array(spans[group.start : group.stop]).T
         windows = np.arange(len(group)).repeat(counts)
-        rows = np.arange(len(windows)) + (firsts + counts - counts.cumsum())[windows]
+        rows = ranges(firsts, counts)
         some = posts.slice(rows[0], len(rows)) if rows[-1] - rows[0] < len(rows) else posts[rows]
         before = {0: last} | {place - group.start: shown[place] for place in group if place in shown}
         if some["text"].count():

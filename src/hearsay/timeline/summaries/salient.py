@@ -15,9 +15,9 @@ from hearsay.posts.table import KINDS
 from hearsay.result import SummaryLine
 from hearsay.salience.features import surface_features
 from hearsay.salience.model import SalienceModel, load
-from hearsay.timeline.hashed_words import Indices
+from hearsay.timeline.hashed_words import Indices, Mask
 from hearsay.timeline.summaries.bags import bags_of_words
-from hearsay.timeline.summaries.likeness import Mask, Repeats, WordSets, find_repeats
+from hearsay.timeline.summaries.likeness import Repeats, WordSets, find_repeats
 from hearsay.timeline.summaries.wordings import Wordings, wordings
 
 _TIER = 1e4  # in log odds: more than popularity can make up, or redundancy take away

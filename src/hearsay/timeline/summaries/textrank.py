@@ -76,4 +76,4 @@ def post_scores(bags: Bags, repeats: Indices, windows: Indices, params: TextRank
         moving = np.add.reduceat(abs(scores - before), firsts) >= enough
         if not moving.any():
             break
-    return np.bincount(posts, scores.take(words), len(edge))
+    return np.bincount(posts, scores.take(words), len(edge)).astype(float, copy=False)
