@@ -164,10 +164,15 @@ verifier:  # docs/verifier.md says how these were chosen
 paper:
   # The best of `hearsay tune --model mtl3 --protocol pheme-5`.
   sizes: {lstm_layers: 1, lstm_units: 200, dense_layers: 1, dense_units: 400, l2: 1.0e-4}
+  private_lstm: false  # veracity and detection each have one more LSTM layer, of their own
+  dense_activation: relu  # or linear
   dropout: 0.5  # before each output layer
+  weighted_losses: false  # MTL3 weights veracity 0.4 and the others 0.3, and MTL2 each 0.5; false adds them up
+  l2_on: weights  # of the output layers; or outputs, as in the authors' code
   learning_rate: 0.003
   batch_threads: 128
   min_batches: 16  # a small data set gets smaller batches, so that an epoch has this many
+  batch_branches: null  # such as the authors' 32: batches of branches, not of threads, which is far slower
   epochs: 50  # at most
   patience: 2  # epochs with no better score on the stopping set, after which the best epoch is kept
   stopping_share: 0.15  # of the training stories; 0 trains on all of them for every epoch

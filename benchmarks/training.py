@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
-from benchmarks.padded_branches import BATCH_SIZE, seconds_a_branch
+from benchmarks.padded_branches import seconds_a_branch
 from benchmarks.tables import Row
 from benchmarks.timing import best_of
 from hearsay import params, sample
@@ -14,8 +14,10 @@ from hearsay.encoders.cache import CachedEncoder
 from hearsay.evaluation.splits import folds
 from hearsay.folder import Folder
 from hearsay.papers.branches import CLASS_COUNTS
-from hearsay.papers.kochkina.branch_network import Design, learner_for
-from hearsay.papers.kochkina.networks import shuffled_batches
+from hearsay.papers.kochkina.batches import BATCH_BRANCHES
+from hearsay.papers.kochkina.branch_network import learner_for
+from hearsay.papers.kochkina.design import design_of
+from hearsay.papers.kochkina.networks import shuffled_epochs
 from hearsay.posts.threads import branches, build_threads
 from hearsay.sources import read
 from hearsay.training.datasets import fetched
@@ -40,13 +42,12 @@ def measure(quick: bool) -> list[Row]:
     all_folds = time.perf_counter() - start
     gigabytes = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 2**20
 
-    learner = learner_for(Design(vectors.shape[1], heads, paper.sizes, paper.dropout))
-    batches = shuffled_batches(threaded, vectors, heads, paper, random)
+    learner = learner_for(design_of(paper, vectors.shape[1], heads))
+    batches = list(next(shuffled_epochs(threaded, vectors, learner.design, paper, random)))
     epoch = best_of(lambda: learner.epoch(batches))
-    some = [
-        every_branch[number] for number in random.integers(len(every_branch), size=BATCH_SIZE * (20 if quick else 200))
-    ]
-    peer_epoch = seconds_a_branch(threaded, vectors, some, paper) * len(every_branch)
+    drawn = random.integers(len(every_branch), size=BATCH_BRANCHES * (20 if quick else 200))
+    some = [every_branch[number] for number in drawn]
+    peer_epoch = seconds_a_branch(threaded, vectors, some, learner.design) * len(every_branch)
 
     rates = f"{len(every_branch) / epoch:,.0f} branches/s against {len(every_branch) / peer_epoch:,.0f}"
     peer_folds = peer_epoch * PAPER_EPOCHS * (len(epochs) - 1)  # a branch is trained on in every fold but one

@@ -109,6 +109,18 @@ def test_with_no_stopping_set_every_epoch_is_run(threaded, vectors):
     assert len(train("mtl3", threaded, vectors, stopping_share=0, epochs=4, patience=1).history) == 4
 
 
+def test_the_authors_recipe_learns_from_batches_of_branches_and_is_exported(threaded, vectors, tmp_path):
+    recipe = {"private_lstm": True, "dense_activation": "linear", "weighted_losses": True, "l2_on": "outputs"}
+
+    trained = train("mtl2-stance", threaded, vectors, batch_branches=32, stopping_share=0, epochs=2, **recipe)
+    trained.export(tmp_path)
+
+    threads, stances = trained.predictor.predict(unlabelled(threaded), vectors)
+    assert (likeliest(threads) == source_posts(threaded)["veracity"]).mean() > 0.9
+    assert (stances["stance"] == threaded["stance"]).mean() > 0.9
+    assert_frame_equal(branches.load(tmp_path).predict(threaded, vectors).threads, threads, abs_tol=1e-5)
+
+
 def test_the_stopping_set_takes_whole_stories_of_every_veracity(threaded):
     rows = threaded.with_columns(aside=stopping_rows(threaded, 0.25, np.random.default_rng(0)))
     rumours = source_posts(rows).drop_nulls("veracity")

@@ -1,6 +1,6 @@
 """The networks of Kochkina et al., and the search for their sizes."""
 
-from typing import Annotated
+from typing import Annotated, Literal
 
 from msgspec import Meta
 
@@ -19,10 +19,15 @@ class Sizes(Section):
 
 class Paper(Section):
     sizes: Sizes
+    private_lstm: bool
+    dense_activation: Literal["linear", "relu"]
     dropout: Fraction
+    weighted_losses: bool
+    l2_on: Literal["weights", "outputs"]
     learning_rate: Positive
     batch_threads: Count
     min_batches: Count
+    batch_branches: Count | None
     epochs: Count
     patience: Count
     stopping_share: Fraction

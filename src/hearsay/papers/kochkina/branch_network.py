@@ -1,9 +1,11 @@
-"""Figure 3 of Kochkina et al.: shared LSTM layers, and for each task dense ReLU layers, dropout and an output layer."""
+"""Figure 3 of Kochkina et al.: shared LSTM layers, and for each task dense layers, dropout and an output layer.
+
+In the authors' code, veracity and detection each have a private LSTM layer before their dense layers.
+"""
 
 import threading
-from collections.abc import Iterable
-from functools import lru_cache
-from typing import NamedTuple
+from collections.abc import Callable, Iterable
+from functools import lru_cache, partial
 
 import keras
 import numpy as np
@@ -12,60 +14,85 @@ import tensorflow as tf
 from hearsay.encoders.encoder import Embeddings
 from hearsay.papers.branches import CLASS_COUNTS, ROWS_AT_ONCE, Chances
 from hearsay.papers.kochkina.batches import Batch, Posts, as_posts, deal, signature
+from hearsay.papers.kochkina.design import Design
 from hearsay.papers.kochkina.tree_lstm import over_trees
 from hearsay.papers.levels import Forest
-from hearsay.params.paper import Sizes
 
-
-class Design(NamedTuple):
-    width: int  # of a post's vector
-    heads: tuple[str, ...]
-    sizes: Sizes
-    dropout: float
-
-    @property
-    def state_width(self) -> int:
-        return 2 * self.sizes.lstm_layers * self.sizes.lstm_units
+Layer = Callable[[keras.layers.LSTMCell, tf.Tensor], tf.Tensor]  # runs a cell for one step, or over whole trees
 
 
 class BranchNetwork(keras.Model):
     def __init__(self, design: Design, seed: int) -> None:
         super().__init__()
-        random, self.tasks = np.random.default_rng(seed), design.heads
-        widths = [design.width] + [design.sizes.lstm_units] * (design.sizes.lstm_layers - 1)
-        self.cells = [_cell(width, design.sizes.lstm_units, random) for width in widths]
-        self.heads = [_head(CLASS_COUNTS[task], design, random) for task in design.heads]
+        random, units = np.random.default_rng(seed), design.sizes.lstm_units
+        self._weights_of_losses = dict(zip(design.heads, design.loss_weights, strict=True))
+        self._l2_on_outputs = design.sizes.l2 if design.l2_on == "outputs" else 0
+        widths = [design.width] + [units] * (design.sizes.lstm_layers - 1)
+        self.cells = [_cell(width, units, random) for width in widths]
+        self.heads = {task: _head(CLASS_COUNTS[task], design, random) for task in design.heads}
+        self.private = {task: _cell(units, units, random) for task in design.private}
         self.built = True
 
     def call(self, inputs: dict[str, tf.Tensor]) -> dict[str, tf.Tensor]:
         """One step along a branch, which is the form that is exported."""
-        above = tf.split(inputs["parent_state"], 2 * len(self.cells), axis=1)
-        output, state = inputs["vectors"], []
-        for number, cell in enumerate(self.cells):
-            output, pair = cell(output, above[2 * number : 2 * number + 2])
-            state += pair
-        return {"state": tf.concat(state, axis=1), **self._chances(output)}
+        above = iter(tf.split(inputs["parent_state"], 2 * (len(self.cells) + len(self.private)), axis=1))
+        state = []
+
+        def step(cell: keras.layers.LSTMCell, below: tf.Tensor) -> tf.Tensor:
+            output, pair = cell(below, [next(above), next(above)])
+            state.extend(pair)
+            return output
+
+        chances = self._chances(inputs["vectors"], step)
+        return {"state": tf.concat(state, axis=1), **chances}
 
     def chances_in(self, posts: Posts) -> dict[str, tf.Tensor]:
-        return self._chances(self._shared(posts))
+        return self._chances(posts.vectors, partial(over_trees, trees=posts.trees))
 
-    def losses_on(self, batch: Batch) -> dict[str, tf.Tensor]:
-        """Each task's cross entropy. A head runs only on the posts where it has a loss."""
-        shared, losses = self._shared(batch.posts), {}
-        for task, head in zip(self.tasks, self.heads, strict=True):
-            rows, labels, weights = batch.targets[task]
-            logits = head(tf.gather(shared, rows), training=True)
-            losses[task] = tf.reduce_sum(weights * tf.nn.sparse_softmax_cross_entropy_with_logits(labels, logits))
-        return losses
+    def loss_on(self, batch: Batch) -> tuple[tf.Tensor, dict[str, tf.Tensor]]:
+        """What training lowers, and each task's cross entropy. A head runs only on the posts where it has a loss."""
+        shared = self._shared(batch.posts.vectors, partial(over_trees, trees=batch.posts.trees))
+        terms, losses = list(self.losses), {}
+        for task, head in self.heads.items():
+            targets, outputs = batch.targets[task], shared
+            if task in self.private:
+                rows, trees = batch.private[task]
+                outputs = over_trees(self.private[task], tf.gather(shared, rows), trees)
+            logits = head(tf.gather(outputs, targets.rows), training=True)
+            losses[task] = -tf.reduce_sum(targets.weights * tf.nn.log_softmax(logits))
+            terms.append(self._weights_of_losses[task] * losses[task])
+            if self._l2_on_outputs:
+                terms.append(self._l2_on_outputs * tf.reduce_sum(targets.penalties * tf.nn.softmax(logits) ** 2))
+        return tf.add_n(terms), losses
 
-    def _shared(self, posts: Posts) -> tf.Tensor:
-        outputs = posts.vectors
+    def _shared(self, outputs: tf.Tensor, run: Layer) -> tf.Tensor:
         for cell in self.cells:
-            outputs = over_trees(cell, outputs, posts.trees)
+            outputs = run(cell, outputs)
         return outputs
 
-    def _chances(self, shared: tf.Tensor) -> dict[str, tf.Tensor]:
-        return {task: tf.nn.softmax(head(shared)) for task, head in zip(self.tasks, self.heads, strict=True)}
+    def _chances(self, vectors: tf.Tensor, run: Layer) -> dict[str, tf.Tensor]:
+        shared = self._shared(vectors, run)
+        own = {task: run(cell, shared) for task, cell in self.private.items()}
+        return {task: tf.nn.softmax(head(own.get(task, shared))) for task, head in self.heads.items()}
+
+
+class FusedAdam(keras.optimizers.Adam):
+    """The same update in one pass over each weight matrix. Keras makes a dozen, which small batches cannot afford."""
+
+    def update_step(self, gradient: tf.Tensor, variable: tf.Variable, learning_rate: tf.Tensor) -> None:
+        number, step = self._get_variable_index(variable), tf.cast(self.iterations + 1, tf.float32)
+        tf.raw_ops.ResourceApplyAdam(
+            var=variable.handle,
+            m=self._momentums[number].handle,
+            v=self._velocities[number].handle,
+            beta1_power=self.beta_1**step,
+            beta2_power=self.beta_2**step,
+            lr=learning_rate,
+            beta1=self.beta_1,
+            beta2=self.beta_2,
+            epsilon=self.epsilon,
+            grad=gradient,
+        )
 
 
 class Learner:
@@ -73,9 +100,9 @@ class Learner:
 
     def __init__(self, design: Design) -> None:
         self.design, self.lock = design, threading.Lock()
-        self.network, self._optimizer = BranchNetwork(design, seed=0), keras.optimizers.Adam()
+        self.network, self._optimizer = BranchNetwork(design, seed=0), FusedAdam()
         self._optimizer.build(self.network.trainable_variables)
-        shapes = signature(design.width, design.heads)
+        shapes = signature(design)
         self._step = tf.function(self._descend, input_signature=[shapes], autograph=False)
         self._chances = tf.function(self.network.chances_in, input_signature=[shapes.posts], autograph=False)
 
@@ -89,7 +116,10 @@ class Learner:
 
     def epoch(self, batches: Iterable[Batch]) -> dict[str, float]:
         """Learn from each batch, and give each task's mean loss."""
-        losses = [self._step(batch) for batch in batches]
+        # On a few branches, scheduling the operations costs more than running them. This executor cannot feed a GPU.
+        in_order = self.design.small_batches and not tf.config.list_physical_devices("GPU")
+        with tf.experimental.function_executor_type("SINGLE_THREADED_EXECUTOR" if in_order else ""):
+            losses = [self._step(batch) for batch in batches]
         return {task: float(np.mean([loss[task] for loss in losses])) for task in self.design.heads}
 
     def chances(self, forest: Forest, vectors: Embeddings) -> dict[str, Chances]:
@@ -102,8 +132,7 @@ class Learner:
 
     def _descend(self, batch: Batch) -> dict[str, tf.Tensor]:
         with tf.GradientTape() as tape:
-            losses = self.network.losses_on(batch)
-            total = tf.add_n([*losses.values(), *self.network.losses])
+            total, losses = self.network.loss_on(batch)
         self._optimizer.apply(tape.gradient(total, self.network.trainable_variables))
         return losses
 
@@ -123,12 +152,16 @@ def _cell(width: int, units: int, random: np.random.Generator) -> keras.layers.L
 
 def _head(classes: int, design: Design, random: np.random.Generator) -> keras.Sequential:
     sizes, dense = design.sizes, keras.layers.Dense
+    l2 = keras.regularizers.L2(sizes.l2) if design.l2_on == "weights" else None
     return keras.Sequential(
         [
             keras.Input((sizes.lstm_units,)),
-            *(dense(sizes.dense_units, "relu", kernel_initializer=_glorot(random)) for _ in range(sizes.dense_layers)),
+            *(
+                dense(sizes.dense_units, design.dense_activation, kernel_initializer=_glorot(random))
+                for _ in range(sizes.dense_layers)
+            ),
             keras.layers.Dropout(design.dropout, seed=_seed(random)),
-            dense(classes, kernel_initializer=_glorot(random), kernel_regularizer=keras.regularizers.L2(sizes.l2)),
+            dense(classes, kernel_initializer=_glorot(random), kernel_regularizer=l2),
         ]
     )
 

@@ -1,7 +1,9 @@
 """Training branchLSTM, MTL2 and MTL3, which are one network with different heads."""
 
 import math
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from itertools import islice, repeat
 from pathlib import Path
 from statistics import fmean
 
@@ -14,8 +16,9 @@ from hearsay.encoders.encoder import Embeddings
 from hearsay.errors import InputError
 from hearsay.folder import write_atomically
 from hearsay.papers.branches import Settings, vote
-from hearsay.papers.kochkina.batches import NO_LABEL, Batch, label, make_batches
-from hearsay.papers.kochkina.branch_network import Design, Learner, learner_for
+from hearsay.papers.kochkina.batches import NO_LABEL, Batch, branch_batches, label, thread_batches
+from hearsay.papers.kochkina.branch_network import Learner, learner_for
+from hearsay.papers.kochkina.design import Design, design_of
 from hearsay.papers.kochkina.objective import macro_f1_by_task
 from hearsay.papers.kochkina.word_vectors import mean_word_vectors
 from hearsay.papers.levels import forest_of
@@ -63,12 +66,11 @@ def fit(
     threaded = threaded.filter(useful)
     vectors = _features(threaded, embeddings[useful], paper.word2vec)
     aside = stopping_rows(threaded, paper.stopping_share, random)
-    batches = shuffled_batches(threaded.filter(~aside), vectors[~aside], heads, paper, random)
-
-    learner = learner_for(Design(vectors.shape[1], heads, paper.sizes, paper.dropout))
+    learner = learner_for(design_of(paper, vectors.shape[1], heads))
+    epochs = shuffled_epochs(threaded.filter(~aside), vectors[~aside], learner.design, paper, random)
     with learner.lock:
         learner.restart(seed, paper.learning_rate)
-        weights, history = _train(learner, batches, threaded.filter(aside), vectors[aside], paper, random)
+        weights, history = _train(learner, epochs, threaded.filter(aside), vectors[aside], paper)
     network = TrainedNetwork(learner, weights, paper.word2vec)
     # The verifier is served with the sentence encoder, so a network on word vectors is for experiments only.
     return Trained(network, history, None if paper.word2vec else network.export)
@@ -85,26 +87,29 @@ def stopping_rows(threaded: pl.DataFrame, share: float, random: np.random.Genera
     return drawn.to_series().to_numpy()[story][thread_numbers(threaded)]
 
 
-def shuffled_batches(
-    threaded: pl.DataFrame, vectors: Embeddings, heads: tuple[str, ...], paper: Paper, random: np.random.Generator
-) -> list[Batch]:
+def shuffled_epochs(
+    threaded: pl.DataFrame, vectors: Embeddings, design: Design, paper: Paper, random: np.random.Generator
+) -> Iterator[Iterable[Batch]]:
+    """The batches of each epoch, without end. Those of threads are made once, and only their order changes."""
+    if paper.batch_branches:
+        return branch_batches(threaded, vectors, design, paper.batch_branches, random)
     threads = len(source_posts(threaded))
     count = max(paper.min_batches, math.ceil(threads / paper.batch_threads))
-    return make_batches(threaded, vectors, heads, random.permutation(threads) % count)
+    batches = thread_batches(threaded, vectors, design, random.permutation(threads) % count)
+    return ([same[number] for number in random.permutation(len(same))] for same in repeat(batches))
 
 
 def _train(
     learner: Learner,
-    batches: list[Batch],
+    epochs: Iterable[Iterable[Batch]],
     stopping: pl.DataFrame,
     vectors: Embeddings,
     paper: Paper,
-    random: np.random.Generator,
 ) -> tuple[list[np.ndarray], list[dict[str, float]]]:
     """The weights of the best epoch on the stopping set, or of the last where there is no such set."""
     history, best, best_epoch, weights = [], -math.inf, 0, []
-    for epoch in range(paper.epochs):
-        losses = learner.epoch(batches[number] for number in random.permutation(len(batches)))
+    for epoch, batches in enumerate(islice(epochs, paper.epochs)):
+        losses = learner.epoch(batches)
         figures = {"loss": sum(losses.values())} | {f"{task}_loss": loss for task, loss in losses.items()}
         if len(stopping):
             by_task = macro_f1_by_task(_scores(learner, stopping, vectors), stopping)

@@ -13,7 +13,7 @@ import tensorflow as tf
 
 
 class Trees(NamedTuple):
-    """`verifier.levels.Levels` as tensors."""
+    """`papers.levels.Levels` as tensors."""
 
     starts: tf.Tensor
     answered: tf.Tensor
