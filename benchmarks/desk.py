@@ -134,7 +134,7 @@ def costs(root: Path, stream: pl.DataFrame) -> dict[str, float]:
 
 
 def endure(minutes: float) -> None:
-    """Posts are sent on time whether or not the desk keeps up, and someone has Now open."""
+    """Posts are sent on time whether or not the desk keeps up. Someone has Now open, and now and then decides."""
     count, sent = int(minutes * 60 * RATE), 0
     stream = _retold_sample(count)
     with (
@@ -145,7 +145,7 @@ def endure(minutes: float) -> None:
         print("minute      sent  with a story  memory, MB  store, MB  CPU seconds", flush=True)
         start, told, looked = time.time(), 0, 0.0
         while sent < count:
-            time.sleep(1)
+            time.sleep(3)
             due = stream.slice(sent, min(int((time.time() - start) * RATE) - sent, 50 * RATE))
             second = (start + (sent + pl.int_range(pl.len())) / RATE) * 1e6
             due = due.with_columns(time=second.cast(pl.Int64).cast(pl.Datetime("us", "UTC")))
@@ -155,7 +155,9 @@ def endure(minutes: float) -> None:
                 looked = time.time()
                 client.get("/").raise_for_status()
             if (minute := (time.time() - start) / 60) >= told + 1 or sent == count:
-                told = int(minute)
+                if (told := int(minute)) % 15 == 2:
+                    [story] = client.get("/api/stories?status=new&limit=1").json()["stories"]
+                    client.patch(f"/api/stories/{story['id']}", json={"status": "false"}).raise_for_status()
                 print(f"{minute:6.1f} {sent:9,} {_standing(server, Path(scratch))}", flush=True)
         print(server.log.read_text())
 

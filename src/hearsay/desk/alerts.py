@@ -1,9 +1,8 @@
 """When a story raises an alert. It does so once, and only while nobody has given it a status."""
 
-import zlib
 from collections.abc import Collection, Sequence
 
-from hearsay.desk.store import lists, log, search
+from hearsay.desk.store import lists, log, search, stories
 from hearsay.desk.store.database import AMONG, Connection, Row
 from hearsay.desk.store.schema import SLOT
 from hearsay.durations import HOUR
@@ -17,8 +16,8 @@ _UNTOLD = "status = 'new' AND NOT EXISTS (SELECT 1 FROM alerts WHERE story = sto
 def raise_for(db: Connection, touched: Collection[int], new_posts: Sequence[int], settings: Desk) -> None:
     for watched in log.standing(db, "watch") if new_posts else ():
         found = search.matches(db, watched["value"], min(new_posts) - 1, max(new_posts) + 1, -1)
-        for number in lists.of_posts(db, [*{row["key"] for row in found} & {*new_posts}]):
-            _raise(db, number, f"Watched words: “{clipped(watched['value'], 80)}”")
+        for post in sorted({row["key"] for row in found} & {*new_posts}):
+            _raise(db, post, f"Watched words: “{clipped(watched['value'], 80)}”")
     present = lists.present(db)
     slot = int(present // SLOT)
     stream = db.value("SELECT total(posts) FROM volume WHERE slot > ? AND slot <= ?", slot - HOUR // SLOT, slot)
@@ -26,7 +25,7 @@ def raise_for(db: Connection, touched: Collection[int], new_posts: Sequence[int]
     least_priority = _least_priority(db, settings.alerts.top_share)
     for story in lists.read(db, db.column(spreading, list(touched), present - HOUR)):
         if reason := _reason(story, least_priority, stream, settings.alerts):
-            _raise(db, story["number"], reason, zlib.crc32(f"{story['event']} {story['headline']}".encode()))
+            _raise(db, stories.headline_post(db, story["number"]), reason)
 
 
 def latest(db: Connection, since: float, most: int, skipped: int = 0) -> list[Row]:
@@ -68,10 +67,9 @@ def _reason(story: Row, least_priority: float, stream: float, least: Alerts) -> 
     return None
 
 
-def _raise(db: Connection, story: int, reason: str, wording: int | None = None) -> None:
-    """The model may part a story and join it again, so a headline that has been told is not told under another id."""
+def _raise(db: Connection, post: int | None, reason: str) -> None:
     db.run(
-        "INSERT INTO alerts (story, time, reason, wording) SELECT number, ?1, ?2, ?3 FROM stories "
-        f"WHERE number = ?4 AND {_UNTOLD} AND NOT EXISTS (SELECT 1 FROM alerts WHERE wording = ?3)",
-        *(db.now(), reason, wording, story),
+        "INSERT INTO alerts (story, time, reason, post) SELECT story, ?, ?, post "
+        f"FROM placements JOIN stories ON number = story WHERE post = ? AND {_UNTOLD}",
+        *(db.now(), reason, post),
     )

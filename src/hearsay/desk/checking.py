@@ -9,24 +9,21 @@ from typing import Any
 import numpy as np
 import polars as pl
 
+from hearsay.desk.claims import RETRY_SECONDS, DecidedClaims, claim_of
 from hearsay.desk.store import lists, log, posts, stories
 from hearsay.desk.store.database import AMONG, Connection, Row
 from hearsay.errors import HearsayError
 from hearsay.evidence.checker import Checker
-from hearsay.evidence.denials import affirmed
 from hearsay.evidence.entries import Entry
-from hearsay.evidence.matching import Claim
 from hearsay.evidence.reading.statements import from_trusted
 from hearsay.evidence.verdicts import CONFIRMED_PRIORITY
 from hearsay.live.stories import Event, LiveStories
 from hearsay.posts.table import SCHEMA, spell_time
-from hearsay.result import Story, Thread
+from hearsay.result import Check, Story, Thread
 
 NEAREST = 40  # threads whose stories are checked again for each new entry
 FIRST_STORIES = 20  # by priority, which are checked again too
-HEADLINES, HEADLINE_SECONDS = 1_000, 30  # the sample of an event's own words, and how long it serves
 TIED_THREADS = 5
-RETRY_SECONDS = 60
 _DECIDED = "SELECT number FROM stories WHERE pinned AND status IN ('true', 'false') AND merged_into IS NULL"
 
 Rejected = dict[tuple[Event, str], set[str]]
@@ -44,7 +41,7 @@ class Checks:
         self._said: dict[str, Entry] | None = None  # by trusted accounts
         self._logged: tuple[object, dict[str, Entry]] = (None, {})  # with the state of the log that they came from
         self._entries: dict[str, Entry] = {}
-        self._headlines: tuple[float, list[Claim]] = (0, [])
+        self.claims = DecidedClaims(self._base)
         self.problem, self._retry = "", 0.0
 
     def refresh(self, db: Connection, new: pl.DataFrame, deleted: Collection[str], live: LiveStories) -> list[int]:
@@ -99,20 +96,26 @@ class Checks:
     def _check(
         self, db: Connection, claims: list[Story], threads: Sequence[Thread], rejected: Rejected, live: LiveStories
     ) -> dict[str, Story]:
-        headlines = self._sample(db) if self._checker.indexes() else None
+        headlines = self.claims.headlines(db) if self._checker.indexes() else None
         apply = partial(self._checker.apply, rejected=rejected, headlines=headlines)
         checked = {story["id"]: story for story in apply(claims, threads, SCHEMA.to_frame())[0]}
-        # A second pass, for the few whose priority depends on their posts, or that a replay must not yet know about.
+        # A second pass, for the few that have a check that does not hold, or whose priority depends on their posts.
         again, now = [], spell_time(int(db.now())) if db.recall("behind") else None
         for claim in claims:
             story = checked[claim["id"]]
-            if early := {check["id"] for check in story["checks"] if now and (check["time"] or "") > now}:
-                rejected.setdefault((story["event"], story["id"]), set()).update(early)
-            if early or story["verdict"] == "likely_false":
+            if void := {check["id"] for check in story["checks"] if self._is_void(db, check, story, now)}:
+                rejected.setdefault((story["event"], story["id"]), set()).update(void)
+            if void or story["verdict"] == "likely_false":
                 again.append(claim)
         if again:
             checked |= {story["id"]: story for story in apply(again, threads, _posts_of(live, again))[0]}
         return checked
+
+    def _is_void(self, db: Connection, check: Check, story: Story, now: str | None) -> bool:
+        """A replay must not yet know what was said later, and a decision marks only a story that tells its claim."""
+        if (entry := self._entries.get(check["id"])) and entry.by_desk and check["relation"] != "related":
+            return not self.claims.telling(db, entry.wording, story["event"], [story["headline"]])
+        return bool(now and (check["time"] or "") > now)
 
     def _rejected(self, db: Connection, row: Row) -> set[str]:
         """A rejected decision stays so when its story is merged, and a decided story is moved by no other decision."""
@@ -127,14 +130,6 @@ class Checks:
         if row["status"] in lists.VERDICTS:
             rejected |= {name for name, entry in self._entries.items() if entry.by_desk}
         return rejected - {stories.decision_id(row["number"])}
-
-    def _sample(self, db: Connection) -> list[Claim]:
-        taken, headlines = self._headlines
-        if time.monotonic() > taken + HEADLINE_SECONDS or len(headlines) < HEADLINES:
-            latest = "SELECT body ->> 'headline', nullif(event, '') FROM descriptions JOIN stories ON number = story"
-            headlines = [Claim(*row) for row in db.run(f"{latest} ORDER BY story DESC LIMIT ?", HEADLINES)]
-            self._headlines = time.monotonic(), headlines
-        return headlines
 
     def _posts_of_trusted(self, db: Connection) -> pl.DataFrame:
         names = [account.strip().removeprefix("@").lower() for account in self._trusted]
@@ -154,18 +149,19 @@ def _from_log(db: Connection) -> list[Entry]:
         )
         for entry in log.standing(db, "statement")
     ]
-    for story in lists.read(db, db.column(_DECIDED)):
-        claim = affirmed(story["headline"]) if story.get("only_denied") and not story["claim"] else story["headline"]
-        if claim != stories.NO_POST_LEFT:
-            named = {
-                "id": stories.decision_id(story["number"]),
-                "publisher": story["decided_by"],
-                "time": story["decided"],
-            }
-            entries.append(
-                Entry(claim=claim, rating=story["status"], by_desk=True, **named, **_tied_to(db, story["number"]))
-            )
-    return entries
+    return entries + [
+        Entry(
+            id=stories.decision_id(story["number"]),
+            claim=claim_of(story),
+            rating=story["status"],
+            publisher=story["decided_by"],
+            time=story["decided"],
+            event=story["event"],
+            by_desk=True,
+        )
+        for story in lists.read(db, db.column(_DECIDED))
+        if story["headline"] != stories.NO_POST_LEFT
+    ]
 
 
 def _tied_to(db: Connection, story: int) -> dict[str, Any]:

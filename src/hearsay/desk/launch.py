@@ -8,6 +8,7 @@ from collections.abc import Callable, Sequence
 from datetime import timedelta
 from pathlib import Path
 
+import msgspec
 import polars as pl
 import uvicorn
 
@@ -20,7 +21,7 @@ from hearsay.desk.web.app import application
 from hearsay.desk.web.visit import address_of
 from hearsay.errors import InputError
 from hearsay.evidence.checker import Checker
-from hearsay.folder import Folder
+from hearsay.folder import Folder, write_atomically
 from hearsay.params import Params
 from hearsay.scoring.champion import load_champion
 from hearsay.service.guard import TOKEN, Guard
@@ -33,11 +34,12 @@ SWITCH_SECONDS = 0.0005  # SQLite lets go of the interpreter at every row, and m
 
 
 def sample_source(folder: Folder) -> str:
-    """The fictional posts, written into the folder, as a source."""
+    """The fictional posts as a source. They and their evidence are written into the folder."""
     path = folder.root / "sample.jsonl"
     if not path.exists():
         begins = pl.col("time").filter(pl.col("rumour").is_not_null()).min().over("event")
         write_posts(sample.posts().filter(pl.col("time") > begins - LEAD_IN), path)
+    write_atomically(folder.evidence / "sample.jsonl", msgspec.json.Encoder().encode_lines(sample.evidence()))
     return f"{REPLAY}{path}"
 
 

@@ -71,6 +71,8 @@ class Round(NamedTuple):
     moments: list[Moment]
     due: list[int]  # stories that new evidence may concern
     evidence: object
+    logged: int  # the last entry that the round has seen
+    released: dict[int, list[str]]  # the threads that leave each newly decided story
 
 
 class Updater:
@@ -78,7 +80,10 @@ class Updater:
 
     def __init__(self, store: Store, champion: Champion, checks: Checks, params: Params) -> None:
         self._store, self._checks, self._params = store, checks, params
-        self._live, self._stream = LiveStories(champion, params, self._is_taken), Stream(params)
+        self._stream = Stream(params)
+        self._live = LiveStories(
+            champion, params, self._is_taken, lambda *given: checks.claims.may_join(self._db, *given)
+        )
         with store.reading() as self._db:
             self._updates = self._restore()
 
@@ -97,6 +102,7 @@ class Updater:
                 self._stream.revise(SCHEMA.to_frame(), deletions)
                 updates += self._live.update(SCHEMA.to_frame(), deletions)
             updates += self._score_again(work.stale)
+            logged, released = log.last_number(db), self._release(updates)
             if len(work.posts):
                 updates += self._recall_answered(work.posts)
                 updates += self._live.update(work.posts, posts.withdrawn_coordinates(db, work.posts))
@@ -113,7 +119,7 @@ class Updater:
                 checked = self._checks.apply(db, event, scored, threads, self._live)
                 outcome.checked = {story["id"]: story for story in checked}
         if work.waiting or work.removed or work.stale or outcomes or moments or due or is_new_evidence:
-            return Round(work, outcomes, moments, due, stamp)
+            return Round(work, outcomes, moments, due, stamp, logged, released)
         return None
 
     def commit(self, done: Round) -> None:
@@ -123,14 +129,18 @@ class Updater:
             db.run("DELETE FROM waiting WHERE number <= ?", work.waiting)
             db.run(f"DELETE FROM removed WHERE number {AMONG}", [row["number"] for row in work.removed])
             db.run(f"DELETE FROM stale WHERE number {AMONG}", [row["turn"] for row in work.stale])
-            touched = {story for event, outcome in done.outcomes.items() for story in self._write(db, event, outcome)}
+            for story, threads in done.released.items():
+                log.release(db, story, threads)
+            db.remember("logged", done.logged)
+            released = [thread for threads in done.released.values() for thread in threads]
+            touched = {story for each in done.outcomes.items() for story in self._write(db, *each, released)}
             stories.mark_stale(db, done.due)
             db.remember("evidence", done.evidence)
             timeline.add_moments(db, done.moments)
             alerts.raise_for(db, touched, work.posts["number"].to_list(), self._params.desk)
         self._live.forget(self._params.live.history)
 
-    def _write(self, db: Connection, event: Event, outcome: Outcome) -> set[int]:
+    def _write(self, db: Connection, event: Event, outcome: Outcome, released: list[str]) -> set[int]:
         name, live = event or "", self._live
         placed = [
             (post, thread, story) for post, thread in outcome.placed.items() if (story := live.story_of(event, thread))
@@ -138,7 +148,8 @@ class Updater:
         ids = {*outcome.checked, *outcome.moved.values(), *(story for *_, story in placed)}
         number = stories.numbers(db, name, ids.union(*outcome.merged))
         touched = set(number.values())
-        touched.update(stories.move_threads(db, name, {thread: number[to] for thread, to in outcome.moved.items()}))
+        moved = {thread: number[to] for thread, to in outcome.moved.items()}
+        touched.update(stories.move_threads(db, name, moved, released))
         touched.update(stories.place(db, name, [(post, thread, number[story]) for post, thread, story in placed]))
         for gone, into in outcome.merged:
             _follow_merge(db, stories.survivor(db, number[gone]), stories.survivor(db, number[into]))
@@ -218,6 +229,24 @@ class Updater:
             updates.append(live.rescore(event or None, [row["id"] for row in own]))
         return updates
 
+    def _release(self, updates: list[Update]) -> dict[int, list[str]]:
+        """Of each story that has just been found true or false, the threads that say something else."""
+        db, released = self._db, {}
+        decided = db.column(
+            "SELECT DISTINCT story FROM log JOIN stories ON stories.number = story WHERE log.number > ? "
+            "AND action IN ('status', 'claim') AND status IN ('true', 'false') AND merged_into IS NULL",
+            db.recall("logged", 0),
+        )
+        for story in lists.read(db, decided):
+            if threads := self._checks.claims.contradicting(db, story):
+                updates += self._recall(f"story = ? AND thread {AMONG}", story["number"], threads)
+                threads = [thread for thread in threads if self._live.story_of(story["event"], thread) == story["id"]]
+                updates.append(self._live.release(story["event"], threads))
+                released[story["number"]] = [
+                    t for t in threads if self._live.story_of(story["event"], t) != story["id"]
+                ]
+        return {story: threads for story, threads in released.items() if threads}
+
     def _is_taken(self, event: Event, story: str) -> bool:
         return bool(self._db.value("SELECT 1 FROM stories WHERE id = ? AND event = ?", story, event or ""))
 
@@ -243,4 +272,4 @@ def _follow_merge(db: Connection, gone: int, into: int) -> None:
     if not db.value("SELECT pinned FROM stories WHERE number = ?", gone):
         stories.join(db, gone, into)
     elif not db.value("SELECT 1 FROM placements WHERE story = ? LIMIT 1", gone) and not log.disagree(db, gone, into):
-        log.merge(db, gone, into, "hearsay")
+        log.merge(db, gone, into, log.PROGRAM)

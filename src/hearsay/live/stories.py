@@ -46,12 +46,17 @@ class LiveStories:
     """It is for one thread of execution at a time. Late copies of deleted posts are the caller's to keep out.
 
     `is_taken` says whether a story that is no longer held has this event and id, which no new story may then take.
+    `tells` is as `Stories` takes it, with the event first.
     """
 
     def __init__(
-        self, champion: Champion, params: Params, is_taken: Callable[[Event, str], bool] = lambda *_: False
+        self,
+        champion: Champion,
+        params: Params,
+        is_taken: Callable[[Event, str], bool] = lambda *_: False,
+        tells: Callable[[Event, str, list[str], list[str]], list[bool] | None] = lambda *_: None,
     ) -> None:
-        self.champion, self._params, self._is_taken = champion, params, is_taken
+        self.champion, self._params, self._is_taken, self._tells = champion, params, is_taken, tells
         self.events: dict[Event, Stories] = {}
         self._places: dict[Event, EventPlaces] = defaultdict(partial(EventPlaces, load_finder(params.places.gazetteer)))
 
@@ -102,6 +107,10 @@ class LiveStories:
         stories = self._stories(event)
         return self._scored(stories, stories.pin(story_of))
 
+    def release(self, event: Event, threads: list[str]) -> Update:
+        stories = self._stories(event)
+        return self._scored(stories, stories.release(threads))
+
     def swap(self, champion: Champion) -> list[Update]:
         """Score all that is held with another model. Stories and their ids stay as they are."""
         same_encoder = champion.manifest.encoder == self.champion.manifest.encoder
@@ -112,7 +121,7 @@ class LiveStories:
             if same_encoder
         }
         pinned = [(event, story) for event, stories in self.events.items() for story in stories.ids.pinned]
-        swapped = LiveStories(champion, self._params, self._is_taken)
+        swapped = LiveStories(champion, self._params, self._is_taken, self._tells)
         swapped.restore(self.posts(), self.story_ids(), vectors, pinned)
         updates = [swapped.rescore(event) for event in swapped.events]
         self.champion, self.events = champion, swapped.events  # only now, in case that model fails
@@ -179,7 +188,8 @@ class LiveStories:
 
     def _stories(self, event: Event) -> Stories:
         if event not in self.events:
-            self.events[event] = Stories(event, self._params.verifier.grouping, partial(self._is_taken, event))
+            is_taken, tells = partial(self._is_taken, event), partial(self._tells, event)
+            self.events[event] = Stories(event, self._params.verifier.grouping, is_taken, tells)
         return self.events[event]
 
     def _encode(self, known: Mapping[Key, Embeddings], rows: pl.DataFrame) -> tuple[pl.DataFrame, list[Embeddings]]:

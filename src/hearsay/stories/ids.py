@@ -7,6 +7,9 @@ from typing import NamedTuple
 
 NAMESAKE = 3  # an id leaves the thread that it was named for only to go with more than so many times the threads
 
+# Given a group's free threads, and how many of the group each story has: the pinned story that takes each, if any does.
+Admit = Callable[[list[str], Counter[str]], dict[str, str]]
+
 
 class Changes(NamedTuple):
     """Story ids. A story that was `split` from another is among the `created` too."""
@@ -48,11 +51,11 @@ class StoryIds:
                     self._existed.setdefault(name, name in self.threads_of)
             self.put(thread, story)
 
-    def adopt(self, groups: Collection[list[str]], new: set[str], nearest: Callable[[str, list[str]], str]) -> None:
+    def adopt(self, groups: Collection[list[str]], new: set[str], admit: Admit) -> None:
         """Follow a new grouping of some threads, each group in order of time. `new` are those whose claims are new.
 
-        An id goes with one part of its threads, and where several meet, the earliest stays. A story of which only a
-        sample was grouped stays whole: it joins another only if most of that sample does.
+        An id goes with one part of its threads, and where several meet, the earliest stays. Where only a sample of a
+        story was grouped, the rest of it stays with the id, and joins another story only if most of that sample does.
         """
         # A story that no new claim is grouped with was only at the edge of what was compared, and is left as it is.
         reached = {self.story_of.get(thread) for group in groups if not new.isdisjoint(group) for thread in group}
@@ -69,25 +72,14 @@ class StoryIds:
 
         moves = {}
         for group, vote in zip(groups, votes, strict=True):
-            pinned = [story for story in vote if story in self.pinned]
-            others = [story for story, _ in vote.most_common() if story not in self.pinned]
-            if 2 * sum(vote[story] for story in pinned) < vote.total():
-                pinned = []  # what joins one never leaves it, so a stray thread must not draw a whole group in
-            settled = {self.story_of.get(thread) for thread in group if thread not in new}
-            staying = [story for story in others if story in sampled and story in settled]
-            meeting = [
-                story
-                for story in vote
-                if story in others
-                and heirs[story] is vote
-                and (story not in sampled or 2 * vote[story] > grouped[story])
-            ]
-            name = next(chain(pinned, meeting, staying), None) or self.new_id(group)
-            joining = [self.threads_of[story] for story in meeting if story != name and story in sampled]
-            free = [thread for thread in group if thread in new or self.story_of.get(thread) not in sampled]
-            for thread in chain(free, *joining):
-                if self.story_of.get(thread) not in self.pinned:
-                    moves[thread] = nearest(thread, pinned) if len(pinned) > 1 else name
+            own = [story for story in vote if story not in self.pinned and heirs[story] is vote]
+            meeting = [story for story in own if story not in sampled or 2 * vote[story] > grouped[story]]
+            joining = (self.threads_of[story] for story in meeting[1:] if story in sampled)
+            free = [thread for thread in chain(group, *joining) if self.story_of.get(thread) not in self.pinned]
+            admitted = {} if self.pinned.isdisjoint(vote) else admit(free, vote)
+            if rest := [thread for thread in free if thread not in admitted]:
+                moves |= dict.fromkeys(rest, next(chain(meeting, own), None) or self.new_id(rest))
+            moves |= admitted
         for thread, story in moves.items():
             self.move(thread, story)
 

@@ -4,6 +4,7 @@ A first update groups the whole event, as `analyse` does. A later one groups the
 nearest to them, against the background of all that is held, so its cost follows the batch.
 """
 
+from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from typing import TypeVar
 
@@ -22,11 +23,15 @@ NEAREST = 3  # stories that a new claim is grouped with
 SAMPLE = 100  # threads that stand for a larger story
 
 Item = TypeVar("Item")
+# Given a pinned story, some of its texts and some others: which of those tell its claim, or None if any may join it.
+Tells = Callable[[str, list[str], list[str]], list[bool] | None]
 
 
 class Stories:
-    def __init__(self, event: str | None, grouping: Grouping, is_taken: Callable[[str], bool]) -> None:
-        self.event, self._grouping = event, grouping
+    def __init__(
+        self, event: str | None, grouping: Grouping, is_taken: Callable[[str], bool], tells: Tells = lambda *_: None
+    ) -> None:
+        self.event, self._grouping, self._tells = event, grouping, tells
         self.held, self.ids, self.background = HeldThreads(), StoryIds(is_taken), Background()
         self._claims: dict[str, Node] = {}  # each thread's first post, as the background has it
         self._centres = Centres()
@@ -60,6 +65,13 @@ class Stories:
         for thread in sorted(self.ids.story_of.keys() & stories):
             self.ids.pinned |= {self.ids.story_of[thread], stories[thread]}
             self.ids.move(thread, stories[thread])
+        return self._changes((), {})
+
+    def release(self, threads: list[str]) -> Changes:
+        """Take these threads out of their pinned stories, and group them as if they had just come."""
+        for thread in threads:
+            self.ids.move(thread, None)
+        self._regroup(threads)
         return self._changes((), {})
 
     def forget(self, threads: Mapping[str, int]) -> None:
@@ -104,11 +116,27 @@ class Stories:
         in_time = grouped.sort("time", pl.col("thread") != pl.col("story"), "thread")
         for thread, group in in_time.select("thread", "story").iter_rows():
             groups.setdefault(group, []).append(thread)
-        self.ids.adopt(groups.values(), set(threads), self._nearest_of)
+        self.ids.adopt(groups.values(), set(threads), self._admit)
 
-    def _nearest_of(self, thread: str, stories: list[str]) -> str:
-        centres = self._centres.of(stories)
-        return stories[np.linalg.norm(centres - self._claims[thread].vector, axis=1).argmin()]
+    def _admit(self, threads: list[str], vote: Counter[str]) -> dict[str, str]:
+        told = {
+            story: self._tells(story, self._texts(self._sample(story)), self._texts(threads))
+            for story in vote
+            if story in self.ids.pinned
+        }
+        # What joins a pinned story stays in it, so a stray thread of one must not draw a whole group in.
+        are_most = sum(vote[story] for story in told if told[story] is None) >= sum(
+            vote[story] for story in vote if story not in told
+        )
+        admitted = {}
+        for place, thread in enumerate(threads):
+            if stories := [story for story, own in told.items() if (are_most if own is None else own[place])]:
+                distances = np.linalg.norm(self._centres.of(stories) - self._claims[thread].vector, axis=1)
+                admitted[thread] = stories[distances.argmin()]
+        return admitted
+
+    def _texts(self, threads: Iterable[str]) -> list[str]:
+        return [self._claims[thread].text or "" for thread in threads]
 
     def _changes(self, touched: Collection[str], successors: Mapping[str, str]) -> Changes:
         self.moved = self.ids.moved()

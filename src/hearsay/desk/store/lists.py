@@ -7,7 +7,7 @@ from typing import Any
 import msgspec
 
 from hearsay.desk.store import stories
-from hearsay.desk.store.database import AMONG, Connection, Row
+from hearsay.desk.store.database import Connection, Row
 from hearsay.desk.store.schema import SLOT
 from hearsay.durations import DAY, HOUR
 from hearsay.errors import InputError
@@ -63,7 +63,7 @@ def read(db: Connection, numbers: Sequence[int]) -> list[Row]:
 
 
 def with_threads(db: Connection, story: Row) -> Row:
-    threads = "SELECT thread FROM placements WHERE story = ? GROUP BY thread ORDER BY min(time), thread"
+    threads = "SELECT DISTINCT thread FROM placements WHERE story = ? ORDER BY time, thread"
     return story | {
         "threads": msgspec.json.decode(db.value(f"SELECT json_group_array(thread) FROM ({threads})", story["number"])),
         "merged": db.column("SELECT id FROM stories WHERE merged_into = ?", story["number"]),
@@ -167,10 +167,6 @@ def of_entries(db: Connection, entries: list[Row]) -> dict[int, Row]:
     now = {story: stories.survivor(db, story) for story in {entry["story"] for entry in entries} - {None}}
     found = {story["number"]: story for story in read(db, sorted(set(now.values())))}
     return {story: found[later] for story, later in now.items() if later in found}
-
-
-def of_posts(db: Connection, posts: Sequence[int]) -> list[int]:
-    return db.column(f"SELECT DISTINCT story FROM placements WHERE post {AMONG} ORDER BY story", list(posts))
 
 
 def repeats(db: Connection, story: int, after: float, until: float) -> int:

@@ -13,6 +13,7 @@ from hearsay.errors import InputError
 STATUSES = ("new", "checking", "true", "false", "unverified", "not_rumour", "ignored")
 SETTLED = ("true", "false", "not_rumour")
 FIELDS = ("status", "owner", "note", "claim")
+PROGRAM = "hearsay"  # in the log, for what no person did
 LONGEST = {"owner": 100, "claim": 1_000}  # characters
 LONGEST_TEXT = 10_000
 _SEARCHED = ("note", "claim", "statement", "assessment")
@@ -92,6 +93,11 @@ def split(db: Connection, story: int, threads: Collection[str], who: str) -> int
     return new
 
 
+def release(db: Connection, story: int, threads: list[str]) -> None:
+    """Record that these threads left a decided story. Undone, they come back for good."""
+    _append(db, PROGRAM, "release", story, None, {"threads": threads})
+
+
 def add_statement(db: Connection, who: str, text: str, publisher: str, url: str, story: int | None) -> None:
     """What a trusted source said. One that is typed on a story's page is known to be about that story."""
     if not (text.strip() and publisher.strip()):
@@ -143,6 +149,13 @@ def undo(db: Connection, number: int, who: str) -> None:
         if (into := stories.survivor(db, story)) != other:
             stories.join(db, other, into)
             _settle(db, other, into)
+    elif entry["action"] == "release":
+        into = stories.survivor(db, story)
+        event = db.value("SELECT event FROM stories WHERE number = ?", into)
+        left = stories.move_threads(db, event, dict.fromkeys(entry["details"]["threads"], into))
+        db.run(f"DELETE FROM descriptions WHERE story {AMONG}", left)
+        stories.recount(db, left)
+        _settle(db, into)
     elif story is not None:
         db.run(  # what a merge brought along
             "UPDATE log SET undone = ? WHERE part_of IS NOT NULL AND undone IS NULL "

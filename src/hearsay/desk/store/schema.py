@@ -137,4 +137,25 @@ def _index_places(db: apsw.Connection) -> None:
     """)
 
 
-MIGRATIONS = [_create, _index_places]
+def _tie_alerts_to_posts(db: apsw.Connection) -> None:
+    """An alert goes with the post that it quoted, when the model parts a story or joins it to another."""
+    db.execute("""
+        DROP INDEX alerts_by_wording;
+        ALTER TABLE alerts DROP COLUMN wording;
+        ALTER TABLE alerts ADD COLUMN post INTEGER;
+        CREATE INDEX alerts_by_post ON alerts (post);
+        CREATE TRIGGER follow AFTER UPDATE OF story ON placements WHEN old.story != new.story BEGIN
+            UPDATE alerts SET story = new.story WHERE post = new.post;
+        END;
+    """)
+
+
+def _index_lists(db: apsw.Connection) -> None:
+    db.execute("""
+        DROP INDEX placements_by_story;
+        CREATE INDEX placements_by_story ON placements (story, time, thread);
+        CREATE INDEX stories_by_onset ON stories (first_seen, posts) WHERE posts > 2;
+    """)
+
+
+MIGRATIONS = [_create, _index_places, _index_lists, _tie_alerts_to_posts]

@@ -35,12 +35,13 @@ def numbers(db: Connection, event: str, ids: Collection[str]) -> dict[str, int]:
     return {name: number if into is None else survivor(db, into) for name, number, into in found.fetchall()}
 
 
-def move_threads(db: Connection, event: str, story_of: Mapping[str, int]) -> list[int]:
-    """The model takes no thread out of a story that is in the log. Returns the stories that lost any."""
+def move_threads(db: Connection, event: str, story_of: Mapping[str, int], released: Collection[str] = ()) -> list[int]:
+    """No thread leaves a story that is in the log, unless it is `released`. Returns the stories that lost any."""
     moves = db.run(
         "SELECT DISTINCT key, story, value FROM json_each(?) CROSS JOIN placements ON thread = key "
-        "JOIN stories ON number = story WHERE event = ? AND NOT pinned AND story != value",
-        *(dict(story_of), event),
+        "JOIN stories ON number = story WHERE event = ? AND story != value AND (NOT pinned OR thread IN "
+        "(SELECT free.value FROM json_each(?) AS free))",
+        *(dict(story_of), event, list(released)),
     ).fetchall()
     for thread, before, after in moves:
         db.run("UPDATE placements SET story = ? WHERE thread = ? AND +story = ?", after, thread, before)

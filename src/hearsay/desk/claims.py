@@ -1,0 +1,121 @@
+"""Which posts a decision covers. The model's story can mix claims, and a status must not pass from one to another."""
+
+import time
+from collections.abc import Callable
+from contextlib import suppress
+
+import numpy as np
+import polars as pl
+
+from hearsay.desk.store import lists, log
+from hearsay.desk.store.database import Connection, Row
+from hearsay.errors import HearsayError
+from hearsay.evidence.checker import Checker
+from hearsay.evidence.denials import affirmed, debunks, is_denial
+from hearsay.evidence.entries import Entry
+from hearsay.evidence.matching import Claim
+from hearsay.evidence.pairs import CONTRADICTS, ENTAILS
+from hearsay.evidence.wording import language
+from hearsay.posts.text import copy_key, plain
+
+CLOSED = ("true", "false", "not_rumour", "ignored")  # after which nobody is looking at what joins a story
+ENTAILMENT, CONTRADICTION = 0.1, 0.8  # the chances from which a post may tell a claim, and says something else
+NEAR_COPY = 0.99  # a match so sure needs no entailment, which a chatty headline seldom gets
+READ_THREADS = 300  # the largest of a story that has just been decided
+HEADLINES, HEADLINE_SECONDS = 1_000, 30  # the sample of an event's own words, and how long it serves
+REMEMBERED = 50_000
+RETRY_SECONDS = 60
+
+
+def claim_of(story: Row) -> str:
+    return affirmed(story["headline"]) if story.get("only_denied") and not story["claim"] else story["headline"]
+
+
+class DecidedClaims:
+    """While the evidence's models cannot be had, only a copy tells a claim, and nothing contradicts one."""
+
+    def __init__(self, checker: Checker) -> None:
+        self._checker, self._retry = checker, 0.0
+        self._told: dict[int, bool] = {}  # by the hash of a claim and a wording, since a group is compared many times
+        self._headlines: tuple[float, list[Claim]] = (0, [])
+
+    def may_join(
+        self, db: Connection, event: str | None, name: str, own: list[str], texts: list[str]
+    ) -> list[bool] | None:
+        """Which texts tell or deny a closed story's claim, or are copies of its `own`. None if it is open."""
+        closed = f"SELECT number FROM stories WHERE id = ? AND event = ? AND status IN {CLOSED}"
+        for story in lists.read(db, db.column(closed, name, event or "")):
+            copies = set(_each(copy_key, own))
+            others = [text for text, key in zip(texts, _each(copy_key, texts), strict=True) if key not in copies]
+            refused = set(others) - self.telling(db, claim_of(story), event, others)
+            return [text not in refused for text in texts]
+        return None
+
+    def contradicting(self, db: Connection, story: Row) -> list[str]:
+        """A decided story's threads that say something else, but for its doubts and those that a person put there."""
+        chosen = [
+            thread
+            for entry in log.of_story(db, story["number"])
+            if bool(entry["undone"]) == (entry["action"] == "release")
+            for thread in entry["details"].get("threads", [])
+        ]
+        rows = db.rows(
+            "SELECT thread, text, stance, min(placements.time) FROM placements JOIN posts ON number = post "
+            "WHERE story = ? GROUP BY thread ORDER BY count(*) DESC LIMIT ?",
+            *(story["number"], READ_THREADS),
+        )
+        texts = {row["thread"]: row["text"] for row in rows if row["text"] and row["stance"] not in ("deny", "query")}
+        with suppress(HearsayError):
+            chances = self._chances(claim_of(story), list(texts.values()))
+            others = [text for text, own in chances.items() if own[CONTRADICTS] >= CONTRADICTION]
+            apart = set(others) - self.telling(db, claim_of(story), story["event"], others)
+            found = [thread for thread, text in texts.items() if text in apart and thread not in chosen]
+            return found if len(found) < len(texts) else []
+        return []
+
+    def telling(self, db: Connection, claim: str, event: str | None, texts: list[str]) -> set[str]:
+        """Those that match the claim as evidence would, and deny it or, in English, come near to entailing it."""
+        if len(self._told) > REMEMBERED:
+            self._told.clear()
+        keys = {text: hash((claim, key)) for text, key in zip(texts, _each(copy_key, texts), strict=True)}
+        unread = [*{key: text for text, key in keys.items() if key not in self._told}.values()]
+        if unread and time.monotonic() >= self._retry:
+            try:
+                self._told |= zip(map(keys.__getitem__, unread), self._read(db, claim, event, unread), strict=True)
+            except HearsayError:
+                self._retry = time.monotonic() + RETRY_SECONDS
+        return {text for text, key in keys.items() if self._told.get(key)}
+
+    def headlines(self, db: Connection) -> list[Claim]:
+        """The latest stories', from which matching tells the event's own words from a claim's."""
+        taken, headlines = self._headlines
+        if time.monotonic() > taken + HEADLINE_SECONDS or len(headlines) < HEADLINES:
+            latest = "SELECT body ->> 'headline', nullif(event, '') FROM descriptions JOIN stories ON number = story"
+            headlines = [Claim(*row) for row in db.run(f"{latest} ORDER BY story DESC LIMIT ?", HEADLINES)]
+            self._headlines = time.monotonic(), headlines
+        return headlines
+
+    def _read(self, db: Connection, claim: str, event: str | None, texts: list[str]) -> list[bool]:
+        checker = self._checker.including([Entry(claim=claim, rating="true", by_desk=True)])
+        matches = checker.matcher.match([Claim(text, event) for text in texts], checker.added[-1:], self.headlines(db))
+        matched = {text: own[0] for text, own in zip(texts, matches, strict=True) if own and not own[0].differs}
+        chances = self._chances(claim, list(matched))
+
+        def tells(text: str) -> bool:
+            if text in chances:
+                least = 0 if matched[text].chance >= NEAR_COPY else ENTAILMENT
+                return chances[text][ENTAILS] >= least and chances[text][CONTRADICTS] < 0.5
+            return matched[text].relation != "related"
+
+        return [debunks(text) or (text in matched and (is_denial(text) or tells(text))) for text in texts]
+
+    def _chances(self, claim: str, texts: list[str]) -> dict[str, list[float]]:
+        """That each contradicts the claim, entails it or does neither. The model for that reads only English."""
+        english = [text for text in texts if language(text) == language(claim) == "en"]
+        *worded, stated = _each(plain, [*english, claim])
+        logs = self._checker.matcher.reader.inference([(text, stated) for text in worded])
+        return dict(zip(english, np.exp(logs).tolist(), strict=True))
+
+
+def _each(change: Callable[[pl.Expr], pl.Expr], texts: list[str]) -> list[str]:
+    return pl.DataFrame({"text": texts}, {"text": pl.String}).select(change(pl.col("text"))).to_series().to_list()
