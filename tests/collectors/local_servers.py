@@ -36,9 +36,9 @@ class Web:
                     web.closing.wait(60)
                     return
                 status, headers, body = (
-                    (*fault, "") if isinstance(fault, tuple) else web.answer(path, query, self.headers)
+                    (*fault, b"") if isinstance(fault, tuple) else web.answer(path, query, self.headers)
                 )
-                body = (body if isinstance(body, str) else json.dumps(body)).encode()
+                body = body if isinstance(body, bytes) else json.dumps(body).encode()
                 with suppress(OSError):
                     self.send_response(status)
                     for name, value in {"Content-Length": len(body), **headers}.items():
@@ -61,14 +61,20 @@ class Web:
 
 
 class Feed(Web):
-    content = ""
+    content, charset = "", "utf-8"
 
     def show(self, *items):
         self.content = f'<rss version="2.0"><channel><title>Varrow</title>{"".join(items)}</channel></rss>'
 
     def answer(self, path, query, headers):
         tag = f'"{hash(self.content)}"'
-        return (304, {}, "") if headers["If-None-Match"] == tag else (200, {"ETag": tag}, self.content)
+        if headers["If-None-Match"] == tag:
+            return 304, {}, b""
+        return (
+            200,
+            {"ETag": tag, "Content-Type": f"text/xml; charset={self.charset}"},
+            self.content.encode(self.charset),
+        )
 
 
 class Profiles(Web):

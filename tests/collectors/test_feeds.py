@@ -30,16 +30,35 @@ def test_new_and_edited_items_are_given_once_and_an_unchanged_feed_is_not_sent_a
     assert store.until_text("All clear").texts[4:] == ["All clear"]
 
 
-def test_an_atom_entry_is_deleted_by_its_tombstone(feed, store):
-    atom = '<feed xmlns="http://www.w3.org/2005/Atom" xmlns:at="http://purl.org/atompub/tombstones/1.0">{}</feed>'
-    feed.content = atom.format(
-        "<entry><id>tag:varrow,1</id><title>Dam burst</title><updated>2026-09-01T10:00:00Z</updated>"
-        '<author><name>police.example</name></author><link href="/news/1"/></entry>'
+def atom(*entries):
+    spaces = 'xmlns="http://www.w3.org/2005/Atom" xmlns:at="http://purl.org/atompub/tombstones/1.0"'
+    return f'<feed {spaces} xml:base="/news/">{"".join(entries)}</feed>'
+
+
+def entry(title, hour):
+    return (
+        f'<entry><id>tag:varrow,1</id><title>{title}</title><link href="1"/>'
+        "<author><name>police.example</name></author>"
+        f"<published>2026-09-01T09:00:00Z</published><updated>2026-09-01T{hour}:00:00Z</updated></entry>"
     )
-    [row] = store.start(feed.address).until_text("Dam burst").rows
+
+
+def test_of_an_atom_entrys_versions_and_its_tombstone_the_latest_counts(feed, store):
+    feed.content = atom(entry("Dam leaks", 10), entry("Dam burst", 11))
+    [row] = store.start(feed.address).until(lambda: store.rows).rows
+    assert (row["text"], row["time"].hour) == ("Dam burst", 9)
     assert (row["author"], row["url"]) == ("127.0.0.1", f"{feed.address}/news/1")
-    feed.content = atom.format('<at:deleted-entry ref="tag:varrow,1" when="2026-09-01T11:00:00Z"/>')
+    tombstone = '<at:deleted-entry ref="tag:varrow,1" when="2026-09-01T14:00:00+02:00"/>'
+    feed.content = atom(tombstone, entry("Dam burst", 11))
     assert store.until(lambda: store.deleted).deleted == [row["id"]]
+    feed.content = atom(tombstone, entry("Dam holds", 13))
+    assert store.until_text("Dam holds").texts == ["Dam burst", "Dam holds"]
+
+
+def test_items_with_no_guid_may_share_a_link_and_the_server_may_name_the_encoding(feed, store):
+    feed.charset = "windows-1251"
+    feed.show(*(f"<item><title>{title}</title><link>/alerts</link></item>" for title in ("Мост закрыт", "Вода")))
+    assert sorted(store.start(feed.address).until(lambda: store.rows).texts) == ["Вода", "Мост закрыт"]
 
 
 def test_two_feeds_may_use_the_same_ids_and_a_query_stays_secret(feed, store):

@@ -25,6 +25,7 @@ class Fetched(NamedTuple):
     content: bytes | None
     validators: dict[str, str]
     wait: float = 0  # seconds for which the server asked to be left alone
+    charset: str | None = None
 
 
 class FetchError(HearsayError):
@@ -93,9 +94,8 @@ async def _get(
                     raise FetchError(f"{shown} sends more than the limit of {megabytes:g} MB.", status)
             asking = {"If-None-Match": "ETag", "If-Modified-Since": "Last-Modified"}
             given = {ask: response.headers.get(told, "") for ask, told in asking.items()}
-            return Fetched(
-                bytes(content), {ask: value for ask, value in given.items() if value and value.isascii()}, wait
-            )
+            usable = {ask: value for ask, value in given.items() if value and value.isascii()}
+            return Fetched(bytes(content), usable, wait, response.charset)
     except TimeoutError:
         raise FetchError(f"{shown} did not answer in full within {seconds:g} seconds.") from None
     except (aiohttp.ClientError, ValueError) as error:

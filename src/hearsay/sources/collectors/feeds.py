@@ -49,34 +49,45 @@ def _poll(address: str, shown: str, topic: Topic, every: float, stored: Any, run
         answer = fetch(address, cursor.validators, pauses=())
         rows, deleted, texts = [], Revisions(), cursor.texts
         if answer.content is not None:
-            posts = [_post(item, address, shown) for item in read_feed(answer.content, shown).items]
-            texts = {post["id"]: zlib.crc32(post["text"].encode()) for post in reversed(posts)}
-            for post in {post["id"]: post for post in reversed(posts)}.values():
-                if (before := cursor.texts.get(post["id"])) != texts[post["id"]]:
-                    rows.append(post | {"updated": datetime.now(UTC).isoformat() if before else None})
-            for entry in _tombstones(answer.content):
-                if (key := _id(entry, shown)) not in cursor.texts or cursor.texts[key]:
-                    deleted.record("posts", key)
-                texts[key] = 0
-        batch = read_objects(rows)
-        batch = replace(batch, posts=deleted.apply(batch.posts), revisions=deleted)
+            items = read_feed(answer.content, shown, answer.charset).items[::-1]  # the newest are listed first
+            # Of entries with one id, the latest counts (RFC 4287, 4.1.1), unless a tombstone is as late (RFC 6721, 3).
+            latest = {_item_id(item, shown): item for item in sorted(items, key=lambda item: item.time or "")}
+            texts, now = {}, datetime.now(UTC)
+            for entry, when in _tombstones(answer.content):
+                key = _id(entry, shown)
+                if key not in latest or (latest[key].time or "") <= when:
+                    texts[key] = 0
+                    if cursor.texts.get(key) != 0:
+                        deleted.record("posts", key, round(now.timestamp() * 1e6))
+            for key in [key for key in latest if key not in texts]:
+                post = {"id": key, **_post(latest[key], address)}
+                texts[key] = zlib.crc32(post["text"].encode())
+                if cursor.texts.get(key) != texts[key]:
+                    rows.append(post | {"updated": now.isoformat()} if key in cursor.texts else post)
+        batch = replace(read_objects(rows), revisions=deleted)
         cursor = _Cursor(answer.validators, texts)
         yield replace(run.collected.select(batch, topic.covers(batch.posts)), cursor=msgspec.to_builtins(cursor))
         run.wait(max(every, answer.wait))
 
 
-def _post(item: Item, address: str, shown: str) -> dict[str, Any]:
+def _post(item: Item, address: str) -> dict[str, Any]:
     now = spell_time(int(time.time()))
     repeats = item.summary.startswith(item.title.rstrip(".… "))
     text = item.summary if repeats and item.summary else f"{item.title}\n\n{item.summary}".strip()
     page = item.url and urljoin(address.partition("?")[0], item.url)
     return {
-        "id": _id(item.id or f"{zlib.crc32(f'{item.time} {item.title or text}'.encode()):08x}", shown),
-        "time": min(item.time or now, now),
+        "time": min(item.published or now, now),
+        "updated": item.time and min(item.time, now),
         "text": text,
         "url": page if page and page.startswith(("https://", "http://")) else None,
         "author": urlsplit(address).hostname,
     }
+
+
+def _item_id(item: Item, shown: str) -> str:
+    """RSS needs no guid, and a link is none: every item of a feed of warnings may have the same."""
+    told = f"{item.url} {item.published} {item.title or item.summary}"
+    return _id(item.guid or f"{zlib.crc32(told.encode()):08x}", shown)
 
 
 def _id(entry: str, shown: str) -> str:
@@ -84,8 +95,11 @@ def _id(entry: str, shown: str) -> str:
     return f"feed:{urlsplit(shown).netloc if ':' in entry else shown} {entry}"
 
 
-def _tombstones(content: bytes) -> list[str]:
+def _tombstones(content: bytes) -> Iterator[tuple[str, str]]:
+    """Each one's id and time."""
     with suppress(ElementTree.ParseError, ValueError, LookupError):
-        if b"deleted-entry" in content:
-            return [entry.get("ref", "") for entry in ElementTree.fromstring(content).iter(TOMBSTONE)]
-    return []
+        for entry in ElementTree.fromstring(content).iter(TOMBSTONE) if b"deleted-entry" in content else ():
+            when = time.time()
+            with suppress(ValueError):
+                when = datetime.fromisoformat(entry.get("when", "")).timestamp()
+            yield entry.get("ref", ""), spell_time(int(when))

@@ -20,6 +20,8 @@ class Item(NamedTuple):
     time: str | None
     author: str | None
     categories: list[str]
+    guid: str | None  # `id` is the link where there is none
+    published: str | None  # `time` is when it was last changed
 
 
 class Feed(NamedTuple):
@@ -28,10 +30,11 @@ class Feed(NamedTuple):
     items: list[Item]
 
 
-def read_feed(content: bytes, where: str) -> Feed:
-    """The content is in the encoding that it declares. `where` names it in a message."""
+def read_feed(content: bytes, where: str, charset: str | None = None) -> Feed:
+    """The content is in its server's `charset`, or else as it declares (RFC 7303). `where` names it in a message."""
     # Given bytes, feedparser would try them as the name of a file.
-    parsed = feedparser.parse(io.BytesIO(content), resolve_relative_uris=False)
+    headers = {"content-type": f"application/xml; charset={charset}"} if charset else None
+    parsed = feedparser.parse(io.BytesIO(content), response_headers=headers, resolve_relative_uris=False)
     if not parsed.get("version"):
         raise InputError(f"{where} is not an RSS or Atom feed. Give the address of the feed, and not of its site.")
     if parsed.bozo and not re.search(rb"</(\w+:)?(rss|feed|RDF)\s*>", content.replace(b"\0", b"")):
@@ -41,15 +44,18 @@ def read_feed(content: bytes, where: str) -> Feed:
 
 
 def _item(entry: Any) -> Item:
-    time = dict(entry).get("updated_parsed") or entry.get("published_parsed")
+    dates = dict(entry).get("updated_parsed"), entry.get("published_parsed")
+    updated, published = (date and spell_time(calendar.timegm(date)) for date in dates)
     return Item(
         entry.get("id") or entry.get("link"),
         _text(entry.get("title_detail")),
         _text(entry.get("summary_detail") or entry.get("content", [None])[0]),
         entry.get("link"),
-        time and spell_time(calendar.timegm(time)),
+        updated or published,
         entry.get("author"),
         [tag["term"] for tag in entry.get("tags", []) if tag.get("term")],
+        entry.get("id"),
+        published or updated,
     )
 
 
