@@ -16,6 +16,14 @@ def test_only_what_tells_or_denies_a_decided_claim_joins_it(shift):
     assert (shift.stories()["b"]["status"], shift.stories()["b"]["verdict"]) == ("new", "undecided")
 
 
+def test_a_wording_that_a_person_merged_in_is_the_claim_too(shift):
+    shift.tell(a=HOAX, b="Schoolchild lost to the river with her puppy")
+    shift.patch("a", status="false")
+    shift.form("/merge", id="a", other="b")
+    shift.tell(c="Schoolchild and her puppy were lost to the river, so sad")
+    assert shift.threads() == {"a": ["a", "b", "c"]}
+
+
 def test_a_new_claim_is_not_put_aside_with_an_ignored_story_and_a_copy_is(shift):
     shift.tell(a="Wow, what a day", b="Wow, such rain")
     shift.patch("a", status="ignored")

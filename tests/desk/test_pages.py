@@ -65,6 +65,16 @@ def test_a_story_alerts_once_when_it_is_watched_doubted_or_spreading(shift):
     ]
 
 
+def test_an_alert_quotes_the_watched_post_and_goes_with_it_in_a_split(shift):
+    shift.tell(a="Water is high", b="Water is very high")
+    shift.form("/watch", q="sewage")
+    shift.tell(c="Water is full of sewage")
+    shift.patch("a", claim="The river is high")
+    assert "Water is full of sewage" in shift.client.get("/stories?list=alerts").text
+    shift.form("/split", id="a", thread=["c"])
+    assert alerts(shift) == ["c: Watched words: “sewage”"]
+
+
 def test_a_story_alerts_by_its_priority_beside_the_others_whatever_the_models_scale(shift):
     shift.desk.champion.predictor.rumour = pl.when(pl.col("text").str.contains("Lunch")).then(0.001).otherwise(0.01)
     shift.tell(a="Dam has burst", b="Lunch was good", **{f"n{number}": f"News{number} of note" for number in range(5)})
@@ -133,7 +143,7 @@ def test_the_report_says_what_is_open_settled_and_still_spreading(shift):
     shift.send(shift.post("f", "Dam has burst!"), shift.post("g", "This is fake", parent_id="a"))
     shift.form("/assess", text="The river is falling.")
 
-    opening, happened, _, open_rumours, settled, spreading = shift.client.get("/report.md").text.split("\n## ")
+    opening, happened, open_rumours, settled, spreading, _ = shift.client.get("/report.md").text.split("\n## ")
     assert "From 7 posts" in opening and "The river is falling." in opening
     assert re.findall("“(\\w+).*\\. (.*)\\.", open_rumours) == [
         ("Bridge", "Being checked (Ben)"),
@@ -201,12 +211,14 @@ def test_now_shows_each_person_what_is_new_since_their_last_visit(shift):
     def new(name):
         page = shift.client.post("/sign-in", data={"name": name}).text
         shift.client.post("/sign-out")
-        return sorted(re.findall(r">(\w+) news<", page.partition('id="new"')[2]))
+        return sorted(re.findall(r">(\w+) news<", page.partition('id="new"')[2].partition('id="in-hand"')[0]))
 
     shift.tell(a="Dam news")
     assert new("Ana") == ["Dam"]
     shift.tell(b="Bridge news")
     assert (new("Ben"), new("Ana"), new("Ana")) == (["Bridge", "Dam"], ["Bridge"], [])
+    shift.patch("a", status="unverified")
+    assert new("Cat") == ["Bridge"]
 
 
 def test_a_replay_is_kept_out_of_a_store_that_has_other_posts(shift, tmp_path):

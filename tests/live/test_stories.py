@@ -79,8 +79,8 @@ def test_an_edit_replaces_the_text_and_a_stale_copy_does_not_bring_it_back(stori
 def test_a_deleted_post_takes_its_story_and_reposts_and_leaves_its_replies(stories):
     add(stories, post("r", 400, "really?", parent_id="c"), post("s", 410, "RT @head: school"))
     update = add(stories, deleted=["c"])
-    assert (update.changes, update.ended) == (NOTHING._replace(created=["r"], removed=["c"]), ["c"])
-    assert (sorted(stories.posts()["id"]), update.deleted) == (["a", "b", "r"], ["c", "s"])
+    assert update.changes == NOTHING._replace(created=["r"], removed=["c"])
+    assert sorted(stories.posts()["id"]) == ["a", "b", "r"]
 
 
 def test_a_deleted_account_takes_its_posts(stories):
@@ -92,7 +92,7 @@ def test_a_deleted_account_takes_its_posts(stories):
 def test_a_reply_that_came_before_its_parent_hands_on_its_story(stories):
     add(stories, post("r", 500, "really?", parent_id="p"))
     update = add(stories, post("p", 400, "ferry sunk"))
-    assert (update.changes, shown(update), update.ended) == (NOTHING._replace(changed=["r"]), {"r": (["p"], 2)}, ["r"])
+    assert (update.changes, shown(update)) == (NOTHING._replace(changed=["r"]), {"r": (["p"], 2)})
 
 
 def test_a_story_that_grew_fast_is_scored_again_an_hour_on(stories):
@@ -120,7 +120,7 @@ def test_a_pinned_story_outlasts_the_forgetting_and_a_stored_id_is_not_taken_aga
 
 def test_restoring_embeds_groups_and_scores_nothing(stories, toy):
     stories.pin(None, {"b": "a"})
-    vectors = {(None, name): stories.vector(None, name) for name in "abc"}
+    vectors = {(None, name): stories.events[None].held.nodes[name].vector for name in "abc"}
     toy.embedded, toy.grouped, toy.scored = [], [], []
     again = LiveStories(toy, load())
     assert again.restore(stories.posts(), stories.story_ids(), vectors, [(None, "a")]) == []

@@ -10,6 +10,7 @@ from hearsay.params.desk import Alerts, Desk
 from hearsay.report.wording import clipped, counted
 
 COMPARED, FEWEST = 1_000, 5  # the latest stories, and how many of them always count as high
+WATCHED = "Watched words"
 _UNTOLD = "status = 'new' AND NOT EXISTS (SELECT 1 FROM alerts WHERE story = stories.number)"
 
 
@@ -17,7 +18,7 @@ def raise_for(db: Connection, touched: Collection[int], new_posts: Sequence[int]
     for watched in log.standing(db, "watch") if new_posts else ():
         found = search.matches(db, watched["value"], min(new_posts) - 1, max(new_posts) + 1, -1)
         for post in sorted({row["key"] for row in found} & {*new_posts}):
-            _raise(db, post, f"Watched words: “{clipped(watched['value'], 80)}”")
+            _raise(db, post, f"{WATCHED}: “{clipped(watched['value'], 80)}”")
     present = lists.present(db)
     slot = int(present // SLOT)
     stream = db.value("SELECT total(posts) FROM volume WHERE slot > ? AND slot <= ?", slot - HOUR // SLOT, slot)
@@ -31,7 +32,7 @@ def raise_for(db: Connection, touched: Collection[int], new_posts: Sequence[int]
 def latest(db: Connection, since: float, most: int, skipped: int = 0) -> list[Row]:
     """Stories, each with its `alert` and when it `alerted`, the latest first."""
     rows = db.rows(
-        "SELECT story, time, reason FROM alerts WHERE time > ? "
+        "SELECT * FROM alerts WHERE time > ? "
         "AND number = (SELECT min(number) FROM alerts AS own WHERE own.story = alerts.story) "
         "ORDER BY time DESC, number DESC LIMIT ? OFFSET ?",
         *(since, most, skipped),
@@ -40,8 +41,13 @@ def latest(db: Connection, since: float, most: int, skipped: int = 0) -> list[Ro
 
 
 def with_stories(db: Connection, alerts: list[Row]) -> list[Row]:
-    of_story = {alert["story"]: {"alert": alert["reason"], "alerted": alert["time"]} for alert in alerts}
-    return [story | of_story[story["number"]] for story in lists.read(db, list(of_story))]
+    """Watched words need not be in the headline, so the post that had them is `quoted`."""
+    texts = dict(db.run(f"SELECT number, text FROM posts WHERE number {AMONG}", [alert["post"] for alert in alerts]))
+    told = {}
+    for alert in alerts:
+        quoted = texts.get(alert["post"]) if alert["reason"].startswith(WATCHED) else None
+        told[alert["story"]] = {"alert": alert["reason"], "alerted": alert["time"], "quoted": quoted}
+    return [story | told[story["number"]] for story in lists.read(db, list(told))]
 
 
 def _least_priority(db: Connection, share: float) -> float:

@@ -8,7 +8,7 @@ import numpy as np
 import polars as pl
 
 from hearsay.desk.store import lists, log
-from hearsay.desk.store.database import Connection, Row
+from hearsay.desk.store.database import AMONG, Connection, Row
 from hearsay.errors import HearsayError
 from hearsay.evidence.checker import Checker
 from hearsay.evidence.denials import affirmed, debunks, is_denial
@@ -47,8 +47,9 @@ class DecidedClaims:
         for story in lists.read(db, db.column(closed, name, event or "")):
             copies = set(_each(copy_key, own))
             others = [text for text, key in zip(texts, _each(copy_key, texts), strict=True) if key not in copies]
-            refused = set(others) - self.telling(db, claim_of(story), event, others)
-            return [text not in refused for text in texts]
+            for claim in claim_of(story), *_merged_in(db, story):
+                others = sorted(set(others) - self.telling(db, claim, event, others))
+            return [text not in others for text in texts]
         return None
 
     def contradicting(self, db: Connection, story: Row) -> list[str]:
@@ -115,6 +116,16 @@ class DecidedClaims:
         *worded, stated = _each(plain, [*english, claim])
         logs = self._checker.matcher.reader.inference([(text, stated) for text in worded])
         return dict(zip(english, np.exp(logs).tolist(), strict=True))
+
+
+def _merged_in(db: Connection, story: Row) -> list[str]:
+    """The first words of each story that a person has said to make the same claim."""
+    merges = [
+        entry for entry in log.of_story(db, story["number"]) if entry["action"] == "merge" and not entry["undone"]
+    ]
+    first = f"SELECT text FROM placements JOIN posts ON number = post WHERE story = ? AND thread {AMONG} AND text != ''"
+    found = (db.value(f"{first} ORDER BY post LIMIT 1", story["number"], each["details"]["threads"]) for each in merges)
+    return list(filter(None, found))
 
 
 def _each(change: Callable[[pl.Expr], pl.Expr], texts: list[str]) -> list[str]:

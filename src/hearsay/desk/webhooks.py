@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 import aiohttp
 
 from hearsay.desk import alerts
-from hearsay.desk.store.database import Store
+from hearsay.desk.store.database import Row, Store
 from hearsay.errors import HearsayError, InputError
 from hearsay.report.wording import clipped, without_links
 from hearsay.sources.fetching import check_address
@@ -66,7 +66,7 @@ class Webhook:
             last = due[-1]["number"] if due else db.value("SELECT coalesce(max(number), 0) FROM alerts")
             prefix = "[Replay] " if db.recall("behind") else ""
             lines = [
-                Line(f"{prefix}{story['alert']}.\n“{_words(story['headline'])}”", link(story["event"], story["id"]))
+                Line(f"{prefix}{story['alert']}.\n“{_words(story)}”", link(story["event"], story["id"]))
                 for story in alerts.with_stories(db, due)
             ]
         if lines:
@@ -101,6 +101,6 @@ def from_environment() -> list[Webhook]:
     return webhooks
 
 
-def _words(headline: str) -> str:
+def _words(story: Row) -> str:
     """A rumour's links are left out, or the channel would spread them."""
-    return clipped(without_links(headline), 400).replace("://", ": //")
+    return clipped(without_links(story["quoted"] or story["headline"]), 400).replace("://", ": //")

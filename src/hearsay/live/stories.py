@@ -37,9 +37,7 @@ class Update(NamedTuple):
     stories: list[Story]  # the created, the changed, and those nearest to them
     threads: list[Thread]  # of those stories. Of a very large one, only the threads and posts that were read
     placed: dict[str, str]  # the thread of each post that is new, was edited or has moved
-    ended: list[str]  # threads that were deleted, or are now a part of others
     moved: dict[str, str]  # the story of each thread that is new or has moved
-    deleted: list[str]  # the held posts that have gone, reposts included
 
 
 class LiveStories:
@@ -166,11 +164,6 @@ class LiveStories:
     def holds(self, event: Event, post: str) -> bool:
         return self.story_of(event, post) is not None
 
-    def vector(self, event: Event, post: str) -> Embeddings | None:
-        """None for a repost, and for a post that is not held."""
-        node = self.events[event].held.nodes.get(post)
-        return node.vector if node else None
-
     def posts(self) -> pl.DataFrame:
         """All that are held. A reply to a post that has been forgotten names its thread, so that it finds it again."""
         tables = [HELD.to_frame()]
@@ -202,12 +195,11 @@ class LiveStories:
         return marked.select("unjudgeable", "multilingual"), vectors
 
     def _scored(self, stories: Stories, changes: Changes, touched: Touched | None = None) -> Update:
-        threads, placed, deleted = touched or Touched(set(), {}, [])
+        placed = touched[1] if touched else {}
         places = self._places[stories.event]
         scored = rescore(stories, changes, placed.keys(), self.champion.predictor, places, self._params)
-        ended = sorted(thread for thread in threads if thread not in stories.held.threads)
         moved, stories.moved = stories.moved, {}
-        return Update(stories.event, changes, *scored, placed, ended, moved, deleted)
+        return Update(stories.event, changes, *scored, placed, moved)
 
 
 def _by_event(posts: pl.DataFrame) -> dict[Event, pl.DataFrame]:

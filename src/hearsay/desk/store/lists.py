@@ -100,7 +100,7 @@ def places(db: Connection, start: float = 0, end: float = math.inf) -> list[list
 
 
 def new(db: Connection, since: float, most: int, skipped: int = 0) -> list[int]:
-    return _since(db, "created > ?", "stories_by_creation", since, most, skipped)
+    return _since(db, "created > ? AND status = 'new'", "stories_by_creation", since, most, skipped)
 
 
 def disputed(db: Connection, since: float, most: int, skipped: int = 0) -> list[int]:

@@ -1,5 +1,6 @@
 """The situation report for a period, as a page and as Markdown. Statuses are as they stand when it is made."""
 
+import heapq
 import re
 from datetime import datetime
 from typing import Any
@@ -22,6 +23,7 @@ USUAL_PERIOD = 12 * HOUR
 HAPPENINGS = 6
 OPEN_RUMOURS = 8  # or all that are in hand, if they are more
 MOMENTS = 1_000
+_REPOSTED = re.compile(r"^(RT @\S+ )+")
 _MARKDOWN = re.compile(
     r"[\\`*_\[\]<>&|~#!$@]|(?<=:)(?=//)|(?<=www)(?=\.)|^(?=[-+=])|(?<=^\d)(?=[.)])|(?<=^\d\d)(?=[.)])"
 )
@@ -75,24 +77,23 @@ def _contents(visit: Visit, db: Connection) -> dict[str, Any]:
 
 
 def _happenings(db: Connection, charts: list[Chart], start: float, end: float) -> list[Row]:
-    """The largest episodes, and where they are few, the largest stories, in order of time.
-
-    Each has its story, so that one that was found false never stands here unmarked.
-    """
-    found: dict[object, Row] = {}
-    for mark in sorted((mark for chart in charts for mark in chart.marks), key=lambda mark: -mark.episode.posts):
-        if len(found) < HAPPENINGS:
-            text = mark.episode.headline
-            lines = (line for moment in mark.episode.moments for line in moment["summary"] if line["text"] == text)
-            name = next((line.get("story") for line in lines), None)
-            story = lists.read(db, [lists.find(db, name, mark.episode.event or "")])[0] if name else None
-            happening = {"time": mark.episode.start, "text": text, "mark": mark, "story": story}
-            found.setdefault(story["number"] if story else text, happening)
-    for story in lists.read(db, lists.largest(db, start, end, HAPPENINGS)):
-        if len(found) < HAPPENINGS:
-            happening = {"time": story["first_seen"], "text": story["headline"], "mark": None, "story": story}
-            found.setdefault(story["number"], happening)
-    return sorted(found.values(), key=lambda happening: happening["time"])
+    """The largest episodes and stories, in order of time. Each has its story, so that a false one is never unmarked."""
+    found = [
+        {"posts": story["reach"], "time": story["first_seen"], "text": story["headline"], "mark": None, "story": story}
+        for story in lists.read(db, lists.largest(db, start, end, HAPPENINGS))
+    ]
+    marks = (mark for chart in charts for mark in chart.marks)
+    for mark in heapq.nlargest(2 * HAPPENINGS, marks, key=lambda mark: mark.episode.posts):
+        episode = mark.episode
+        lines = (line for moment in episode.moments for line in moment["summary"] if line["text"] == episode.headline)
+        name = next((line.get("story") for line in lines), None)
+        story = lists.read(db, [lists.find(db, name, episode.event or "")])[0] if name else None
+        text = _REPOSTED.sub("", episode.headline)
+        found.append({"posts": episode.posts, "time": episode.start, "text": text, "mark": mark, "story": story})
+    distinct: dict[object, Row] = {}
+    for each in sorted(found, key=lambda each: -each["posts"]):
+        distinct.setdefault(each["story"]["number"] if each["story"] else each["text"], each)
+    return sorted([*distinct.values()][:HAPPENINGS], key=lambda each: each["time"])
 
 
 def _with_repeats(db: Connection, story: Row, end: float) -> Row:
