@@ -30,6 +30,17 @@ def zone_named(name: str | None) -> tzinfo:
     raise InputError(f"--timezone {name} is not a time zone. Write it as Europe/Paris or +05:30.")
 
 
+def zone_stated(name: str) -> str | None:
+    """A file's zone under a name that `zone_named` takes. None if it is unknown, or has several meanings."""
+    name = re.sub(r"^\((.*?)\).*|(?<=UTC) |(?<=GMT) ", r"\1", name)  # Windows writes (GMT+01:00) Paris
+    if name in _HOURS and name not in ("WET", "CET", "EET"):  # which people also say in summer
+        name = "{:+03.0f}:{:02.0f}".format(*divmod(_HOURS[name] * 60, 60))
+    name = f"+{name}" if name.isdigit() and len(name) < 3 else name
+    with suppress(InputError):
+        return name if name not in _NORTH_AMERICAN and zone_named(name) else None
+    return None
+
+
 def offset_of(abbreviation: str, given: str | None, *, in_mail: bool) -> int | None:
     """Seconds from UTC, or None if neither the abbreviation nor the zone that the user gave settles it."""
     hours = (_HOURS | _NORTH_AMERICAN if in_mail else _HOURS).get(abbreviation)

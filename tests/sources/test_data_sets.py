@@ -29,6 +29,7 @@ def thread(place, number, source="source-tweets", replies="reactions"):
     }
 
 
+ARCHIVE = "PHEME_veracity.tar.bz2"
 FLOOD = "all-rnr-annotated-threads/flood-all-rnr-threads"
 ANNOTATIONS = {
     10: {"misinformation": "1", "true": 1, "category": "Bridge"},
@@ -92,9 +93,7 @@ def test_crisislex_takes_its_time_from_the_id_and_its_event_from_the_name(tmp_pa
 def published(monkeypatch):
     """Small stand-ins for the publishers' files."""
     holds = {"pheme": {"threads": 4}, "rumoureval": {"threads": 2}}
-    monkeypatch.setattr(
-        fetch, "DATA_SETS", {n: fetch.DATA_SETS[n]._replace(holds=counts) for n, counts in holds.items()}
-    )
+    monkeypatch.setattr(fetch, "DATA_SETS", {n: fetch.DATA_SETS[n] | {"holds": counts} for n, counts in holds.items()})
     contents = [
         packed(PHEME),
         packed(TRAINING, "bz2"),
@@ -102,7 +101,7 @@ def published(monkeypatch):
         json.dumps({tweet_id(21): "query"}).encode(),
         json.dumps({tweet_id(20): "true"}).encode(),
     ]
-    return dict(zip((fetch.PHEME, *fetch.RUMOUREVAL), contents, strict=True))
+    return dict(zip((ARCHIVE, *fetch.DATA_SETS["rumoureval"]["files"]), contents, strict=True))
 
 
 @pytest.fixture
@@ -121,9 +120,8 @@ def server(published, monkeypatch):
     with HTTPServer(("127.0.0.1", 0), Publisher) as running:
         threading.Thread(target=running.serve_forever, args=[0.01], daemon=True).start()
         monkeypatch.setenv("no_proxy", "127.0.0.1")
-        monkeypatch.setattr(
-            fetch, "ADDRESSES", {name: f"http://127.0.0.1:{running.server_port}/{name}" for name in published}
-        )
+        for data_set in fetch.DATA_SETS.values():
+            data_set["files"] = dict.fromkeys(data_set["files"], f"http://127.0.0.1:{running.server_port}/{{file}}")
         monkeypatch.setattr(downloads, "PAUSES", (0, 0))
         yield failures
         running.shutdown()
@@ -133,7 +131,7 @@ def test_fetch_retries_and_gives_pheme_no_label_from_the_test_set(tmp_path, serv
     server += [503, "cut"]
     shown = []
     assert not fetch.fetch(Folder(tmp_path), progress=lambda *state: shown.append(state)).failed
-    assert any(doing == f"Downloading {fetch.PHEME}" and done == total for doing, done, total in shown)
+    assert any(doing == f"Downloading {ARCHIVE}" and done == total for doing, done, total in shown)
     pheme, rumoureval = (read(tmp_path / "data" / f"{name}.jsonl").posts for name in ("pheme", "rumoureval"))
     assert pheme["stance"].to_list() == ["support", "deny"] + [None] * 6
     assert rumoureval.select("split", "stance", "veracity").rows() == [
@@ -154,7 +152,7 @@ def test_a_failed_download_costs_only_its_data_set_and_is_tried_afresh(tmp_path,
 
 
 def test_fetch_checks_what_a_file_holds_and_leaves_the_users_files_alone(tmp_path, published):
-    published[fetch.PHEME] = packed(thread(f"{FLOOD}/rumours", 10))
+    published[ARCHIVE] = packed(thread(f"{FLOOD}/rumours", 10))
     del published["subtaskb.json"]
     for name, content in published.items():
         (tmp_path / name).write_bytes(content)

@@ -8,10 +8,9 @@ import polars as pl
 from hearsay.errors import InputError
 from hearsay.posts.table import LABELS, SCHEMA
 from hearsay.sources import limits
-from hearsay.sources.ledger import Ledger, NotPostsError
+from hearsay.sources.ledger import Ledger, NotPostsError, counted
 from hearsay.sources.values.cells import count, flag, read_labels
 from hearsay.sources.values.ids import checksums, make_ids
-from hearsay.sources.values.spellings import read_spelt
 from hearsay.sources.values.times import read_stamps, read_times
 
 BADGES_SOLD_FROM = datetime(2022, 11, 9, tzinfo=UTC)
@@ -30,7 +29,7 @@ def clean(batches: Iterable[pl.DataFrame], ledger: Ledger) -> Iterator[pl.DataFr
         rows = _with_authors(_within_limit(rows, ledger))
         # Nothing is trained on a stream, so its labels are not worth stopping it for.
         posts = make_ids(_typed(rows.drop(LABELS, strict=False) if ledger.live else read_labels(rows, ledger)))
-        ledger.usable += len(posts) - (int(posts["context"].sum()) if "context" in posts.columns else 0)
+        ledger.usable += counted(posts)
         if ledger.usable == usable and ledger.faults - faults > _ENOUGH_TO_JUDGE:
             break
         if len(posts):
@@ -59,8 +58,8 @@ def _with_authors(rows: pl.DataFrame) -> pl.DataFrame:
     if "name" in rows.columns:
         is_name = pl.when(pl.coalesce("^author$", pl.lit(None)).is_null() & pl.col("name").is_not_null()).then(True)
         rows = rows.with_columns(author=pl.coalesce("^author$", "name"), author_is_name=is_name).drop("name")
-    if "author" in rows.columns and (phones := rows["author"].str.contains(_PHONE)).any():
-        numbers = rows["author"].filter(phones).unique()
+    if "author" in rows.columns and rows["author"].str.contains(r"^[^a-zA-Z]|\+").any():
+        numbers = rows["author"].filter(rows["author"].str.contains(_PHONE)).unique()
         codes = checksums(numbers.str.replace_all(r"\D", "")) % 16**4
         rows = rows.with_columns(pl.col("author").replace(numbers, [f"member {code:04x}" for code in codes]))
     return rows
@@ -91,7 +90,7 @@ def _typed(rows: pl.DataFrame) -> pl.DataFrame:
         elif kind == pl.Float64:
             typed[name] = pl.col(name).str.replace(",", ".").cast(pl.Float64, strict=False).fill_nan(None)
         elif kind == pl.Datetime:
-            typed[name] = pl.lit(_stamps(rows[name]))
+            typed[name] = pl.lit(read_stamps(rows[name]))
     rows = rows.with_columns(**typed) if typed else rows
     if "links" in schema and rows["links"].str.contains(" ", literal=True).any():
         rows = rows.with_columns(pl.col("links").str.split(" ").list.unique(maintain_order=True).list.join(" "))
@@ -102,15 +101,6 @@ def _typed(rows: pl.DataFrame) -> pl.DataFrame:
     if "badge" in schema and "author_verified" not in schema:
         rows = rows.with_columns(author_verified=_checked_by_x("badge_type" in schema))
     return rows.drop("badge", "badge_type", strict=False) if "badge" in schema or "badge_type" in schema else rows
-
-
-def _stamps(times: pl.Series) -> pl.Series:
-    """They only put versions in order, so a table's may be in any spelling and zone."""
-    stamps = read_stamps(times)
-    if not (stamps.is_null() & times.str.contains(":")).any():
-        return stamps
-    spelt = read_spelt(times, None)
-    return stamps.fill_null(max(spelt["by_day"], spelt["by_month"], key=pl.Series.count).cast(stamps.dtype))
 
 
 def _checked_by_x(has_type: bool) -> pl.Expr:

@@ -7,9 +7,9 @@ import re
 import zipfile
 import zlib
 from collections.abc import Iterator, Sequence
-from contextlib import AbstractContextManager, contextmanager, suppress
+from contextlib import suppress
 from functools import partial
-from pathlib import Path, PurePath
+from pathlib import Path
 
 import polars as pl
 
@@ -17,19 +17,18 @@ from hearsay.errors import InputError
 from hearsay.sources import streams
 from hearsay.sources.cleaning import clean
 from hearsay.sources.datasets import conversations
-from hearsay.sources.formats import delimited, frames, json_text
+from hearsay.sources.formats import delimited, frames, json_text, workbook
 from hearsay.sources.ledger import EmptyError, Ledger, NotPostsError
 from hearsay.sources.platforms import whatsapp
 from hearsay.sources.streams import HEAD_BYTES, STANDARD_INPUT, as_utf8, whole, wrong_encoding
 from hearsay.sources.tables import columns
 from hearsay.sources.tables.rows import read_table
 
-Opening = AbstractContextManager[io.BufferedReader]
-
 ZIP, _PARQUET, _OLD_EXCEL = b"PK\x03\x04", b"PAR1", b"\xd0\xcf\x11\xe0"
 _TAR_MARK = slice(257, 262)
 _TEXT_SUFFIXES = {".csv", ".tsv", ".txt", ".json", ".jsonl", ".ndjson"}
 _HIDDEN = re.compile(r"(^|/)(\.|~\$|__[^/]*/)")
+_WANTED = re.compile(r"(?i)\.(csv|tsv|txt|json|jsonl|ndjson|js|zip|xlsx|parquet)(\.\w+)*$|(^|/)messages\.html$")
 _OF_X_ARCHIVE = re.compile(rb"\s*window\.YTD\.(\w+)\.part\d+ ?= ?")
 _ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, lzma.LZMAError, RuntimeError, ValueError, EOFError, OSError)
 
@@ -38,18 +37,21 @@ def read_paths(paths: Sequence[Path], ledger: Ledger) -> Iterator[pl.DataFrame]:
     """Batches of clean posts."""
     for path in paths:
         if path != STANDARD_INPUT and os.path.isdir(path):  # noqa: PTH112 (pathlib's raises on a long name)
-            yield from _read_folder(path, ledger)
+            ledger.file = str(path)
+            found = (Path(parent, name) for parent, _, names in os.walk(path) for name in names)
+            files = [file for file in found if not _HIDDEN.search(file.as_posix().removeprefix(path.as_posix() + "/"))]
+            yield from _read_files(sorted((f for f in files if f.is_file()), key=lambda f: (f.parent, f.name)), ledger)
         else:
-            yield from _read_or_pass(path, streams.opened(path, ledger), EmptyError if len(paths) > 1 else (), ledger)
+            yield from _read_or_pass(path, EmptyError if len(paths) > 1 else (), ledger)
     ledger.file = None
 
 
 def read_piece(lines: bytes, header: bytes, ledger: Ledger) -> Iterator[pl.DataFrame]:
     """Whole lines of a stream: JSON, or else the rows that follow `header`."""
     try:
-        stream = as_utf8(io.BufferedReader(io.BytesIO(header + lines)), ledger)
+        stream = as_utf8(streams.held(header + lines), ledger)
         if not header:
-            yield from json_text.read_block(stream.read(), 1, ledger)
+            yield from json_text.read_blocks([json_text.scan(ledger.options.columns, stream.read())], ledger)
             return
         with suppress(EmptyError):
             cells = delimited.read_cells(stream, _header_score(ledger), ledger, 1 - header.count(b"\n"))
@@ -58,29 +60,25 @@ def read_piece(lines: bytes, header: bytes, ledger: Ledger) -> Iterator[pl.DataF
         raise InputError(wrong_encoding(ledger)) from error
 
 
-def _read_folder(folder: Path, ledger: Ledger) -> Iterator[pl.DataFrame]:
-    files = []
-    for parent, folders, names in os.walk(folder):
-        folders[:] = sorted(name for name in folders if not name.startswith((".", "__")))
-        files += [Path(parent, name) for name in sorted(names) if not name.startswith((".", "~$"))]
-    if any(file.parent.name in conversations.SOURCES for file in files):
-        ledger.file = str(folder)
-        yield from clean(conversations.read_conversations(conversations.folder_members(folder, files), ledger), ledger)
+def _read_files(files: Sequence[Path | zipfile.Path], ledger: Ledger) -> Iterator[pl.DataFrame]:
+    """Those of a folder or a zip, which may be a data set's threads."""
+    if any(Path(str(file)).parent.name in conversations.SOURCES for file in files):
+        yield from clean(conversations.read_conversations(conversations.file_members(files), ledger), ledger)
         return
-    for file in filter(Path.is_file, files):
-        yield from _read_or_pass(file, streams.opened(file, ledger), NotPostsError, ledger)
+    for file in files:
+        yield from _read_or_pass(file, NotPostsError, ledger)
 
 
 def _read_or_pass(
-    path: PurePath, opening: Opening, passed: type[InputError] | tuple[()], ledger: Ledger, *, zipped: bool = False
+    path: Path | zipfile.Path, passed: type[InputError] | tuple[()], ledger: Ledger
 ) -> Iterator[pl.DataFrame]:
-    ledger.file = "standard input" if path == STANDARD_INPUT else os.fsencode(path).decode(errors="replace")
+    ledger.file = "standard input" if path == STANDARD_INPUT else os.fsencode(str(path)).decode(errors="replace")
     usable, faults, listed, notices = ledger.usable, ledger.faults, len(ledger.problems), ledger.notices.copy()
     try:
         try:
-            with opening as stream:
+            with streams.opened(path, ledger) as stream:
                 if stream.peek().startswith(ZIP):
-                    yield from _read_zip(path, stream, ledger, zipped=zipped)
+                    yield from _read_zip(stream, ledger, zipped=isinstance(path, zipfile.Path))
                 else:
                     yield from clean(_read_stream(stream, ledger), ledger)
         except UnicodeError as error:
@@ -114,6 +112,8 @@ def _read_stream(stream: io.BufferedReader, ledger: Ledger) -> Iterator[pl.DataF
             ledger.owner = handle[1].decode()
         is_posts = part[1] in (b"tweets", b"tweet", b"community_tweet")
         return json_text.read_document(whole(stream, ledger)[part.end() :], ledger) if is_posts else iter(())
+    if head.lstrip()[:14].lower() == b"<!doctype html":
+        raise NotPostsError(f"{ledger.where()} is a web page. Export as JSON, which Telegram offers under Format.")
     if whatsapp.recognises(head):
         return whatsapp.read_chat(whole(stream, ledger), ledger)
     if json_text.recognises(head):
@@ -125,37 +125,24 @@ def _header_score(ledger: Ledger) -> delimited.HeaderScore:
     return partial(columns.header_score, named=ledger.options.columns)
 
 
-def _read_zip(path: PurePath, stream: io.BufferedReader, ledger: Ledger, *, zipped: bool) -> Iterator[pl.DataFrame]:
-    """A workbook, a data set's threads, or files as in a folder. An app's pictures and videos are never unpacked."""
+def _read_zip(stream: io.BufferedReader, ledger: Ledger, *, zipped: bool) -> Iterator[pl.DataFrame]:
+    """A workbook, or files as in a folder. An app's pictures and videos are never unpacked."""
     try:
-        archive = zipfile.ZipFile(stream if stream.seekable() and not zipped else io.BytesIO(whole(stream, ledger)))
-        names = sorted({name for name in archive.namelist() if not _HIDDEN.search(name)})
-        if "xl/workbook.xml" in names:
-            from hearsay.sources.formats import workbook
-
-            archive.fp.seek(0)  # type: ignore[union-attr]
-            cells = workbook.read_cells(whole(archive.fp, ledger), _header_score(ledger), ledger)  # type: ignore[arg-type]
+        file = stream if stream.seekable() and not zipped else streams.held(whole(stream, ledger))
+        archive = zipfile.ZipFile(file)
+        if "xl/workbook.xml" in archive.namelist():
+            file.seek(0)
+            cells = workbook.read_cells(whole(file, ledger), _header_score(ledger), ledger)
             yield from clean(read_table(cells, "Excel", ledger), ledger)
-        elif any(PurePath(name).parent.name in conversations.SOURCES for name in names):
-            yield from clean(
-                conversations.read_conversations(conversations.zip_members(archive, ledger), ledger), ledger
-            )
-        elif zipped:
+            return
+        if zipped:
             raise NotPostsError(f"{ledger.where()} is a zip inside a zip. Unpack the outer one.")
-        else:
-            wanted = {*_TEXT_SUFFIXES, ".js", ".zip", ".xlsx", ".parquet"}
-            names = [n for n in names if wanted & {*PurePath(n.lower()).suffixes} and "assets/" not in n]
-            streams.check_members(list(map(archive.getinfo, names)), ledger)
-            for name in names:
-                member = path / name.lstrip("/")
-                yield from _read_or_pass(member, _unzipped(archive, name, ledger), NotPostsError, ledger, zipped=True)
+        wanted = {m.filename: m for m in archive.infolist() if _WANTED.search(m.filename)}
+        parts = [wanted[name] for name in sorted(wanted) if not _HIDDEN.search(name) and "assets/" not in name]
+        streams.check_expansion(sum(m.compress_size for m in parts), sum(m.file_size for m in parts), ledger)
+        archive.filename = ledger.file
+        yield from _read_files([zipfile.Path(archive, member.filename) for member in parts], ledger)
     except (InputError, UnicodeError):
         raise
     except _ZIP_ERRORS as error:
         raise InputError(f"{ledger.where()} is damaged or encrypted ({error}). Save it again.") from error
-
-
-@contextmanager
-def _unzipped(archive: zipfile.ZipFile, name: str, ledger: Ledger) -> Iterator[io.BufferedReader]:
-    with archive.open(name) as member:
-        yield streams.decompressed(member, ledger)

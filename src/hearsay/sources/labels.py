@@ -1,6 +1,5 @@
 """The stories sheet that `analyse` writes, filled in: as labels on the posts, and as findings for the next sheet."""
 
-import io
 from collections.abc import Collection, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
@@ -12,9 +11,9 @@ from hearsay.errors import InputError
 from hearsay.posts.reposts import fold_reposts, originals
 from hearsay.posts.table import KEY
 from hearsay.sources.files import ZIP
-from hearsay.sources.formats import delimited
+from hearsay.sources.formats import delimited, workbook
 from hearsay.sources.ledger import Ledger, ReadOptions, quoted
-from hearsay.sources.streams import as_utf8, opened, whole
+from hearsay.sources.streams import as_utf8, held, opened, whole
 from hearsay.sources.tables.columns import spelling
 from hearsay.sources.tables.rows import LINE
 from hearsay.sources.values.cells import read_labels, tidy
@@ -91,15 +90,13 @@ def _cells(path: Path, ledger: Ledger) -> Iterator[pl.DataFrame]:
 
     with opened(path, ledger) as stream:
         if stream.peek().startswith(ZIP):
-            from hearsay.sources.formats import workbook
-
             yield from workbook.read_cells(whole(stream, ledger), score, ledger)
         else:
             # Ids and labels are ASCII, so it does no harm that Excel saved the headlines in a code page.
             text = whole(as_utf8(stream, ledger), ledger).decode(errors="replace")
             if "\0" in text:
                 raise InputError(f"{path} is in the encoding UTF-16, or is not text. Save it as CSV or xlsx.")
-            yield from delimited.read_cells(io.BufferedReader(io.BytesIO(text.encode())), score, ledger)
+            yield from delimited.read_cells(held(text.encode()), score, ledger)
 
 
 def _by_thread(rows: pl.DataFrame, ledger: Ledger) -> pl.DataFrame:
@@ -122,10 +119,13 @@ def _threads(story: str | None, listed: str | None) -> list[str]:
 
 
 def _with_todays_ids(labels: pl.DataFrame, posts: pl.DataFrame) -> pl.DataFrame:
-    """A made id changes when more of an export's columns are read, but the time in it may still name one post."""
-    alone = posts.filter(pl.col("time").is_unique()).select(pl.col("time").dt.epoch("s").cast(pl.String), "id")
-    second = pl.when(~pl.col("id").is_in(posts["id"].implode())).then(pl.col("id").str.extract(rf"^{MADE}(-?\d+)-\d+$"))
-    return labels.with_columns(id=second.replace_strict(*alone, default=pl.col("id"), return_dtype=pl.String))
+    """An id changes when more of an export's columns are read, but its time or its number may still name one post."""
+    lost = pl.when(~pl.col("id").is_in(posts["id"].implode())).then("id")
+    second = pl.format(MADE + "{}", pl.col("time").dt.epoch("s"))
+    kept = pl.concat(posts.select(key=key, id="id") for key in (second, pl.col("id").str.extract(r"/(\d+)$")))
+    key = lost.str.replace(rf"^({MADE}-?\d+)-\d+$", "$1")
+    known = kept.drop_nulls().filter(pl.col("key").is_unique())
+    return labels.with_columns(id=key.replace_strict(*known, default=pl.col("id"), return_dtype=pl.String))
 
 
 def _with_events(labels: pl.DataFrame, posts: pl.DataFrame, ledger: Ledger) -> pl.DataFrame:

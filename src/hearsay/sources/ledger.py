@@ -91,23 +91,24 @@ class Ledger:
             self.notices[self.file, what] += count
 
     def tally(self) -> InputTally:
-        counted: list[Problem] = [
-            {"file": file, "line": None, "reason": f"{what}: {count:,}"} for (file, what), count in self.notices.items()
-        ]
-        counted += [
-            {"file": None, "line": None, "reason": f"{why}: {count:,}"} for why, count in (+self.removed).items()
-        ]
+        counts = [*self.notices.items(), *(((None, why), count) for why, count in (+self.removed).items())]
+        totals: list[Problem] = [{"file": file, "line": None, "reason": f"{what}: {n:,}"} for (file, what), n in counts]
         unread = self.faults + self.notices.total()
         tally: InputTally = {
             "read": self.usable + unread,
             "kept": self.usable - self.duplicates - self.removed.total(),
             "duplicates": self.duplicates,
             "rejected": unread + self.removed.total(),
-            "problems": self.problems + counted[:LISTED_PROBLEMS],
+            "problems": self.problems + totals[:LISTED_PROBLEMS],
         }
         if self.notes:
             tally["notes"] = sorted(self.notes)
         return tally
+
+
+def counted(posts: pl.DataFrame) -> int:
+    """Context posts are in no count."""
+    return len(posts) - (int(posts["context"].sum()) if "context" in posts.columns else 0)
 
 
 def quoted(value: str) -> str:

@@ -6,7 +6,7 @@ import polars as pl
 
 from hearsay.posts.matching import matching
 from hearsay.posts.table import KEY, LABELS, REFERENCES, SCHEMA, conform
-from hearsay.sources.ledger import LISTED_PROBLEMS, Ledger, ReadOptions, quoted
+from hearsay.sources.ledger import LISTED_PROBLEMS, Ledger, ReadOptions, counted, quoted
 from hearsay.sources.values.ids import FORWARDED, checksums
 
 # Counts of followers and the like drift between two downloads of one post, and that is no conflict.
@@ -49,7 +49,7 @@ def in_order(posts: pl.DataFrame) -> pl.DataFrame:
 
 def revised(posts: pl.DataFrame, ledger: Ledger) -> pl.DataFrame:
     kept = ledger.revisions.apply(posts)
-    ledger.removed["deleted posts and reposts"] += _counted(posts) - _counted(kept)
+    ledger.removed["deleted posts and reposts"] += counted(posts) - counted(kept)
     return kept
 
 
@@ -70,12 +70,8 @@ def _selected(posts: pl.DataFrame, ledger: Ledger) -> pl.DataFrame:
         kept = kept.filter(pl.col("time") >= options.since)
     if options.until is not None:
         kept = kept.filter(pl.col("time") < options.until)
-    ledger.removed["posts left out by --since, --until or --match"] += _counted(posts) - _counted(kept)
+    ledger.removed["posts left out by --since, --until or --match"] += counted(posts) - counted(kept)
     return kept
-
-
-def _counted(posts: pl.DataFrame) -> int:
-    return len(posts) - (int(posts["context"].sum()) if "context" in posts.columns else 0)
 
 
 def _number_equal_rows(posts: pl.DataFrame) -> pl.DataFrame:
@@ -100,9 +96,9 @@ def _told_apart(posts: pl.DataFrame, ledger: Ledger) -> pl.DataFrame:
     An edit may have another time, and its author another name, so among versions all three must differ.
     """
     key = [name for name in KEY if name in posts.columns]
-    if "text" not in posts.columns or posts.n_unique(key) == posts.n_unique(
-        [*key, *{"time", "author"} & {*posts.columns}]
-    ):
+    read = posts.filter(~pl.col("context")) if "context" in posts.columns else posts
+    said = [*key, *{"time", "author"} & {*posts.columns}]
+    if "text" not in posts.columns or read["id"].n_unique() == len(read) or read.n_unique(key) == read.n_unique(said):
         return posts
     rows = conform(posts).select(*KEY, "time", "text", "author", "context", "updated").with_row_index()
     rows = rows.filter(~pl.col("context")).filter(pl.len().over(key) > 1)
@@ -154,7 +150,7 @@ def _one_of_each(posts: pl.DataFrame, ledger: Ledger) -> pl.DataFrame:
             **values,
         )
     )
-    ledger.duplicates += _counted(copies) - _counted(chosen)
+    ledger.duplicates += counted(copies) - counted(chosen)
     if "text" in rest:
         ledger.corrections.update(chosen.filter("edited").select("id", "text").iter_rows())
     for post in chosen.filter("conflict")["id"].sort().head(LISTED_PROBLEMS):

@@ -7,7 +7,7 @@ import sys
 import tempfile
 import zipfile
 import zlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from importlib import import_module
 from pathlib import Path
@@ -32,32 +32,38 @@ ZSTD_WINDOW = 1 << 31  # the Reddit dumps need it
 
 
 @contextmanager
-def opened(path: Path, ledger: Ledger) -> Iterator[io.BufferedReader]:
+def opened(path: Path | zipfile.Path, ledger: Ledger) -> Iterator[io.BufferedReader]:
     """The file's bytes, decompressed. `peek` shows HEAD_BYTES of them."""
     with ExitStack() as stack:
-        source: IO[bytes] = sys.stdin.buffer if path == STANDARD_INPUT else stack.enter_context(_open(path))
+        try:
+            source: IO[bytes] = sys.stdin.buffer if path == STANDARD_INPUT else stack.enter_context(path.open("rb"))
+        except OSError as error:
+            raise InputError(f"{path} cannot be read: {error.strerror}. Check the path.") from error
         if path == STANDARD_INPUT or not source.seekable():
             copy = stack.enter_context(tempfile.TemporaryFile())
             shutil.copyfileobj(source, copy)
             source = copy
-        yield decompressed(source, ledger)
+        source.seek(0)
+        magic = source.read(10)
+        source.seek(0)
+        if module := next((name for start, name in COMPRESSIONS.items() if magic.startswith(start)), None):
+            # A buffer this large meets the limit on expansion before any time is spent on parsing.
+            source = io.BufferedReader(_Expanding(source, module, ledger), limits.FREE_EXPANSION_BYTES + HEAD_BYTES)
+        yield io.BufferedReader(source, HEAD_BYTES)  # type: ignore[arg-type]
 
 
-def decompressed(source: IO[bytes], ledger: Ledger) -> io.BufferedReader:
-    source.seek(0)
-    magic = source.read(10)
-    source.seek(0)
-    if module := next((name for start, name in COMPRESSIONS.items() if magic.startswith(start)), None):
-        # A buffer this large meets the limit on expansion before any time is spent on parsing.
-        source = io.BufferedReader(_Expanding(source, module, ledger), limits.FREE_EXPANSION_BYTES + HEAD_BYTES)
-    return io.BufferedReader(source, HEAD_BYTES)  # type: ignore[arg-type]
+def held(content: bytes) -> io.BufferedReader:
+    return io.BufferedReader(io.BytesIO(content), HEAD_BYTES)
 
 
 def as_utf8(stream: io.BufferedReader, ledger: Ledger) -> io.BufferedReader:
     """Text in the encoding that its byte-order mark or the user names, without that mark."""
     marked = stream.peek().startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
     if encoding := "utf-16" if marked and "32" not in (ledger.options.encoding or "") else ledger.options.encoding:
-        stream = io.BufferedReader(_Recoding(stream, encoding), HEAD_BYTES)
+        try:
+            stream = held(stream.read().decode(encoding).encode())
+        except LookupError as error:
+            raise InputError(f"--encoding {encoding} is not an encoding. Try utf-8, utf-16 or cp1252.") from error
     if stream.peek().startswith(codecs.BOM_UTF8):
         stream.read(len(codecs.BOM_UTF8))
     return stream
@@ -107,17 +113,6 @@ def check_expansion(packed: int, unpacked: int, ledger: Ledger) -> None:
         )
 
 
-def check_members(members: Sequence[zipfile.ZipInfo], ledger: Ledger) -> None:
-    check_expansion(sum(m.compress_size for m in members), sum(m.file_size for m in members), ledger)
-
-
-def _open(path: Path) -> IO[bytes]:
-    try:
-        return path.open("rb")
-    except OSError as error:
-        raise InputError(f"{path} cannot be read: {error.strerror}. Check the path.") from error
-
-
 class _Expanding(io.RawIOBase):
     """Decompresses within the limit. A collector that was killed leaves a file with no end, which is read so far."""
 
@@ -148,19 +143,3 @@ class _Expanding(io.RawIOBase):
         self.size += filled
         check_expansion(self.source.tell(), self.size, self.ledger)
         return filled
-
-
-class _Recoding(io.RawIOBase):
-    def __init__(self, source: IO[bytes], encoding: str) -> None:
-        try:
-            self.text = io.TextIOWrapper(source, encoding, newline="")
-        except LookupError as error:
-            raise InputError(f"--encoding {encoding} is not an encoding. Try utf-8, utf-16 or cp1252.") from error
-
-    def readable(self) -> bool:
-        return True
-
-    def readinto(self, buffer: Any) -> int:
-        content = self.text.read(len(buffer) // 4).encode()  # a character takes four bytes at most
-        buffer[: len(content)] = content
-        return len(content)

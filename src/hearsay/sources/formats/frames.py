@@ -19,7 +19,7 @@ _TEXT_IDS = ("id_str", "in_reply_to_id")  # Twitter's and Mastodon's
 def read_frame(frame: pl.DataFrame, kind: Kind, ledger: Ledger, first_line: int = 1) -> Iterator[pl.DataFrame]:
     """A frame with nested columns may hold a platform's objects, or its responses."""
     if any(kind.is_nested() for kind in frame.dtypes) or "action" in frame.columns:
-        wraps = any(name in WRAPPED for name in frame.columns) and not _has_time(frame.columns, ledger)
+        wraps = any(name in WRAPPED for name in frame.columns) and not _has_time({*frame.columns} - {*WRAPPED}, ledger)
         if wraps or pl.Struct in frame.dtypes or any(map(shape_of, frame.head(20).iter_rows(named=True))):
             return read_values(frame.iter_rows(named=True), ledger, first_line)
     return read_table([frame.with_row_index(LINE, first_line)], kind, ledger)

@@ -3,8 +3,9 @@
 import io
 import json
 import re
-from collections.abc import Generator, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from functools import partial
 from itertools import islice
 from typing import NamedTuple
@@ -38,13 +39,14 @@ _EXACT = rf"{_STRING}|-?(?:0|[1-9][0-9]{{0,18}})|true|false|null"
 _FRACTION = r"-?(?:0|[1-9][0-9]{0,14})\.[0-9]{1,20}"  # a larger float may be a rounded id, and must be seen as one
 
 
-class _Table(NamedTuple):
-    """A block's plain rows, as Polars read them, and its other lines. LINE counts from 0."""
+class Scanned(NamedTuple):
+    """A block's plain rows, as Polars read them, and its other lines with their places. Both count from 0."""
 
-    keys: list[str]
-    cells: pl.DataFrame | None
-    others: pl.DataFrame
     lines: int
+    others: Sequence[bytes] = ()
+    places: Sequence[int] = ()
+    keys: Sequence[str] = ()
+    cells: pl.DataFrame | None = None
 
 
 def recognises(head: bytes) -> bool:
@@ -56,76 +58,55 @@ def read_json(stream: io.BufferedReader, ledger: Ledger) -> Iterator[pl.DataFram
     if _is_document(stream.peek()):
         yield from read_document(whole(stream, ledger), ledger)
         return
-
-    def scan(block: bytes) -> tuple[bytes, _Table | None]:
-        block = block if b"\n" in block else block.replace(b"\r", b"\n")
-        return block, _table(block, ledger.options.columns)
-
-    line = 1
+    blocks = iter(partial(next_block, stream, ledger), b"")
     with ThreadPoolExecutor(_BLOCKS_AHEAD) as pool:
-        for block, table in map_ahead(pool, scan, iter(partial(next_block, stream, ledger), b""), _BLOCKS_AHEAD):
-            line += yield from _read_scanned(block, table, line, ledger)
+        yield from read_blocks(map_ahead(pool, partial(scan, ledger.options.columns), blocks, _BLOCKS_AHEAD), ledger)
 
 
-def read_block(block: bytes, first_line: int, ledger: Ledger) -> Generator[pl.DataFrame, None, int]:
-    """Whole lines. Polars takes those that are plain rows of a table, and Python the rest. Returns their number."""
-    return _read_scanned(block, _table(block, ledger.options.columns), first_line, ledger)
+def read_blocks(blocks: Iterable[Scanned], ledger: Ledger) -> Iterator[pl.DataFrame]:
+    line = 1
+    for count, others, places, keys, cells in blocks:
+        if cells is not None and len(cells):
+            yield as_posts(cells.with_columns(pl.col(LINE) + line), keys, "JSON", ledger)
+        elif not others:
+            ledger.notice(BLANK_LINES, count)
+        numbers = range(line, line + count) if cells is None else [line + place for place in places]
+        yield from read_texts(others, numbers, ledger) if others else ()
+        line += count
 
 
-def _read_scanned(
-    block: bytes, table: _Table | None, first_line: int, ledger: Ledger
-) -> Generator[pl.DataFrame, None, int]:
+def scan(named: Mapping[str, str], block: bytes) -> Scanned:
+    """Polars takes the lines that are plain rows of a table. No ledger is written to, so any thread will do."""
+    block = block if b"\n" in block else block.replace(b"\r", b"\n")
     if block.isspace():
-        ledger.notice(BLANK_LINES, count := block.count(b"\n") + (not block.endswith(b"\n")))
-        return count
-    if not table:
-        texts = io.BytesIO(block).readlines()
-        yield from read_texts(texts, range(first_line, first_line + len(texts)), ledger)
-        return len(texts)
-    if table.cells is not None:
-        yield as_posts(table.cells.with_columns(pl.col(LINE) + first_line), table.keys, "JSON", ledger)
-    yield from read_texts(table.others["line"].to_list(), (table.others[LINE] + first_line).to_list(), ledger)
-    return table.lines
-
-
-def _table(block: bytes, named: Mapping[str, str]) -> _Table | None:
-    """None for a block that is small, or is not a table's. Nothing here writes to the ledger, so any thread will do."""
-    if len(block) <= _SMALL_BYTES or not (keys := _table_keys(block, named)):
-        return None
-    try:
-        lines = pl.read_lines(block, row_index_name=LINE)
-    except pl.exceptions.PolarsError:  # not UTF-8, which the slow path explains
-        return None
-    pair = f'"(?:{"|".join(map(re.escape, keys))})": ?(?:{_EXACT}|{_FRACTION})'
-    plain = lines["line"].str.contains(rf"^\{{{pair}(?:, ?{pair})*\}}$")
-    chosen, cells = columns.choose(keys, named), None
-    if plain.any():
-        rows = block if plain.all() else lines["line"].filter(plain).str.join("\n").cast(pl.Binary).item()
-        wanted = [key for found in chosen.values() for key in found] if "text" in chosen else keys
-        cells = pl.read_ndjson(rows, schema=dict.fromkeys(wanted, pl.String))
-        cells = cells.with_columns(lines[LINE].filter(plain))
-    return _Table(keys, cells, lines.filter(~plain).select(LINE, pl.col("line").cast(pl.Binary)), len(lines))
+        return Scanned(block.count(b"\n") + (not block.endswith(b"\n")))
+    with suppress(pl.exceptions.PolarsError):  # not UTF-8, which the slow path explains
+        if len(block) > _SMALL_BYTES and (keys := _table_keys(block, named)):
+            lines = pl.read_lines(block, row_index_name=LINE)
+            pair = f'"(?:{"|".join(map(re.escape, keys))})": ?(?:{_EXACT}|{_FRACTION})'
+            plain = lines["line"].str.contains(rf"^\{{{pair}(?:, ?{pair})*\}}$")
+            rows = block if plain.all() else lines["line"].filter(plain).str.join("\n").cast(pl.Binary).item()
+            cells = pl.read_ndjson(rows, schema=dict.fromkeys(columns.wanted(keys, named), pl.String))
+            places, others = lines.filter(~plain).cast({"line": pl.Binary})
+            return Scanned(
+                len(lines), others.to_list(), places.to_list(), keys, cells.hstack(lines.filter(plain)[[LINE]])
+            )
+    return Scanned(len(texts := io.BytesIO(block).readlines()), texts)
 
 
 def _table_keys(block: bytes, named: Mapping[str, str]) -> list[str]:
     """The keys of the block's first rows, if they are flat rows of a table and no platform's."""
     keys: dict[str, None] = {}
     for text in islice(io.BytesIO(block), _SAMPLED_LINES):
-        try:
+        with suppress(ValueError, RecursionError):
             row = msgspec.json.decode(text, type=dict[str, str | float | bool | None])
-        except (ValueError, RecursionError):
-            continue
-        if not row.keys() <= keys.keys():
-            if shape_of(row):
+            if not row.keys() <= keys.keys() and shape_of(row):
                 return []
             keys |= dict.fromkeys(row)
     chosen = columns.choose(keys, named)
     complete = "time" in chosen and all(name in chosen for name, header in named.items() if header)
-    return (
-        list(keys)
-        if complete and len(keys) <= _MOST_KEYS and all(re.fullmatch(r"[\w. -]+", key) for key in keys)
-        else []
-    )
+    plain = len(keys) <= _MOST_KEYS and all(re.fullmatch(r"[\w. -]+", key) for key in keys)
+    return list(keys) if complete and plain else []
 
 
 def _is_document(head: bytes) -> bool:
@@ -157,9 +138,8 @@ def _values(content: bytes, ledger: Ledger) -> Iterator[object]:
         try:
             value, start = decoder.raw_decode(text, start)
         except json.JSONDecodeError as error:
-            raise InputError(
-                f"{ledger.where(error.lineno)}: the JSON is broken or cut off ({error.msg}). Export it again."
-            ) from error
+            problem = f"the JSON is broken or cut off ({error.msg})"
+            raise InputError(f"{ledger.where(error.lineno)}: {problem}. Export it again.") from error
         except (RecursionError, ValueError) as error:
             cause = TOO_DEEP if isinstance(error, RecursionError) else "it has a number of thousands of digits"
             raise InputError(f"{ledger.where()} cannot be read: {cause}. No export of posts is like that.") from error

@@ -197,7 +197,7 @@ class Harvest:
     def _cells(self, objects: Found, above: str = "") -> dict[str, Found]:
         """Each key, and as `author.name` each key inside one that a header could begin with."""
         cells: dict[str, Found] = {}
-        keys = sorted((not columns.meaning(key), key) for key in objects.keys if type(key) is str and key.isprintable())
+        keys = sorted((not columns.meanings(k), k) for k in objects.keys if type(k) is str and k.isprintable())
         for _, key in keys[: limits.JSON_KEYS]:
             header, found = above + key, objects.get(key)
             named = any(path.startswith(f"{header}.") for path in self.ledger.options.columns.values())
@@ -212,13 +212,13 @@ class Harvest:
         cells = self._cells(objects)
         chosen = columns.choose(cells, self.ledger.options.columns)
         timed = _rows(cells, chosen.get("time", []))
-        for row in (row for row in objects.rows if row not in timed):
+        for row in sorted({*objects.rows} - timed):
             keys = quoted(", ".join(map(str, objects.values[row])))
             self.ledger.fault(lines[row], f"it has no time among its fields ({keys})")
         if timed:
             if not self.ledger.live:
-                columns.check(list(cells), chosen, self.ledger)
-            wanted = [header for found in chosen.values() for header in found] if "text" in chosen else cells
+                columns.check(list(cells), self.ledger)
+            wanted = columns.wanted(cells, self.ledger.options.columns)
             table = {h: cells[h].column(len(lines), joined=h in chosen.get("links", ())) for h in wanted}
             rows = pl.DataFrame(table | {LINE: pl.Series(lines, dtype=pl.Int64)})
             yield as_posts(rows[sorted(timed)], list(cells), "JSON", self.ledger)

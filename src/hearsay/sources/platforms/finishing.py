@@ -3,19 +3,19 @@
 import re
 
 import polars as pl
+from numpy import base_repr
 
 from hearsay.sources.ledger import Ledger
-from hearsay.sources.values.ids import FORWARDED, checksums
 from hearsay.sources.values.markup import all_from_html, unescape
 from hearsay.sources.values.times import read_stamps
 
 _ADDRESS = r"https?://[^\s<>\"]*[^\s<>\".,;:!?)\]]"
 _BARE_ADDRESS = re.compile(r"(?<![\w/.@-])(?:[\w-]+\.)+[\w-]+(?:[/?]\S*)?")
-_DIGITS = "0123456789abcdefghijklmnopqrstuvwxyz"
 
 
 def _having(rows: pl.DataFrame, names: str) -> pl.DataFrame:
-    return rows.with_columns(pl.lit(None, pl.String).alias(name) for name in names.split() if name not in rows.columns)
+    absent = [pl.lit(None, pl.String).alias(name) for name in names.split() if name not in rows.columns]
+    return rows.with_columns(absent) if absent else rows
 
 
 def _joined(*parts: pl.Expr | str, separator: str = " ") -> pl.Expr:
@@ -50,11 +50,6 @@ def x(rows: pl.DataFrame, ledger: Ledger) -> pl.DataFrame:
     return rows.with_columns(**changed)
 
 
-def twarc_csv(rows: pl.DataFrame, ledger: Ledger) -> pl.DataFrame:
-    """twarc-csv keeps each post on one line."""
-    return x(rows, ledger).with_columns(pl.col("text").str.replace_all("\\n", "\n", literal=True))
-
-
 def bluesky(rows: pl.DataFrame, _: Ledger) -> pl.DataFrame:
     """A client may claim any time. Bluesky's `sortAt` is the earlier of that and when a server first saw the post."""
     rows = _having(rows, "id time updated author_id")
@@ -65,11 +60,9 @@ def bluesky(rows: pl.DataFrame, _: Ledger) -> pl.DataFrame:
     changed = {"time": pl.min_horizontal("time", "updated"), "author": pl.coalesce("^author$", "author_id")}
     if "repost_of" in rows.columns:
         is_post &= pl.col("repost_of").is_null()
-    if "gone" in rows.columns:  # one commit may delete a post and write it again, and then only their order tells
-        undone = pl.col("gone").any().over("id", "updated") & ~pl.struct("id", "updated").is_last_distinct()
-        changed["gone"], other = pl.col("gone") & ~other & ~undone, other | undone
-    if "quote_of" in rows.columns:  # lists and feeds are embedded in the same way
-        changed["quote_of"] = pl.when(pl.col("quote_of").str.contains("/app.bsky.feed.post/")).then("quote_of")
+    if "deleted" in rows.columns:  # one commit may delete a post and write it again, and then only their order tells
+        undone = pl.col("deleted").any().over("id", "updated") & ~pl.struct("id", "updated").is_last_distinct()
+        changed["deleted"], other = pl.col("deleted") & ~other & ~undone, other | undone
     if {"verification", "verifier"} & {*rows.columns}:  # granted by Bluesky and its trusted verifiers, and not for sale
         changed["author_verified"] = _joined("^(verification|verifier)$").str.contains(r"\bvalid")
     if "links" in rows.columns and "text" in rows.columns:
@@ -103,43 +96,17 @@ def mastodon(rows: pl.DataFrame, _: Ledger) -> pl.DataFrame:
 
 
 def reddit(rows: pl.DataFrame, _: Ledger) -> pl.DataFrame:
-    """Ids are kept without their `t1_` or `t3_`, as the `id` field has them."""
-    rows = _having(rows, "id text title link_id parent_id quote_of author url links")
-    if (numbers := rows["parent_id"].str.contains(r"^[0-9]{9,19}$")).any():  # Pushshift gives some in base 10
-        bases = {number: _base_36(int(number)) for number in rows["parent_id"].filter(numbers)}
-        rows = rows.with_columns(pl.col("parent_id").replace(bases))
-    rows = rows.with_columns(
-        pl.col("id", "link_id", "parent_id", "quote_of").str.strip_prefix("t1_").str.strip_prefix("t3_"),
-        pl.col("text", "author").replace(["[deleted]", "[removed]", "NA", ""], None),
-    )
-    page, thread = pl.col("url").str.replace("^/", "https://www.reddit.com/"), pl.coalesce("link_id", "id")
-    made = "https://www.reddit.com/comments/" + pl.coalesce(pl.col("link_id") + "/_/" + pl.col("id"), "id")
-    rows = rows.with_columns(
-        thread=thread,
-        parent_id=pl.coalesce("parent_id", "link_id"),
-        text=unescape(_joined(pl.when(pl.col("link_id").is_null()).then("title"), "text", separator="\n\n")),
-        url=pl.when(page.str.starts_with("http")).then(page).otherwise(made),
-        links=pl.when(~pl.col("links").str.contains(r"reddit\.com/.*comments/|^/")).then(unescape(pl.col("links"))),
-    )
-    return with_written_links(rows)
-
-
-def _base_36(number: int) -> str:
-    return (_base_36(number // 36) if number >= 36 else "") + _DIGITS[number % 36]
+    """A submission's title begins its text. Pushshift gives some parents in base 10."""
+    rows = _having(rows, "text title link_id parent_id links")
+    bases = {n: base_repr(int(n), 36).lower() for n in rows["parent_id"].str.extract(r"^[0-9]{9,19}$", 0).drop_nulls()}
+    text = _joined(pl.when(pl.col("link_id").is_null()).then("title"), "text", separator="\n\n")
+    parent = pl.col("parent_id").replace(bases)
+    return with_written_links(rows.with_columns(parent, unescape(pl.col("links")), text=unescape(text)))
 
 
 def telegram(rows: pl.DataFrame, _: Ledger) -> pl.DataFrame:
-    """Where a forward does not name its original, its words stand for that."""
-    if "forwarded" in (rows := _having(rows, "text repost_of")).columns:
-        words = pl.when("forwarded").then(pl.format(FORWARDED + "{}", checksums(rows["text"])))
-        rows = rows.with_columns(repost_of=pl.coalesce("repost_of", words))
-    if "in_topic" in rows.columns:  # a message that answers none names its topic in that place
+    """In a forum, a message that answers none names its topic in that place."""
+    if "in_topic" in rows.columns:
         answers = pl.col("in_topic").ne_missing("true") | pl.col("topic").is_not_null()
         rows = _having(rows, "topic parent_id").with_columns(parent_id=pl.when(answers).then("parent_id"))
     return with_written_links(rows)
-
-
-def numbered_in_chat(rows: pl.DataFrame, _: Ledger) -> pl.DataFrame:
-    """4CAT puts the chat before a message's number, and not before its parent's."""
-    chat = pl.when(pl.col("parent_id").str.contains(r"^\d+$")).then(pl.col("id").str.replace(r"\d+$", ""))
-    return _having(rows, "id parent_id").with_columns(parent_id=chat.fill_null("") + pl.col("parent_id"))

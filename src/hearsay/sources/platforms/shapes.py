@@ -4,18 +4,17 @@ import re
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cache
-from pathlib import Path
 from typing import Any
 
 import msgspec
 import polars as pl
-import yaml
 
 from hearsay.posts.table import REFERENCES
+from hearsay.sources.declarations import declared
 from hearsay.sources.platforms.paths import Found
 
 # These are true where a path leads to anything.
-FLAGS = ("bought", "forwarded", "private", "other", "gone", "restored", "closed", "reopened", "unplaced")
+FLAGS = ("bought", "forwarded", "private", "other", "deleted", "restored", "closed", "reopened", "unplaced")
 ADDED = ("event", "stance", "rumour", "veracity", "story")  # what a user may add to a platform's object
 _JOINED = ("links", "images", "versions", "point")  # these take every value, and not only the first
 _OF_THE_ORIGINAL = ("text", "warning", "lang", "links")  # what a repost takes from the post inside it
@@ -35,6 +34,8 @@ class Shape:
     read: str = ""
     embeds: str = ""
     finish: str = ""
+    zone: str = ""
+    rewrite: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
     counted: str = "likes, follows and other events that are not posts"
     paths: Mapping[str, list[str]] = field(default_factory=dict)
     templates: Mapping[str, list[str]] = field(default_factory=dict)
@@ -89,8 +90,11 @@ class Shape:
         made |= {name: _filled(cells, made.get(name, cells)) for name, cells in original.items()}
         return pl.concat([pl.DataFrame(made), *below], how="diagonal_relaxed") if below else pl.DataFrame(made)
 
-    def templated(self, rows: pl.DataFrame) -> pl.DataFrame:
-        """A template fills the blanks of its column from other columns, where none of those is blank."""
+    def derived(self, rows: pl.DataFrame) -> pl.DataFrame:
+        """Cells are rewritten, and then a template fills the blanks of its column from those that are not blank."""
+        for names, changes in self.rewrite.items():
+            for pattern, changed in changes.items() if (present := {*names.split()} & {*rows.columns}) else ():
+                rows = rows.with_columns(pl.col(present).str.replace_all(pattern, changed).replace("", None))
         for name, templates in self.templates.items():
             for template in templates:
                 if {*(used := _FIELD.findall(template))} <= {*rows.columns}:
@@ -107,21 +111,22 @@ def _filled(first: pl.Series | None, second: pl.Series, *, joined: bool = False)
 
 @cache
 def shapes() -> dict[str, Shape]:
-    declared = yaml.load(Path(__file__).with_name("shapes.yaml").read_bytes(), yaml.CSafeLoader)
+    entries = declared("platforms/shapes.yaml")
 
     def build(key: str) -> Shape:
-        entry = dict(declared[key])
+        entry = dict(entries[key])
         parts = {f"{at}.".lstrip("."): build(other) for at, other in entry.pop("with", {}).items()}
         settings = {name: entry.pop(name) for name in Shape.__annotations__ if name in entry}
         paths = {name: [path for path in value.split() if "{" not in path] for name, value in entry.items()}
         templates = {name: re.findall(r"\S*\{\S*", value) for name, value in entry.items() if "{" in value}
         for prefix, part in parts.items():
             templates, settings["finish"] = {**part.templates, **templates}, settings.get("finish") or part.finish
+            settings["rewrite"] = {**part.rewrite, **settings.get("rewrite", {})}
             for name, found in part.paths.items():
                 paths[name] = paths.get(name, []) + [prefix + path for path in found]
         return Shape(key, **settings, paths=paths, templates=templates)
 
-    return {key: build(key) for key in declared}
+    return {key: build(key) for key in entries}
 
 
 def shape_of(value: object) -> Shape | None:
@@ -154,5 +159,5 @@ def _struct(tree: Mapping[str, Any]) -> Any:
     names = {f"field{place}": key for place, key in enumerate(tree)}
     kinds = (_struct(node) if node and "*" not in node else None for node in tree.values())
     kinds = (kind | list[kind | str] | str | None if kind else Any for kind in kinds)  # type: ignore[valid-type]
-    declared = [(name, kind, None) for name, kind in zip(names, kinds, strict=True)]
-    return msgspec.defstruct("Wanted", declared, rename=names, gc=False)
+    wanted = [(name, kind, None) for name, kind in zip(names, kinds, strict=True)]
+    return msgspec.defstruct("Wanted", wanted, rename=names, gc=False)

@@ -62,7 +62,7 @@ X compliance:
   has: delete.|drop.|undrop.|scrub_geo.|user_delete.|user_protect.|user_suspend.|user_undelete.|user_unprotect.|user_unsuspend.
   with: {delete: X/named, drop: X/named, undrop: X/named, scrub_geo: X/named, user_delete: X/named, user_protect: X/named,
     user_suspend: X/named, user_undelete: X/named, user_unprotect: X/named, user_unsuspend: X/named}
-  gone: delete drop
+  deleted: delete drop
   restored: undrop
   closed: user_delete user_protect user_suspend
   reopened: user_undelete user_unprotect user_unsuspend
@@ -71,7 +71,7 @@ X/named: {id: tweet.id status.id_str status.id, author_id: user.id user_id_str i
 # The results of a batch job do not say whether their ids are of posts or of accounts.
 X compliance/geo: {has: id action=delete reason=scrub_geo, id: id, unplaced: id}
 X compliance/batch: {has: id action=delete reason|redacted_at !reason=scrub_geo, id: id,
-  author_id: id, gone: id, closed: id}
+  author_id: id, deleted: id, closed: id}
 X/notices:
   has: meta.result_count|errors.|detail|status=429|limit.track|warning.|disconnect.|friends|status_withheld|user_withheld|withheld.tweet|tweet_edit|user_profile_modification
     !data !id !text !time !created_at
@@ -105,9 +105,10 @@ Bluesky/record:
   lang: langs
   links: facets.features.uri embed.external.uri embed.media.external.uri
   images: embed.images.image.ref.$link embed.media.images.image.ref.$link
+  rewrite: {quote_of: {"^.*/app\\.bsky\\.(graph|labeler|feed\\.generator).*": ""}}  # lists and feeds are embedded as posts are
   finish: bluesky
 Bluesky/commit: {with: {record: Bluesky/record}, author_id: did, collection: collection, rkey: rkey,
-  id: "at://{author_id}/{collection}/{rkey}", gone: operation=delete action=delete}
+  id: "at://{author_id}/{collection}/{rkey}", deleted: operation=delete action=delete}
 Bluesky/account: {author_id: did, closed: active=False is_active=False, reopened: active=True is_active=True}
 Bluesky/profile:
   author: handle
@@ -157,7 +158,7 @@ Mastodon:
   url: url
   links: media_attachments.remote_url media_attachments.url card.url
   finish: mastodon
-Mastodon/deletion: {has: event=delete payload, id: payload, gone: payload}
+Mastodon/deletion: {has: event=delete payload, id: payload, deleted: payload}
 Mastodon/event: {has: event payload|stream !time !text !created_at, unwrap: mastodon_event}
 Mastodon/other: {has: _other|last_status.|all_day|account.acct _other|last_status.|all_day|type}
 Mastodon archive/outbox: {has: orderedItems, unwrap: outbox}
@@ -174,11 +175,17 @@ Reddit:
   text: body selftext
   title: title
   link_id: link_id
-  parent_id: parent_id
+  parent_id: parent_id {link_id}
+  thread: "{link_id} {id}"
   quote_of: crosspost_parent
   author: author
-  url: permalink
+  url: permalink https://www.reddit.com/comments/{link_id}/_/{id} https://www.reddit.com/comments/{id}
   links: url
+  rewrite:
+    id link_id parent_id quote_of: {"^t[13]_": ""}
+    text author: {'^(\[deleted\]|\[removed\]|NA)$': ""}
+    url: {"^[^h/].*": "", "^/": "https://www.reddit.com/"}
+    links: {'^/.*|.*reddit\.com/.*comments/.*': ""}
   inside: replies
   finish: reddit
 Reddit/listing: {has: kind=Listing data., inside: data.children}
@@ -224,6 +231,9 @@ YouTube/thread: {has: snippet.topLevelComment., inside: snippet.topLevelComment 
 YouTube: {has: id snippet.publishedAt snippet.textDisplay|snippet.textOriginal, id: id, time: snippet.publishedAt,
   updated: snippet.updatedAt, text: snippet.textOriginal snippet.textDisplay, parent_id: snippet.parentId,
   name: snippet.authorDisplayName, author_id: snippet.authorChannelId.value}
+YouTube/video: {has: snippet.publishedAt snippet.channelTitle snippet.title, id: snippet.resourceId.videoId id.videoId id,
+  time: snippet.publishedAt, text: snippet.title, name: snippet.channelTitle, author_id: snippet.channelId,
+  url: "https://www.youtube.com/watch?v={id}"}
 yt-dlp: {has: extractor comments., inside: comments}
 
 # Tables. The words of their headers give the other columns.
@@ -232,7 +242,9 @@ Meltwater: {headers: hitsentence url, id: url, text: hitsentence openingtext hea
 CrowdTangle: {headers: postcreated url, id: url, url: url, text: message description imagetext linktext,
   links: finallink link photo}
 NodeXL: {headers: vertex1 tweet, id: importedid unifiedtwitterid, author: vertex1, url: twitterpagefortweet}
-4CAT Telegram: {headers: chat threadid replyto, thread: "", finish: numbered_in_chat}
+4CAT Telegram: {headers: chat threadid replyto, thread: ""}
+rtweet: {headers: statusid screenname replytostatusid, zone: UTC}
+TikTok comments: {headers: cid awemeid replyid, parent_id: replyid}
 twarc-csv: {headers: authorusername conversationid|referencedtweetsretweetedid|publicmetricslikecount,
-  versions: edithistorytweetids, finish: twarc_csv}
+  versions: edithistorytweetids, rewrite: {text: {'\\n': "\n"}}, finish: x}
 ExportComments: {headers: nameclicktoviewprofile|name comment, name: nameclicktoviewprofile name}

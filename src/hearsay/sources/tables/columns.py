@@ -1,21 +1,20 @@
 """Which of a table's headers holds which column of the posts table. headers.yaml has the words of headers."""
 
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from functools import cache, lru_cache
-from pathlib import Path
-from typing import Any
-
-import yaml
 
 from hearsay.errors import InputError
 from hearsay.posts.table import SCHEMA
+from hearsay.sources.declarations import declared
 from hearsay.sources.ledger import Ledger, NotPostsError, quoted
 from hearsay.sources.platforms.shapes import Shape, shapes
 
 Chosen = dict[str, list[str]]
 
+_HEADERS = "tables/headers.yaml"
 _LONGEST = 50  # letters in a header that is worth taking apart
+_NAMEABLE = (*SCHEMA, "timezone", "chat", "deleted", "private", "forwarded")
 _SHOWN_AS = {"link_id": "thread", "badge": "author_verified", "title": "text", "name": "author"}
 
 
@@ -25,39 +24,44 @@ def spelling(header: str) -> str:
 
 
 @cache
-def _vocabulary() -> tuple[dict[str, str], dict[str, Any]]:
-    declared = yaml.load(Path(__file__).with_name("headers.yaml").read_bytes(), yaml.CSafeLoader)
-    return {word: kind for kind, words in declared["words"].items() for word in words.split()}, declared["columns"]
+def _words() -> dict[str, set[str]]:
+    kinds = {kind: set(words.casefold().split()) for kind, words in declared(_HEADERS)["words"].items()}
+    return {word: {kind for kind in kinds if kind and word in kinds[kind]} for word in set().union(*kinds.values())}
 
 
 @lru_cache(maxsize=4096)
 def kinds_in(letters: str) -> frozenset[str] | None:
     """The kinds of the words that these letters are made of, longest words first. None if they make no such words."""
-    words = _vocabulary()[0]
     for end in range(len(letters), 0, -1) if len(letters) <= _LONGEST else ():
-        if letters[:end] in words and (rest := kinds_in(letters[end:])) is not None:
-            return rest | {words[letters[:end]]} - {""}
+        if letters[:end] in _words() and (rest := kinds_in(letters[end:])) is not None:
+            return rest | _words()[letters[:end]]
     return None if letters else frozenset()
 
 
+def _rank(spelt: str, patterns: Sequence[str]) -> int | None:
+    kinds = kinds_in(spelt)
+    for rank, pattern in enumerate(patterns):
+        needed = {kind for kind in pattern.split() if kind[-1] != "?"}
+        if pattern == f"={spelt}" or (kinds and needed <= kinds <= {*pattern.replace("?", "").split()}):
+            return 2 * rank + ("str" not in (kinds or ()))  # an id as text was never rounded
+    return None
+
+
 @lru_cache(maxsize=4096)
-def meaning(header: str) -> tuple[str, int] | None:
+def meanings(header: str) -> list[tuple[str, int]]:
     """The column that a header holds, and its rank among such headers. Our own names come first."""
     spelt = spelling(re.sub(r"^\^.*\$$|\([^()]*\)$", "", header))  # Polars would take the first for a pattern
     own = next((name for name in SCHEMA if spelling(name) == spelt), None)
     # Without their punctuation, `author_verified` and X's tick, which may have been bought, are spelt alike.
     if own and own not in ("id", "time", "text", "author") and header.strip().lower() != "author.verified":
-        return own, -1
-    kinds = kinds_in(spelt)
-    for name, patterns in _vocabulary()[1].items():
-        for rank, pattern in enumerate(patterns):
-            needed = {kind for kind in pattern.split() if kind[-1] != "?"}
-            if pattern == f"={spelt}" or (kinds and needed <= kinds <= {*pattern.replace("?", "").split()}):
-                return name, 2 * rank + ("str" not in (kinds or ()))  # an id as text was never rounded
-    return None
+        return [(own, -1)]
+    ranks = ((name, _rank(spelt, patterns)) for name, patterns in declared(_HEADERS)["columns"].items())
+    found = [(name, rank) for name, rank in ranks if rank is not None][:1]
+    return found if (rank := _rank(spelt, declared(_HEADERS)["chat"])) is None else [*found, ("chat", rank)]
 
 
-def tool_of(headers: Iterable[str]) -> Shape:
+@lru_cache(maxsize=256)
+def tool_of(headers: tuple[str, ...]) -> Shape:
     spelt = set(map(spelling, headers))
     tools = (shape for shape in shapes().values() if shape.headers)
     return next((t for t in tools if all(spelt & {*term.split("|")} for term in t.headers.split())), Shape(""))
@@ -76,13 +80,13 @@ def _choose(headers: tuple[str, ...], named: tuple[tuple[str, str], ...]) -> Cho
         if (found := [spelt[path] for path in map(spelling, paths) if path in spelt]) or not paths:
             given[name] = found
     for name, wanted in named:
-        if name not in SCHEMA:
-            raise InputError(f"--column {name}={wanted} names no column of posts. Use one of {', '.join(SCHEMA)}.")
+        if name not in _NAMEABLE:
+            raise InputError(f"--column {name}={wanted} names no column of posts. Use one of {', '.join(_NAMEABLE)}.")
         if not wanted or wanted in headers or spelling(wanted) in spelt.keys() - {""}:
             given[name] = [wanted if wanted in headers else spelt[spelling(wanted)]] if wanted else []
-    taken = {header for found in given.values() for header in found}
+    free = {*headers}.difference(*given.values())
     chosen: Chosen = {}
-    for (name, _), _, header in sorted((meant, len(h), h) for h in {*headers} - taken if (meant := meaning(h))):
+    for (name, _), _, header in sorted((meant, len(h), h) for h in free for meant in meanings(h)):
         chosen.setdefault(name, []).append(header)
     if titles := chosen.pop("title", None):  # beside a text, these are its page's title or its author's description
         chosen.setdefault("text", titles)
@@ -90,9 +94,17 @@ def _choose(headers: tuple[str, ...], named: tuple[tuple[str, str], ...]) -> Cho
         chosen["name"] = names
     if (clocks := chosen.pop("clock", None)) and "time" in chosen:
         chosen["time"] += clocks
+    if "reference" not in chosen:
+        chosen.pop("reference_type", None)
     for name, found in given.items():
         chosen[name] = found + chosen.get(name, []) if found and name not in dict(named) else found
     return {name: chosen[name] for name in dict.fromkeys([*SCHEMA, *chosen]) if chosen.get(name)}
+
+
+def wanted(headers: Collection[str], named: Mapping[str, str]) -> Collection[str]:
+    """The headers that are worth parsing. If none is the text, any may be."""
+    chosen = choose(headers, named)
+    return [header for found in chosen.values() for header in found] if "text" in chosen else headers
 
 
 def is_posts_table(chosen: Chosen) -> bool:
@@ -109,24 +121,20 @@ def listed(headers: Sequence[str]) -> str:
     return ", ".join(quoted(header) for header in headers[:20]) + (", …" if len(headers) > 20 else "") or "none"
 
 
-def check(headers: Sequence[str], chosen: Chosen, ledger: Ledger) -> None:
+def check(headers: Sequence[str], ledger: Ledger) -> None:
     """Refuse a table that lacks a time, or a column that the user named."""
+    chosen, found = choose(headers, ledger.options.columns), f"Its columns are {listed(headers)}."
     for name, wanted in ledger.options.columns.items():
         if wanted and not any(spelling(header) == spelling(wanted) for header in chosen.get(name, [])):
-            raise NotPostsError(
-                f"{ledger.where()} has no column {quoted(wanted)} for --column {name}. "
-                f"Its columns are {listed(headers)}."
-            )
+            raise NotPostsError(f"{ledger.where()} has no column {quoted(wanted)} for --column {name}. {found}")
     if "time" not in chosen:
-        raise NotPostsError(
-            f"{ledger.where()} has no time column, and every post needs a time. Its columns are {listed(headers)}. "
-            "If these are posts, name the column with --column time=HEADER."
-        )
+        remedy = "If these are posts, name the column with --column time=HEADER."
+        raise NotPostsError(f"{ledger.where()} has no time column, and every post needs a time. {found} {remedy}")
 
 
 def describe(chosen: Chosen) -> str:
     return ", ".join(
         name if headers == [name] else f"{_SHOWN_AS.get(name, name)}={' or '.join(headers)}"
         for name, headers in chosen.items()
-        if name != "badge_type"
+        if name not in ("badge_type", "of_post")
     )

@@ -6,13 +6,13 @@ import polars as pl
 
 from hearsay.errors import InputError
 from hearsay.posts.table import INFORMATIVENESS, KINDS, SPLITS, STANCES, WORTHS
+from hearsay.sources.declarations import declared
 from hearsay.sources.ledger import Ledger, quoted
 
 # How R, pandas, Python, SQL and Excel write a missing value.
 BLANKS = ["", "NA", "<NA>", "NaN", "nan", "None", "null", "NULL", "\\N", "#N/A"]
 
-_YES, _NO = ("true", "yes", "y", "t", "1", "1.0"), ("false", "no", "n", "f", "0", "0.0")
-_TRUTH = dict.fromkeys(_YES, "true") | dict.fromkeys(_NO, "false")
+_TRUTH = {word: truth for truth in ("true", "false") for word in declared("values/words.yaml")[truth].split()}
 _LABEL_WORDS = {
     "stance": {stance: stance for stance in STANCES},
     "rumour": _TRUTH,
@@ -29,6 +29,19 @@ _DATA_SET_WORDS = {
 
 _padded = pl.first().str.strip_chars().str.len_bytes() != pl.first().str.len_bytes()
 _UNTIDY = (_padded | pl.first().is_in(BLANKS)).any()
+
+
+def as_text(cells: pl.Series, *, joined: bool = False) -> pl.Series:
+    """A typed column as a CSV would have it. A nested one is blank, unless its texts are to be `joined`."""
+    if cells.dtype == pl.Datetime:
+        return cells.dt.strftime("%+" if cells.dtype.time_zone else "%FT%T%.f")  # type: ignore[attr-defined]
+    if cells.dtype == pl.List(pl.String) and joined:
+        return cells.list.join(" ")
+    if cells.dtype == pl.Binary:
+        return pl.Series(cells.name, [None if v is None else v.decode(errors="replace") for v in cells], pl.String)
+    if cells.dtype.is_nested() or cells.dtype in (pl.Object, pl.Duration):
+        return pl.Series(cells.name, dtype=pl.String).extend_constant(None, len(cells))
+    return (cells.fill_nan(None) if cells.dtype.is_float() else cells).cast(pl.String, strict=False)
 
 
 def blank_to_null(cell: pl.Expr) -> pl.Expr:
@@ -77,15 +90,13 @@ def read_labels(rows: pl.DataFrame, ledger: Ledger) -> pl.DataFrame:
 
 
 def _imply_rumours(rows: pl.DataFrame, ledger: Ledger) -> pl.DataFrame:
-    judged = pl.col("veracity").is_not_null()
-    if "rumour" not in rows.columns:
-        return rows.with_columns(rumour=pl.when(judged).then(True))
-    if len(clashes := rows.filter(judged, ~pl.col("rumour"))):
+    judged, rumour = pl.col("veracity").is_not_null(), pl.coalesce("^rumour$", pl.lit(None, pl.Boolean))
+    if len(clashes := rows.filter(judged, ~rumour)):
         raise InputError(
             f"{ledger.where(clashes['line'][0])}: rumour is false, but only a rumour has a veracity. "
             "Clear one of the two."
         )
-    return rows.with_columns(rumour=pl.when(judged).then(True).otherwise("rumour"))
+    return rows.with_columns(rumour=pl.when(judged).then(True).otherwise(rumour))
 
 
 def _word(name: str, words: Mapping[str, str]) -> pl.Expr:
