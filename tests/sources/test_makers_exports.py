@@ -128,7 +128,7 @@ def test_youtubes_videos_are_posts(read_json):
 
 
 def test_telegrams_default_export_says_which_to_choose(read_text):
-    with pytest.raises(InputError, match="is a web page.*Export as JSON"):
+    with pytest.raises(InputError, match=r"is a web page.*Export as JSON"):
         read_text('<!DOCTYPE html>\n<html><div class="text">dam</div></html>')
 
 

@@ -58,8 +58,9 @@ def _with_authors(rows: pl.DataFrame) -> pl.DataFrame:
     if "name" in rows.columns:
         is_name = pl.when(pl.coalesce("^author$", pl.lit(None)).is_null() & pl.col("name").is_not_null()).then(True)
         rows = rows.with_columns(author=pl.coalesce("^author$", "name"), author_is_name=is_name).drop("name")
-    if "author" in rows.columns and rows["author"].str.contains(r"^[^a-zA-Z]|\+").any():
-        numbers = rows["author"].filter(rows["author"].str.contains(_PHONE)).unique()
+    authors = rows.get_column("author", default=pl.Series(dtype=pl.String))
+    unlettered = authors.filter((authors < "A") | (authors > "{") | authors.str.contains("+", literal=True))
+    if len(unlettered) and len(numbers := unlettered.filter(unlettered.str.contains(_PHONE)).unique()):
         codes = checksums(numbers.str.replace_all(r"\D", "")) % 16**4
         rows = rows.with_columns(pl.col("author").replace(numbers, [f"member {code:04x}" for code in codes]))
     return rows

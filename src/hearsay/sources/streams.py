@@ -77,8 +77,10 @@ def wrong_encoding(ledger: Ledger) -> str:
 
 
 def next_block(stream: IO[bytes], ledger: Ledger) -> bytes:
-    block = stream.read(BLOCK_BYTES)
-    return block + next_line(stream, ledger) if len(block) == BLOCK_BYTES else block
+    block = io.BytesIO(stream.read(BLOCK_BYTES))  # which grows in place, where bytes would be copied
+    if block.seek(0, io.SEEK_END) == BLOCK_BYTES:
+        block.write(next_line(stream, ledger))
+    return block.getvalue()
 
 
 def next_line(stream: IO[bytes], ledger: Ledger) -> bytes:
@@ -90,11 +92,10 @@ def next_line(stream: IO[bytes], ledger: Ledger) -> bytes:
 
 
 def whole(stream: IO[bytes], ledger: Ledger) -> bytes:
-    content = bytearray()
-    while block := stream.read(BLOCK_BYTES):
-        content += block
-        check_whole_size(len(content), ledger)
-    return bytes(content)
+    content = io.BytesIO()
+    while content.write(stream.read(BLOCK_BYTES)):
+        check_whole_size(content.tell(), ledger)
+    return content.getvalue()
 
 
 def check_whole_size(size: int, ledger: Ledger) -> None:

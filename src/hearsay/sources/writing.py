@@ -41,6 +41,6 @@ def write_posts(posts: pl.DataFrame, path: Path) -> None:
 def unguard(cells: pl.DataFrame) -> pl.DataFrame:
     """Take off the apostrophes that keep a CSV's text from running as formulas."""
     guard = f"{CELL_START}'{FORMULA}"
-    texts = (column for column in cells if column.dtype == pl.String)
+    texts = (column for column in cells if column.dtype == pl.String and column.name != "time")
     guarded = [text for text in texts if text.str.starts_with("'").any() or text.str.contains(";'", literal=True).any()]
     return cells.with_columns(text.str.replace_all(guard, "$1$2") for text in guarded)

@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterator, Sequence
 from itertools import islice
 from typing import NamedTuple
 
+import numpy as np
 import polars as pl
 
 from hearsay.sources.ledger import EmptyError, Ledger
@@ -40,7 +41,7 @@ def read_cells(
     block, line, empty = block[sum(map(len, lines[: above + 1])) :], first_line + above + 1, True
     while block := block or next_block(stream, ledger):
         block = _closed(block.replace(b"\r", b"\n") if old_mac else block, stream, ledger)
-        breaks = block.count(b"\n")
+        breaks = _count(block, "\n")
         cells = None if layout.padded else _regular(block, layout, line, breaks)
         cells = without_blank_rows(_irregular(block, layout, line, ledger) if cells is None else cells)
         block, line, empty = b"", line + breaks, empty and cells.is_empty()
@@ -49,10 +50,14 @@ def read_cells(
         raise EmptyError(f"{ledger.where()} has a header and no rows. It needs a row for each post.")
 
 
+def _count(block: bytes, character: str) -> int:
+    return int(np.count_nonzero(np.frombuffer(block, np.uint8) == ord(character)))  # quicker than bytes.count
+
+
 def _closed(block: bytes, stream: io.BufferedReader, ledger: Ledger) -> bytes:
     """The block, and the rest of a quoted cell that it ends in."""
     rest = []
-    for _ in range(_LINES_IN_A_CELL if stream.peek() and block.count(b'"') % 2 else 0):
+    for _ in range(_LINES_IN_A_CELL if stream.peek() and _count(block, '"') % 2 else 0):
         rest.append(next_line(stream, ledger))
         if rest[-1].count(b'"') % 2:
             break

@@ -89,7 +89,9 @@ class Found:
                 values[row] = f"{_text(value)} {_text(values[row])}" if joined and values[row] is not None else value
         if len(self.kinds) == 1 and (kind := _WHOLE.get(*self.kinds)):
             with suppress(TypeError, UnicodeEncodeError, OverflowError):
-                cells = pl.Series(values if all(self.values) else [None if v == "" else v for v in values], dtype=kind)
+                cells = pl.Series(
+                    values if kind != pl.String or all(self.values) else [v or None for v in values], dtype=kind
+                )
                 return cells if typed or kind == pl.String else cells.cast(pl.String)
         return pl.Series(list(map(_text, values)), dtype=pl.String)
 

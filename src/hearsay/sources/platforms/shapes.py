@@ -7,11 +7,12 @@ from functools import cache
 from typing import Any
 
 import msgspec
+import numpy as np
 import polars as pl
 
 from hearsay.posts.table import REFERENCES
 from hearsay.sources.declarations import declared
-from hearsay.sources.platforms.paths import Found
+from hearsay.sources.platforms.paths import NOTHING, Found
 
 # These are true where a path leads to anything.
 FLAGS = ("bought", "forwarded", "private", "other", "deleted", "restored", "closed", "reopened", "unplaced")
@@ -69,17 +70,13 @@ class Shape:
         for name, paths in self.paths.items():
             for found in (found for found in map(objects.at, paths) if found.values):
                 if name in FLAGS:
-                    cells = pl.repeat(None, length, dtype=pl.Boolean, eager=True).scatter(found.rows, True)
+                    cells = Found([True] * len(found.rows), found.rows).column(length, typed=True)
                 elif name in _EMBEDDING and (inner := found.objects()).values and depth < _DEEPEST:
-                    inherited = {name: made[name].gather([*inner.rows]) for name in {"line", "event"} & {*made}}
+                    inherited = {name: made[name].gather(np.array(inner.rows)) for name in {"line", "event"} & {*made}}
                     posts = shapes()[self.embeds or self.key].rows(Found(inner.values), inherited, depth + 1)
                     below.append(posts.with_columns(context=True))
-                    places = pl.repeat(None, length, dtype=pl.UInt32, eager=True).scatter(
-                        inner.rows, range(len(inner.rows))
-                    )
-                    cells = posts.get_column("id", default=pl.Series([None] * len(posts), dtype=pl.String)).gather(
-                        places
-                    )
+                    places = Found(range(len(inner.rows)), inner.rows).column(length, typed=True)
+                    cells = posts["id"].gather(places) if "id" in posts.columns else NOTHING.column(length)
                     for taken in {*_OF_THE_ORIGINAL} & {*posts.columns} if name == "repost_of" else ():
                         original[taken] = _filled(original.get(taken), posts[taken].gather(places))
                 else:

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any
 
+import numpy as np
 import polars as pl
 
 from hearsay.sources.platforms.paths import Found
@@ -38,7 +39,9 @@ def x_pages(pages: Found, made: dict[str, pl.Series]) -> pl.DataFrame:
                 wanted = zip(map(held.rows.__getitem__, names.rows), map(str, names.values), strict=True)
                 tweets.steps[key] = Found(list(map(known.get, wanted)), names.rows)
         if held.values:
-            rows = shapes()["X v2"].rows(tweets, {name: cells.gather([*held.rows]) for name, cells in made.items()})
+            rows = shapes()["X v2"].rows(
+                tweets, {name: cells.gather(np.array(held.rows)) for name, cells in made.items()}
+            )
             parts.append(rows if path == "data" else rows.with_columns(context=True))
     rows = pl.concat(parts, how="diagonal_relaxed")
     if not {"id", "repost_of", "text"} <= {*rows.columns}:

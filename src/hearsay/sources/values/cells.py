@@ -27,8 +27,10 @@ _DATA_SET_WORDS = {
     "worth": WORTHS,
 }
 
-_padded = pl.first().str.strip_chars().str.len_bytes() != pl.first().str.len_bytes()
-_UNTIDY = (_padded | pl.first().is_in(BLANKS)).any()
+_SIZE = pl.first().str.len_bytes()
+_UNTIDY = (pl.first().str.strip_chars().str.len_bytes() != _SIZE).any() | pl.first().filter(_SIZE < 5).is_in(
+    BLANKS
+).any()
 
 
 def as_text(cells: pl.Series, *, joined: bool = False) -> pl.Series:

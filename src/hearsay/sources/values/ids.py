@@ -20,8 +20,8 @@ DAMAGED = (
 _WRAPPED = r"""^=?["']?(\d+)["']?$|^(\d{1,15})[.,]0$|^x(\d{15,})$"""  # rtweet puts an x first
 _ROUNDED = r"^\d([.,]\d+[eE]\+?|[eE]\+)\d+$|^\d{16,}[.,]0+$"
 _SUSPECT = r"""^[="'x]|\d[.,eE][\d+]"""
-_LONG = r"^\d{18,}$"
-_FIFTEEN_DIGITS = r"^\d{15}0{3,}$"  # all that Excel keeps of a number
+_LONG = r"^[0-9]{18,}$"
+_FIFTEEN_DIGITS = r"^[0-9]{15}0{3,}$"  # all that Excel keeps of a number
 
 
 def mend_ids(rows: pl.DataFrame, ledger: Ledger, *, from_sheet: bool) -> pl.DataFrame:
@@ -35,7 +35,8 @@ def mend_ids(rows: pl.DataFrame, ledger: Ledger, *, from_sheet: bool) -> pl.Data
     for name in {*names} - {"id"} if from_sheet and not ledger.live else ():
         if _rounded_by_javascript(rows[name]) and not rows[name].is_in(rows[names[0]].implode()).all():
             rows = rows.with_columns(_without(name, _LONG))
-    if pl.concat([rows[name] for name in names]).str.contains(_SUSPECT).any():
+    ids = pl.concat([rows[name] for name in names])
+    if ids.filter(ids.cast(pl.UInt64, strict=False).is_null()).str.contains(_SUSPECT).any():
         rows = rows.with_columns(_without(name, _ROUNDED).str.replace(_WRAPPED, "${1}${2}${3}") for name in names)
     if sum(rows[name].count() for name in names) < known:
         ledger.notes.add(DAMAGED)
@@ -46,7 +47,7 @@ def mend_ids(rows: pl.DataFrame, ledger: Ledger, *, from_sheet: bool) -> pl.Data
 
 def _cut_to_fifteen_digits(ids: pl.Series) -> bool:
     """One real id in a few hundred ends in so many zeros, and so two or more with no exception were rounded."""
-    long = ids.head(1000).filter(ids.head(1000).str.contains(_LONG))
+    long = ids.head(1000).str.extract(_LONG, 0).drop_nulls()
     return len(long) > 1 and long.str.contains(_FIFTEEN_DIGITS).all()
 
 

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from datetime import datetime, timedelta
+from typing import Any
 
 import polars as pl
 
@@ -96,9 +97,8 @@ def _parsed(times: pl.Series, layout: str) -> pl.Series:
 
 
 def _are_usable(seconds: pl.Series) -> bool:
-    return seconds.count() == len(seconds) > 0 and all(
-        _SECONDS[0] <= end < _SECONDS[1] for end in (seconds.min(), seconds.max())
-    )  # type: ignore[operator]
+    ends: Any = seconds.min(), seconds.max()
+    return seconds.count() == len(seconds) > 0 and _SECONDS[0] <= ends[0] and ends[1] < _SECONDS[1]
 
 
 def _with_times(rows: pl.DataFrame, seconds: pl.Series, zone: str | None, ledger: Ledger) -> pl.DataFrame:
@@ -120,7 +120,7 @@ def instants(times: pl.Series, zone: str | None, ledger: Ledger) -> tuple[pl.Ser
     if times.dtype == pl.Datetime:
         seconds = times.dt.epoch("s")
         return (seconds if times.dtype.time_zone else _from_local(seconds, zone, ledger),) * 2  # type: ignore[attr-defined]
-    first, seconds = next((time for time in times.head(20) if time), ""), times.clear(len(times)).cast(pl.Int64)
+    first, seconds = next((time for time in times.head(20) if time), ""), pl.Series(dtype=pl.Int64)
     if re.fullmatch(r"\d{10}", first):
         seconds = times.cast(pl.Int64, strict=False)
     for layout, zoned in [spelling[1:] for spelling in _FAST if re.fullmatch(spelling[0], first)][:1]:
@@ -128,15 +128,16 @@ def instants(times: pl.Series, zone: str | None, ledger: Ledger) -> tuple[pl.Ser
         seconds = seconds if zoned else _from_local(seconds, zone, ledger)
     if _are_usable(seconds):
         return seconds, seconds
-    seconds = seconds.set(~seconds.is_between(*_SECONDS), None)
+    seconds = seconds.set(~seconds.is_between(*_SECONDS), None).extend_constant(None, len(times) - len(seconds))
     times = times.set(seconds.is_not_null(), None).str.strip_chars()
     seconds = seconds.fill_null(_from_numbers(times, zone, ledger))
-    if not (times := times.set(seconds.is_not_null(), None)).count():
+    if (left := times.filter(seconds.is_null()).drop_nulls().unique()).is_empty():
         return seconds, seconds
-    times = with_centuries(times) if ledger.options.day_first is None else times
-    spelt = read_spelt(times, ledger.options.timezone if zone in (None, _UNKNOWN_ZONE) else zone)
+    whole = with_centuries(left) if ledger.options.day_first is None else left
+    spelt = read_spelt(whole, ledger.options.timezone if zone in (None, _UNKNOWN_ZONE) else zone)
+    zoned, places = spelt["zoned"], times.replace_strict(left, pl.int_range(len(left), eager=True), default=None)
     by_day, by_month = (
-        seconds.fill_null(read.zip_with(spelt["zoned"], _from_local(read.set(spelt["zoned"], None), zone, ledger)))
+        seconds.fill_null(read.zip_with(zoned, _from_local(read.set(zoned, None), zone, ledger)).gather(places))
         for read in spelt.select("by_day", "by_month")
     )
     return by_day, by_day if by_day.equals(by_month) else by_month
