@@ -89,6 +89,12 @@ TOOLS = {
         "in_reply_to_user_id,user_created_at,user_pinned_tweet_id,sourcetweet_text,sourcetweet_author_id",
         {"id": SECOND, "quote_of": FIRST, "parent_id": None},
     ),
+    "Talkwalker": (
+        {"url": PAGE, "indexed": "15/03/26 01:00:00", "published": "14/03/26 21:05:00", "content": SAID}
+        | {"extra_author_attributes.short_name": "ann", "parent_url": PAGE.replace(SECOND, FIRST)},
+        "title,display_url,extra_author_attributes.name",
+        {"id": SECOND, "parent_id": FIRST},
+    ),
     "twint": (
         {"id": SECOND, "date": "2026-03-15", "time": "02:35:00", "timezone": "+0530", "username": "ann", "tweet": SAID}
         | {"reply_to": "[]"},
@@ -180,6 +186,30 @@ def test_a_headers_zone_holds_for_serial_and_typed_dates(read_text):
 def test_rtweets_times_are_utc_wherever_they_are_shown(read_text):
     export = "status_id,created_at,screen_name,reply_to_status_id\nx1,2026-03-14 21:05:00,ann,\n"
     assert rows(read_text(export, timezone="Asia/Tokyo"), "time") == [(TIME,)]
+
+
+@pytest.mark.parametrize("cells", ["46095,21:05:00", "46095,0.878472222", "2026-03-14,0.878472222", "20260314,21:05"])
+def test_a_date_takes_its_clock_however_a_spreadsheet_saved_them(read_text, cells):
+    assert rows(read_text(f"date,time\n{cells}\n"), "time") == [(TIME,)]
+
+
+def test_an_hour_is_a_clock(read_text):
+    assert rows(read_text("date,hour\n2026-03-14,21\n"), "time") == [("2026-03-14T21:00:00Z",)]
+
+
+def test_a_members_message_is_not_its_chats(read_json):
+    sent = {"id": 5, "date": TIME, "text": SAID, "chat": {"id": -100123, "username": "police"}}
+    batch = read_json(sent | {"from_user": {"username": "ann"}}, sent | {"id": 6, "from_user": {"id": 9}})
+    assert rows(batch, "id", "author") == [("-100123/5", "ann"), ("-100123/6", None)]
+
+
+def test_an_edit_under_a_new_handle_is_still_an_edit(read_text):
+    export = f"id,time,author,author_id,text,updated\n1,5,ann,7,{SAID},\n1,6,ann_b,7,It holds,{TIME}\n"
+    assert rows(read_text(export), "text") == [("It holds",)]
+
+
+def test_a_case_number_is_no_parent(read_text):
+    assert rows(read_text("id,time,reference_id\n1,5,2\n2,6,1\n"), "parent_id") == [(None,), (None,)]
 
 
 def test_a_typed_date_takes_its_typed_clock():

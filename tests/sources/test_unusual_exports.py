@@ -27,6 +27,10 @@ def rows(batch, *names):
         "14.3.2026 klo 21.05 - ",
         "14.03.26, 9:05 abends - ",
         "2026-03-14, 21 h 05 - ",
+        "[21:05, 14/03/2026] ",
+        "21:05, 14/03/2026 - ",
+        "14/3/69 21:05 น. - ",
+        "14/3/26, 9:05 de la noche - ",
         "14/3/26, 9:05\u202fp.\xa0m. - ",
     ],
 )
@@ -46,6 +50,7 @@ def test_an_unknown_word_beside_whatsapps_clock_is_not_guessed(read_text):
         ("Se eliminó este mensaje.", None),
         ("no <Diese Nachricht wurde bearbeitet.>", "no"),
         ("look \u200eimage omitted", "look"),
+        ("schau \u200eBild weggelassen", "schau"),
         ("ask @\u2068+1 (555) 010\u20110199\u2069 now", "ask @member now"),
         ("<3 to you all>", ...),
         ("Is this end-to-end encrypted. I heard not", ...),

@@ -100,9 +100,10 @@ def _told_apart(posts: pl.DataFrame, ledger: Ledger) -> pl.DataFrame:
     said = [*key, *{"time", "author"} & {*posts.columns}]
     if "text" not in posts.columns or read["id"].n_unique() == len(read) or read.n_unique(key) == read.n_unique(said):
         return posts
-    rows = conform(posts).select(*KEY, "time", "text", "author", "context", "updated").with_row_index()
+    rows = conform(posts).select(*KEY, "time", "text", "author", "author_id", "context", "updated").with_row_index()
     rows = rows.filter(~pl.col("context")).filter(pl.len().over(key) > 1)
     time, text, author = (pl.col(name) != pl.col(name).first().over(key) for name in ("time", "text", "author"))
+    author &= (pl.col("author_id") != pl.col("author_id").first().over(key)).fill_null(True)
     opening = pl.col("text").str.slice(0, _OPENING)  # a tool may cut a text short
     unlike = ~opening.str.starts_with(first := opening.first().over(key)) & ~first.str.starts_with(opening)
     unedited = pl.col("updated").is_null().all().over(key)

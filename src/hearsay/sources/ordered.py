@@ -18,6 +18,8 @@ from hearsay.sources import limits
 from hearsay.sources.ledger import Ledger
 from hearsay.sources.merging import corrected, in_order, merge, revised, stack
 
+Pieces = tuple[pl.DataFrame, Iterator[pl.DataFrame]]
+
 MEMORY_BYTES = 512 * limits.MEGABYTE
 PIECE_ROWS = 250_000
 _STORED_ROWS = 8192  # a slice of a run reads whole groups of so many rows
@@ -28,14 +30,11 @@ class _Run:
     path: Path
     index: pl.DataFrame  # event, time, hash, context, and whether the row is `kept` in this run
 
-    def rows(self, start: int = 0, end: int | None = None) -> pl.DataFrame:
-        end = len(self.index) if end is None else end
-        return pl.scan_ipc(self.path, glob=False).slice(start, end - start).collect()
+    def rows(self, start: int = 0, length: int | None = None) -> pl.DataFrame:
+        return pl.scan_ipc(self.path, glob=False).slice(start, length).collect()
 
 
-def order(
-    batches: Iterable[pl.DataFrame], scratch: Path, ledger: Ledger
-) -> tuple[pl.DataFrame, Iterator[pl.DataFrame]]:
+def order(batches: Iterable[pl.DataFrame], scratch: Path, ledger: Ledger) -> Pieces:
     """The events and times of the posts that are not context, and the pieces. Both are in order."""
     groups = _grouped(batches)
     held, size, options = [], 0.0, ledger.options
@@ -43,7 +42,7 @@ def order(
     for group in groups:
         held.append(group)
         if (size := size + group.estimated_size()) > MEMORY_BYTES and not selects:
-            return _order_on_disk(chain(_emptying(held), groups), scratch, ledger)
+            return _order_on_disk(chain((held.pop() for _ in range(len(held))), groups), scratch, ledger)
     posts = merge(held, ledger)
     held.clear()
     posts = in_order(posts)
@@ -63,21 +62,12 @@ def _grouped(batches: Iterable[pl.DataFrame]) -> Iterator[pl.DataFrame]:
         yield stack(group)
 
 
-def _emptying(held: list[pl.DataFrame]) -> Iterator[pl.DataFrame]:
-    while held:
-        yield held.pop()
-
-
 def _index(posts: pl.DataFrame) -> pl.DataFrame:
-    absent = {"event": pl.lit(None, pl.String), "context": pl.lit(False)}
-    return posts.with_columns(**{name: absent[name] for name in absent.keys() - {*posts.columns}}).select(
-        "event", "time", "context"
-    )
+    event, context = pl.coalesce("^event$", pl.lit(None, pl.String)), pl.coalesce("^context$", False)
+    return posts.select(event.alias("event"), "time", context.alias("context"))
 
 
-def _order_on_disk(
-    batches: Iterable[pl.DataFrame], scratch: Path, ledger: Ledger
-) -> tuple[pl.DataFrame, Iterator[pl.DataFrame]]:
+def _order_on_disk(batches: Iterable[pl.DataFrame], scratch: Path, ledger: Ledger) -> Pieces:
     numbered = ((batch, scratch / f"{number}.arrow") for number, batch in enumerate(batches))
     with ThreadPoolExecutor(1) as writer:
         runs = list(map_ahead(writer, lambda run: _store(*run), numbered, 1))
@@ -90,12 +80,8 @@ def _order_on_disk(
         rank = pl.col("event").cast(pl.String).replace_strict(events, range(len(events)), return_dtype=pl.Int64)
         run.index = run.index.select("context", "kept", key=rank * 2**36 + 2**35 + pl.col("time").dt.epoch("s"))
     keys = pl.concat(run.index.filter("kept", ~pl.col("context"))["key"] for run in runs).sort()
-    times = pl.DataFrame(
-        {
-            "event": events.gather(keys // 2**36),
-            "time": ((keys % 2**36 - 2**35) * 1_000_000).cast(SCHEMA["time"]),
-        }
-    )
+    instants = ((keys % 2**36 - 2**35) * 1_000_000).cast(SCHEMA["time"])
+    times = pl.DataFrame({"event": events.gather(keys // 2**36), "time": instants})
     cuts = [0, *keys.gather_every(PIECE_ROWS, PIECE_ROWS).unique(maintain_order=True), 2**62]
     return times, (corrected(piece, ledger) for piece in _pieces(runs, cuts))
 
@@ -132,7 +118,7 @@ def _pieces(runs: list[_Run], cuts: list[int]) -> Iterator[pl.DataFrame]:
 
     def piece(spans: Iterable[tuple[int, int]]) -> pl.DataFrame:
         parts = [
-            run.rows(start, end).filter(run.index["kept"][start:end])
+            run.rows(start, end - start).filter(run.index["kept"][start:end])
             for run, (start, end) in zip(runs, spans, strict=True)
             if end > start
         ]

@@ -18,7 +18,7 @@ from hearsay.sources import limits
 from hearsay.sources.ledger import Ledger
 
 HEAD_BYTES = limits.MEGABYTE // 4
-BLOCK_BYTES = 8 * limits.MEGABYTE
+BLOCK_BYTES = 4 * limits.MEGABYTE
 STANDARD_INPUT = Path("-")
 
 COMPRESSIONS = {

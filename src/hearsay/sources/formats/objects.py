@@ -14,6 +14,7 @@ import polars as pl
 from hearsay.posts.revisions import Revisions
 from hearsay.posts.table import REFERENCES
 from hearsay.sources import limits
+from hearsay.sources.declarations import declared
 from hearsay.sources.ledger import Ledger, quoted
 from hearsay.sources.platforms import unwrapping
 from hearsay.sources.platforms.paths import Found
@@ -25,10 +26,7 @@ from hearsay.sources.tables.rows import LINE, as_posts
 from hearsay.sources.values.cells import tidy
 from hearsay.sources.values.ids import mend_ids
 
-# Where APIs and tools put their lists of posts.
-_WRAPPED = """data posts statuses tweets tweet feed thread ancestors descendants comments items results records rows
-videos messages"""
-WRAPPED = _WRAPPED.split()
+WRAPPED = declared("tables/headers.yaml")["wrappers"]
 TOO_DEEP = f"its JSON is nested about {limits.JSON_LEVELS:,} levels deep or more"
 BLANK_LINES = "blank lines"
 SERVER_EVENT = re.compile(rb"event: ?\S+\s*$|:|data: ?(?P<data>(?P<id>\d+)\s*$|.*)", re.DOTALL)
@@ -89,9 +87,8 @@ class Harvest:
         try:
             self.add(parse(text), line)
         except UnicodeDecodeError as error:
-            if error.reason != "unexpected end of data" and not self.ledger.live:
+            if not (cut_off := error.reason == "unexpected end of data") and not self.ledger.live:
                 raise
-            cut_off = error.reason == "unexpected end of data"
             self.ledger.fault(line, "it is cut off" if cut_off else wrong_encoding(self.ledger))
         except ValueError:
             self.ledger.fault(line, "it is cut off, or is not JSON")

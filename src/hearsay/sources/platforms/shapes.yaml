@@ -245,6 +245,9 @@ NodeXL: {headers: vertex1 tweet, id: importedid unifiedtwitterid, author: vertex
 4CAT Telegram: {headers: chat threadid replyto, thread: ""}
 rtweet: {headers: statusid screenname replytostatusid, zone: UTC}
 TikTok comments: {headers: cid awemeid replyid, parent_id: replyid}
+Apify: {headers: twitterurl authorusername, finish: x}
+YouTube Data Tools: {headers: publishedatsql videotitle, text: videotitle}
+Twitter: {headers: screenname timezone utcoffset, timezone: ""}  # those are the profile's
 twarc-csv: {headers: authorusername conversationid|referencedtweetsretweetedid|publicmetricslikecount,
   versions: edithistorytweetids, rewrite: {text: {'\\n': "\n"}}, finish: x}
 ExportComments: {headers: nameclicktoviewprofile|name comment, name: nameclicktoviewprofile name}

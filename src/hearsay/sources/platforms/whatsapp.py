@@ -2,6 +2,7 @@
 
 Android: 3/14/26, 9:05 AM - Name: text
 iPhone:  [14/03/2026, 09:05:10] Name: text
+Copied:  [09:05, 14/03/2026] Name: text
 """
 
 import re
@@ -16,14 +17,16 @@ from hearsay.sources.values.spellings import HALVES, with_centuries
 
 _MARKS = "\u200e\u200f\u202a-\u202e\u2066-\u2069"  # of direction, which an iPhone also puts before its own words
 _GAP = rf"[\s{_MARKS}]*"
-_START = (
-    rf"^{_GAP}(?P<bracket>\[?)(?P<date>\d{{1,4}}(?:{_GAP}[./-]\s?\d{{1,4}}){{2}})\.?[,،]?\s+(?P<before>[^\d\n]{{0,9}})"
-    r"(?P<hour>\d\d?)(?:[:.]| h )(?P<rest>\d\d(?:[:.]\d\d)?)(?P<after>[^\d\n\]–-]{0,16})(?:\]\s|\s[-–]\s)"
-)
+_DATE = rf"\d{{1,4}}(?:{_GAP}[./-]\s?\d{{1,4}}){{2}}\.?"
+_CLOCK = r"\d\d?(?:[:.]| h )\d\d(?:[:.]\d\d)?[^\d\n\]–-]{0,16}"
+_TIME = rf"{_DATE}[,،]?\s+[^\d\n]{{0,9}}{_CLOCK}|(?P<clock_first>\d\d?:\d\d[^\d\n]{{1,9}}{_DATE})"
+_START = rf"^{_GAP}(?P<bracket>\[?)(?P<time>{_TIME})(?:\]\s|\s[-–]\s)"
 _DELETED = "|".join(declared("values/words.yaml")["deleted"])
+_OMITTED = "omitted|weggelassen|omitid[ao]|ocultad[ao]|absente?|omess[ao]"
 _NO_WORDS = rf"^\u200e|^null$|^({_DELETED})\.?$|^Messages .* end-to-end encrypted\. "
 # In any language, a note such as <This message was edited> ends the message, and an attached file's name begins it.
-_ADDED = r"(^|\s+)\u200e?<\p{L}[^<>@/\n]{1,80}>$|\s\u200e\w+ omitted$|^\u200e?\S+\.\w{3,4} \([^()\n]{1,40}\)(\n|$)"
+_ADDED = rf"(^|\s+)\u200e?<\p{{L}}[^<>@/\n]{{1,80}}>$|\s\u200e\w+ ({_OMITTED})$"
+_ADDED += r"|^\u200e?\S+\.\w{3,4} \([^()\n]{1,40}\)(\n|$)"
 _MENTIONED_NUMBER = rf"@[{_MARKS}]?\+?\d[\d\s()\p{{Pd}}]{{6,18}}\d"
 _SAID = r'(?:(?P<name>(?:[^:\n"“]|["“][^:\n"”]*["”]){1,100}):(?:\s|$)(?P<said>(?s:.*)))?'  # no colon in quotes ends it
 
@@ -37,8 +40,9 @@ def read_chat(content: bytes, ledger: Ledger) -> Iterator[pl.DataFrame]:
     ledger.recognise("WhatsApp")
     lines = pl.DataFrame({"text": re.split(r"\r\n?|\n", content.decode())}).with_row_index("line", 1)
     parts = pl.col("text").str.extract_groups(_START + _SAID).struct.unnest()
-    alike = pl.col("bracket") == pl.col("bracket").first(ignore_nulls=True)
-    beside = (pl.col("before") + pl.col("after")).str.to_lowercase().str.replace_all(rf"[\s.{_MARKS}]", "")
+    layout = pl.col("bracket") + pl.col("clock_first").is_null().cast(pl.String)
+    alike = layout == layout.first(ignore_nulls=True)
+    beside = pl.col("time").str.to_lowercase().str.replace_all(r"\PL", "")
     begins = alike & (
         pl.col("name").is_not_null() | beside.is_in([*HALVES]) | (beside == beside.first(ignore_nulls=True))
     )
@@ -49,7 +53,7 @@ def read_chat(content: bytes, ledger: Ledger) -> Iterator[pl.DataFrame]:
     words = words.str.replace_all(_MENTIONED_NUMBER, "@member")
     rows = messages.select("line", parts).select(
         "line",
-        time=_without_marks(pl.format("{} {}:{} {}", "date", "hour", pl.col("rest").str.replace(r"\.", ":"), beside)),
+        time=_without_marks(pl.col("time")),
         text=pl.when(~words.str.contains(_NO_WORDS)).then(_without_marks(words).replace("", None)),
         name=name.str.replace(r"^(\d{7,15})$", "+$1"),
     )

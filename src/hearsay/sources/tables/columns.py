@@ -94,6 +94,8 @@ def _choose(headers: tuple[str, ...], named: tuple[tuple[str, str], ...]) -> Cho
         chosen["name"] = names
     if (clocks := chosen.pop("clock", None)) and "time" in chosen:
         chosen["time"] += clocks
+    if "reference_type" not in chosen and spelling(chosen.get("reference", [""])[0]) in ("referenceid", "refid"):
+        del chosen["reference"]  # such as a case number
     if "reference" not in chosen:
         chosen.pop("reference_type", None)
     for name, found in given.items():

@@ -9,7 +9,7 @@ from hearsay.errors import InputError
 from hearsay.sources.ledger import Ledger, NotPostsError, quoted
 from hearsay.sources.tables.columns import Chosen, is_posts_table, kinds_in, listed, spelling
 from hearsay.sources.values.cells import as_text, blank_to_null
-from hearsay.sources.values.times import instants
+from hearsay.sources.values.times import EXCEL_EPOCH, instants
 from hearsay.zones import zone_stated
 
 SAMPLED_ROWS = 2000
@@ -18,6 +18,7 @@ _ZONED = r"^\d{10}(\d{3})*(\.\d+)?$|\d(Z| ?[+-]\d\d:?\d\d( \d{4})?| UTC| GMT)$"
 # Excel dates a bare clock in 1899.
 _CLOCK_ONLY = r"^(?:1899-12-3\d[ T])?(\D{0,6}\d\d?(?:[:h]\d\d(?::\d\d(?:\.\d+)?)?|\.\d\d)\D{0,9}(?:[+-][\d:]+)?)$"
 _DATE_ONLY = r"^([^:]*[^\d:.][^:]*?|\d+\.\d+\.\d+\.?|\d{8})(?:[ T]00:00:00)?$"
+_DAYS = r"^(?:[345][0-9]{4}(?:[.,]0)?|0[.,][0-9]{3,})$"
 _NO_WORDS = r"^(\d+|https?://\S+)$"
 _PROSE = r"\p{L}{2}.* .*\p{L}.* \S|[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}]{6}"
 
@@ -39,7 +40,7 @@ def settle(chosen: Chosen, cells: pl.DataFrame, ledger: Ledger) -> Chosen:
     if len(chosen["time"]) > 1:
         chosen["time"] = _times(chosen["time"], without_posts(sample.head(50), chosen), ledger)
     if "chat" in chosen and "chat" not in ledger.options.columns:
-        numbered = ids and sample[ids[0]].str.contains(r"^(.*-)?\d{1,9}$").all()
+        numbered = ids and sample[ids[0]].str.contains(r"^(.*-)?\d{1,9}([.,]0)?$").all()
         repeated = ids and sample.n_unique([*{ids[0], chosen["chat"][0]}]) > sample[ids[0]].n_unique()
         chosen["chat"] = chosen["chat"][:1] if numbered and (repeated or not is_posts_table(chosen)) else []
     return {name: headers for name, headers in chosen.items() if headers}
@@ -74,27 +75,34 @@ def without_posts(cells: pl.DataFrame, chosen: Chosen) -> pl.DataFrame:
     return cells.with_columns(pl.when(is_post).then(cells[header]) for header in chosen.get("of_post", ()))
 
 
+def _spelt_out(cells: pl.Series) -> pl.Series:
+    """A spreadsheet may save a date as its count of days, and a clock as its share of one. An `hour` is a clock too."""
+    days = cells.str.extract(_DAYS, 0).str.replace(",", ".").cast(pl.Float64)
+    spelt = pl.from_epoch(((days - EXCEL_EPOCH) * 86_400).round().cast(pl.Int64)).dt.strftime("%F %T")
+    return spelt.fill_null(cells.str.replace(r"^\d\d?$", "$0:00") if spelling(cells.name) == "hour" else cells)
+
+
 def first_time(options: pl.DataFrame) -> pl.Series:
     """Each row's first date, with its first clock if a tool keeps that in another column."""
     dated = pl.coalesce(pl.when(~pl.all().str.contains(_CLOCK_ONLY)).then(pl.all()))
     joined = dated.str.extract(_DATE_ONLY) + " " + pl.coalesce(pl.all().str.extract(_CLOCK_ONLY))
-    return options.select(time=pl.coalesce(joined, dated, pl.first())).to_series()
+    return pl.DataFrame(list(map(_spelt_out, options))).select(time=pl.coalesce(joined, dated, pl.first())).to_series()
 
 
 def _times(headers: list[str], sample: pl.DataFrame, ledger: Ledger) -> list[str]:
     """Of one instant, the most exact spelling is best. Of two, the later is when the post was collected."""
-    clocks = [header for header in headers if sample[header].str.contains(_CLOCK_ONLY).any()]
+    clocks = [header for header in headers if _spelt_out(sample[header]).str.contains(_CLOCK_ONLY).any()]
     spelt = {h: first_time(sample.select(h, *clocks)) for h in headers if h not in clocks}
     read = {header: instants(times, "UTC", Ledger(ledger.options)) for header, times in spelt.items()}
     undated = [header for header, (day, month) in read.items() if (day.fill_null(month) < 20 * _YEAR).all()]
     dated = [header for header in read if header not in undated]
-    exact = {h: (_is_zoned(h, times), not times.str.contains(_DATE_ONLY).any()) for h, times in spelt.items()}
+    exact = {h: (not times.str.contains(_DATE_ONLY).all(), _is_zoned(h, times)) for h, times in spelt.items()}
     kept = dated[:1]
     for header in dated[1:]:
         gaps = [(theirs - ours).drop_nulls() for ours in read[kept[0]] for theirs in read[header]]
         gap = min(filter(len, gaps), key=lambda found: found.abs().sum() / len(found), default=pl.Series([0]))
         whole_zones = (gap.abs() < 15 * _HOUR) & ((gap + 60) % (_HOUR // 4) <= 120)
-        same = whole_zones if exact[header][1] and exact[kept[0]][1] else gap.abs() < 38 * _HOUR
+        same = whole_zones if exact[header][0] and exact[kept[0]][0] else gap.abs() < 38 * _HOUR
         if same.sum() * 10 > len(gap) * 7:
             kept = sorted([*kept, header], key=exact.__getitem__, reverse=True)
         elif (gap < -_YEAR).sum() * 2 > len(gap) and not ledger.live:

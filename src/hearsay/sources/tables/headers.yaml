@@ -25,7 +25,7 @@ words:
   edited: edited edit updated modified
   deleted: deleted removed
   private: private protected
-  forwarded: forwarded fwd
+  forwarded: forwarded forward fwd
   is: is was
   to: to
   of: of
@@ -71,8 +71,9 @@ columns:
   thread: [thread id? str?, root id post? comment? to?, root uri post? to?]
   quote_of: [quote of, quote id str? post? reference?, quote uri post?, quote url post?, =quotedstatus]
   repost_of: [repost of is?, repost id str? post? of? reference?, repost uri post?, =retweetedstatus]
-  author: [comment author screen? username?, screen author? post?, username author? page? chat? post?, =authormetaname,
-    =nombredeusuario, =nomedeusuário, =nomdutilisateur, =benutzername, =author, author post?]
+  author: [comment author screen? username?, screen author? post?, username author? post?, =authormetaname,
+    =nombredeusuario, =nomedeusuário, =nomdutilisateur, =benutzername, =author, author post?,
+    username page chat? author?]
   name: [comment author name, author name post?, author title, page name chat?, page title chat?, =displayname, =nickname]
   author_id: [author id str? post? comment? page? chat?]
   author_followers: [followers author? count? post?]
@@ -92,8 +93,11 @@ columns:
   visibility: [=visibility]
   private: [private is? author?]
   deleted: [deleted is? post? comment? time? date? utc?]
-  forwarded: [forwarded is? author? id? name? username? time? utc?]
+  forwarded: [forwarded is? author? id? name? username? time? date? utc? chat? page?]
   reference: [reference id str? post?, =referencedtweets, =referencedposts, =originaltweetid]
   reference_type: [reference type post?, type post, =type]
 # A header that holds another column may also name the chat within which a message is numbered.
 chat: [chat id page?, chat page? username? name? title?]
+# The keys under which APIs and tools put their lists of posts.
+wrappers: [data, posts, statuses, tweets, tweet, feed, thread, ancestors, descendants, comments, items, results, records,
+  rows, videos, messages]

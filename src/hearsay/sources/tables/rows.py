@@ -67,7 +67,7 @@ def _column(options: pl.DataFrame, name: str) -> pl.Series:
     if options.width == 1:
         is_time = name == "time" and options.dtypes[0] == pl.Datetime
         return (options.to_series() if is_time else as_text(options.to_series(), joined=name == "links")).alias(name)
-    table = pl.DataFrame({str(rank): as_text(cells, joined=name == "links") for rank, cells in enumerate(options)})
+    table = pl.DataFrame([as_text(cells, joined=name == "links") for cells in options])
     if name == "links":
         return table.select(links=pl.concat_str(pl.all(), separator=" ", ignore_nulls=True)).to_series()
     if name == "text":
@@ -108,6 +108,8 @@ def _numbered_in_chats(rows: pl.DataFrame) -> pl.DataFrame:
 def _from_export(rows: pl.DataFrame, *, plain: bool) -> pl.DataFrame:
     """Undo what other tools leave in their cells."""
     changed = {}
+    if "id" not in rows.columns and "url" in rows.columns and {*REFERENCES} & {*rows.columns}:
+        changed["id"] = pl.col("url").str.extract(_TWEETS_PAGE)
     for name in {"id", *REFERENCES} & {*rows.columns}:
         if rows[name].str.contains(rf"^http|{_NO_POST}").any():
             known = pl.coalesce(pl.col(name).str.extract(_TWEETS_PAGE), name)

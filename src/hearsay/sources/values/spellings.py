@@ -19,7 +19,7 @@ _MONTHS = {word: month for month, words in _WORDS["months"].items() for word in 
 HALVES = {word: hours for half, hours in (("am", 0), ("pm", 12)) for word in _WORDS[half].split()}
 _FILLERS = {*_WORDS["fillers"].split()}
 _DIGITS = [chr(zero + digit) for zero in (0x660, 0x6F0, 0x966, 0x9E6) for digit in range(10)]  # Arabic to Bengali
-_COMPACT = r"^([0-9]{4})([0-9]{2})([0-9]{2})(?:T?([0-9]{2})([0-9]{2})([0-9]{2})?(Z?))?$"
+_COMPACT = r"^([0-9]{4})([0-9]{2})([0-9]{2})(?:[T ]?([0-9]{2}):?([0-9]{2}):?([0-9]{2})?(Z?))?$"
 _DOTTED_CLOCK = r"^([^:]*[0-9][.,]?\s[^0-9]{0,9}[0-9]{1,2})(?:\.| ?h ?)([0-9]{2})(?:\.([0-9]{2}))?([^0-9:]*)$"
 _CLOCK = (
     r"^(?<before>|.*?[^0-9:+-])(?<h>[0-9]{1,2}):(?<m>[0-9]{2})(?::(?<s>[0-9]{2})(?:[.,][0-9]+)?)?(?<after>[^0-9].*|)$"

@@ -27,7 +27,7 @@ _FAST = (
 _NUMBER = r"^\d+([.,]\d*)?$|^\d[.,]\d{8,}[eE]\+?\d+$"  # 1.77E+12 has lost its hours
 _COMPACT_DATE = r"^20\d\d[01]\d[0-3]\d(\d{4}|\d{6})?$"
 _EXCEL_DAYS = (36_526, 54_789)  # 2000 to 2050, counted from the end of 1899
-_EXCEL_EPOCH = 25_569
+EXCEL_EPOCH = 25_569
 _SECONDS = (-2_208_988_800, 7_258_118_400)  # 1900 to 2200: anything else stands for a missing time
 _MICROSECONDS = 1_000_000
 _UNKNOWN_ZONE = "?"
@@ -148,7 +148,7 @@ def _from_numbers(times: pl.Series, zone: str | None, ledger: Ledger) -> pl.Seri
     numbers = times.set(~times.str.contains(_NUMBER) | times.str.contains(_COMPACT_DATE), None)
     values = numbers.str.replace(",", ".", literal=True).cast(pl.Float64, strict=False)
     if values.is_between(*_EXCEL_DAYS).sum() * 2 > values.count():
-        days = values.set(values > 2 * _EXCEL_DAYS[1], None) - _EXCEL_EPOCH
+        days = values.set(values > 2 * _EXCEL_DAYS[1], None) - EXCEL_EPOCH
         return _from_local((days * 86_400).round().cast(pl.Int64), zone, ledger)
     return _in_seconds(values).floor().cast(pl.Int64, strict=False)
 

@@ -3,10 +3,10 @@
 "false": false no n f 0 0.0 falsch faux falso onwaar falskt fałsz yanlış ложь nein nee non não нет
 
 # A time with any other word than these, after its weekday, is rejected and never guessed.
-am: am vorm morgens vormittags öö ص πμ 오전 上午 早上 清晨 凌晨 午前
-pm: pm nachm mittags nachmittags abends ös م μμ 오후 下午 中午 傍晚 晚上 午後
+am: am vorm morgens vormittags öö ص πμ 오전 上午 早上 清晨 凌晨 午前 mañana manhã madrugada
+pm: pm nachm mittags nachmittags abends ös م μμ 오후 下午 中午 傍晚 晚上 午後 tarde noche noite
 fillers: t st nd rd th at of mon tue wed thu fri sat sun monday tuesday wednesday thursday friday saturday sunday um uhr
-  à às las la de del alle ore om kl klo o r h hs er feira pukul г р в о 年 月 日 년 월 일
+  à às las la da de del alle ore om kl klo o r h hs er feira pukul น г р в о 年 月 日 년 월 일
 # As the Unicode CLDR has them for Arabic, Danish, Dutch, English, French, German, Greek, Indonesian, Italian, Norwegian,
 # Polish, Portuguese, Romanian, Russian, Spanish, Swedish, Turkish and Ukrainian.
 months:
