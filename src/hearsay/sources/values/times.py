@@ -135,9 +135,9 @@ def instants(times: pl.Series, zone: str | None, ledger: Ledger) -> tuple[pl.Ser
         return seconds, seconds
     whole = with_centuries(left) if ledger.options.day_first is None else left
     spelt = read_spelt(whole, ledger.options.timezone if zone in (None, _UNKNOWN_ZONE) else zone)
-    zoned, places = spelt["zoned"], times.replace_strict(left, pl.int_range(len(left), eager=True), default=None)
+    known, places = spelt["zoned"], times.replace_strict(left, pl.int_range(len(left), eager=True), default=None)
     by_day, by_month = (
-        seconds.fill_null(read.zip_with(zoned, _from_local(read.set(zoned, None), zone, ledger)).gather(places))
+        seconds.fill_null(read.zip_with(known, _from_local(read.set(known, None), zone, ledger)).gather(places))
         for read in spelt.select("by_day", "by_month")
     )
     return by_day, by_day if by_day.equals(by_month) else by_month
