@@ -1,5 +1,6 @@
 """Starting a desk in a working folder."""
 
+import gc
 import os
 import signal
 import socket
@@ -37,7 +38,7 @@ def sample_source(folder: Folder) -> str:
     """The fictional posts as a source. They and their evidence are written into the folder."""
     path = folder.root / "sample.jsonl"
     if not path.exists():
-        begins = pl.col("time").filter(pl.col("rumour").is_not_null()).min().over("event")
+        begins = pl.col("time").filter(pl.col("story").is_not_null()).min().over("event")
         write_posts(sample.posts().filter(pl.col("time") > begins - LEAD_IN), path)
     write_atomically(folder.evidence / "sample.jsonl", msgspec.json.Encoder().encode_lines(sample.evidence()))
     return f"{REPLAY}{path}"
@@ -74,6 +75,7 @@ def launch(
     name = socket.gethostname() if host in ("0.0.0.0", "::") else f"[{host}]" if ":" in host else host
     site = (params.desk.address or f"http://{name}:{port}").rstrip("/")
     sys.setswitchinterval(SWITCH_SECONDS)
+    gc.set_threshold(50_000)  # at the default, a tenth of a busy round goes to walking the held posts
     app = application(desk, guard, say)
     desk.start(hooks, lambda event, story: site + address_of("story", event, story))
     say(f"The desk is at {site}/, and its store is {store.path}. Stop it with Ctrl-C.")

@@ -34,13 +34,12 @@ _REFUSALS = (400, 401, 403, 404, 410, 422)
 
 
 class Health(msgspec.Struct):
-    """`posts` counts from the start of this run. `heard` is when the last batch came, in seconds from the epoch."""
+    """`posts` counts from the start of this run."""
 
     name: str
     state: Literal["starting", "live", "waiting", "failed", "finished"] = "starting"
     message: str = ""
     posts: int = 0
-    heard: float | None = None
 
 
 def source_named(name: str) -> Source:
@@ -118,7 +117,6 @@ class Collection:
                 pause = min(2 * pause, LONGEST_PAUSE)
 
     def _give(self, health: Health, batch: Batch, run: Run) -> None:
-        health.heard = time.time()
         if health.state == "waiting":
             self._say(f"{health.name}: It answers again.")
             health.message = ""
