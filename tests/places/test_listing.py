@@ -5,7 +5,9 @@ import pytest
 
 import hearsay
 from hearsay.errors import InputError
+from hearsay.places import arrays
 from hearsay.places.finding import load_finder
+from hearsay.places.gazetteer import KEY_BYTES, Gazetteer
 from hearsay.places.listing import EventPlaces, add_places
 from hearsay.places.own import read_gazetteer
 
@@ -15,7 +17,7 @@ NEW_ENGLAND = ["Storm damage in Holyoke", "Power is out in Chicopee", "Shelters 
 
 def places(text, others=(), gazetteer=None):
     event = EventPlaces(load_finder(gazetteer and str(gazetteer)))
-    return event.of_post(event.hear([*others, text])[text])
+    return event.of_post(event.hear([*others, text])[-1])
 
 
 def named(text, others=()):
@@ -32,6 +34,12 @@ def named(text, others=()):
         ("Forte scossa a Firenze, gente in strada", [("Firenze", "Florence", "IT")]),
         ("Die Feuerwehr meldet Hochwasser in Köln", [("Köln", "Köln", "DE")]),
         ("Пожар в Новосибирск сегодня", [("Новосибирск", "Novosibirsk", "RU")]),
+        ("Стёкла выбиты в Челябинске", [("Челябинске", "Chelyabinsk", "RU")]),
+        ("Вибухи у Львові", [("Львові", "Lviv", "UA")]),
+        ("سيول قوية في الصين اليوم", [("الصين", "China", "CN")]),
+        ("أمطار غزيرة بالكويت", [("بالكويت", "Kuwait", "KW")]),
+        ("Plane crashes in French Alps", [("French Alps", "Alps", None)]),
+        ("EXPLOSION EN LA REFINERIA", []),
         ("Flooding in Ft. Lauderdale", [("Ft. Lauderdale", "Fort Lauderdale", "US")]),
         (
             "Aid came from Canada, Spain and Peru",
@@ -47,9 +55,7 @@ def named(text, others=()):
     ],
 )
 def test_names_are_found_as_written(text, expected):
-    event = EventPlaces(load_finder(None))
-    found = event.of_post(event.hear([text]).get(text, []))
-    assert [(place["text"], place["name"], place["country"]) for place in found] == expected
+    assert named(text) == expected
 
 
 @pytest.mark.parametrize(
@@ -113,6 +119,23 @@ def test_a_streets_short_name_is_not_a_town():
     others = ["Police close Boylston Street", "Crowds in Boston", "Sirens in Watertown, MA"]
     assert not any(place["lat"] for place in places("Runners are held in Boylston", others))
     assert places("Runners are held in Boylston", others[1:])[0]["region"] == "Massachusetts"
+
+
+def test_a_town_does_not_take_an_old_name_that_another_town_bears():
+    others = ["Crowds in Boston", "Sirens in Cambridge, MA", "Roads shut in Watertown, MA"] * 3
+    assert "Cambridge" not in [place["name"] for place in places("A vigil is held in Newtown", others)]
+
+
+def test_every_key_of_the_gazetteer_passes_its_sieve():
+    gazetteer = Gazetteer()
+    keys = [key.decode() for key in arrays.load("gazetteer")["key"][::400].tolist() if len(key) < KEY_BYTES]
+    assert all(gazetteer.entries(key) and gazetteer.may_begin(key[:-1]) for key in keys)
+    assert not gazetteer.may_begin("varrowmere")
+
+
+def test_copies_and_reposts_of_a_slogan_count_once():
+    copies = [f"RT @ana{n}: Thoughts #PrayForNairobi http://t.example/{n}" for n in range(20)]
+    assert named("so sad #PrayForNairobi", copies) == [("Nairobi", "Nairobi", "KE")]
 
 
 def test_a_slogan_says_nothing_of_one_post():

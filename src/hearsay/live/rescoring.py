@@ -54,7 +54,7 @@ def rescore(
     scores = score_stories(grouped, vectors, predictor, params, {stories.event: stories.background})
     is_due = pl.col("story").is_in(list(due))
     scored, threads = as_results(rows := grouped.filter(is_due), scores._replace(threads=scores.threads.filter(is_due)))
-    places.add_to(scored, threads, rows, {})
+    places.add_to(scored, threads, rows)
     for story in scored:
         if len(story["threads"]) < len(whole := stories.ids.threads_of[story["id"]]):
             story["threads"] = sorted(whole, key=lambda thread: (held.nodes[thread].time, thread))

@@ -1,14 +1,14 @@
 """Names and where they are: the bundled gazetteer, with a user's own in front of it."""
 
 import math
-from bisect import bisect_right
 from collections.abc import Iterable
-from functools import cache, cached_property, lru_cache
+from functools import cache, cached_property
 from typing import NamedTuple
 
 import numpy as np
 
 from hearsay.places import arrays
+from hearsay.places.memo import Memo
 from hearsay.places.names import key_of, keys_of, words_of
 from hearsay.result import PlaceKind
 
@@ -18,7 +18,8 @@ STEPS = 200  # to a degree, in the stored coordinates
 KINDS: tuple[PlaceKind, ...] = ("town", "county", "region", "country", "area")
 NAME, ALIAS, CODE, SHORT = range(4)  # how an entry has a key: "Munich", "München", "TX", or "Frankfurt" alone
 NEAR_KM = 30  # from a town, for coordinates to be named after it
-CACHED = 30_000
+_PREFIX = 8  # bytes
+_PRIME = 4_000_037
 
 Point = tuple[float, float, float]  # in kilometres from the earth's centre
 
@@ -54,40 +55,45 @@ class Gazetteer:
             self.openers.update(words_of(row[0])[:1])
             for key in keys_of(row[0]):
                 self.own.setdefault(key, []).append(row)
-        self._own_keys = [*sorted(self.own), ""]
-        self.entries, self.begins = lru_cache(CACHED)(self._entries), lru_cache(CACHED)(self._begins)
+        self._own_prefixes = {key.encode()[:_PREFIX] for key in self.own}
+        self._sieve, self._frequencies, self._found = _sieve(), _frequencies(), Memo(self._entries, 20_000)
+
+    def entries(self, key: str) -> tuple[Entry, ...]:
+        may_have = self._sieve[int.from_bytes(key.encode()[:KEY_BYTES], "little") % _PRIME] & 1
+        return self._found[key] if may_have or key in self.own else ()
+
+    def may_begin(self, key: str) -> bool:
+        """False if no longer name starts so."""
+        prefix = key.encode()[:_PREFIX]
+        is_listed = len(prefix) < _PREFIX or self._sieve[int.from_bytes(prefix, "little") % _PRIME] > 1
+        return is_listed or prefix in self._own_prefixes
 
     def _entries(self, key: str) -> tuple[Entry, ...]:
         if key in self.own:
             return tuple(self.at(lat, lon)._replace(name=name, kind="own") for name, lat, lon in self.own[key])
         stored, wanted = self._stored, key.encode()[:KEY_BYTES]
         keys = stored["key"]
-        if (first := int(keys.searchsorted(wanted))) == len(keys) or keys.item(first) != wanted:
-            return ()
-        rows = range(first, keys.searchsorted(wanted, "right"))
+        rows = range(keys.searchsorted(wanted), keys.searchsorted(wanted, "right"))
         found = [self._entry(stored["entry"].item(row), stored["known_as"].item(row)) for row in rows]
         # "Oklahoma" is the state, though some languages call its capital so, and "Washington" is no county.
-        states = {entry.country for entry in found if entry.kind in ("region", "country") and entry.known_as == NAME}
-        return tuple(
-            entry._replace(known_as=SHORT) if entry.known_as == ALIAS and key_of(entry.name).startswith(key) else entry
-            for entry in found
-            if not (entry.kind in ("town", "county") and entry.known_as == ALIAS and entry.country in states)
-        )
-
-    def _begins(self, key: str) -> bool:
-        """Whether a longer name may start so."""
-        keys, wanted = self._stored["key"], key.encode()[:KEY_BYTES]
-        row = keys.searchsorted(wanted, "right")
-        own = self._own_keys[bisect_right(self._own_keys, key, hi=len(self.own))]
-        return own.startswith(key) or bool(row < len(keys) and keys.item(row).startswith(wanted))
+        # Nor is "Newtown" Cambridge, which once had that name, in a country that has a Newtown.
+        named = [entry for entry in found if entry.known_as == NAME]
+        states = {entry.country for entry in named if entry.kind in ("region", "country")}
+        towns = {entry.country for entry in named if entry.kind == "town"}
+        kept = []
+        for entry in found:
+            is_local_alias = entry.known_as == ALIAS and entry.kind in ("town", "county")
+            if is_local_alias and entry.country in states:
+                continue
+            if entry.known_as == ALIAS and key_of(entry.name).startswith(key):
+                kept.append(entry._replace(known_as=SHORT))
+            elif not (is_local_alias and entry.country in towns):
+                kept.append(entry)
+        return tuple(kept)
 
     def frequency(self, word: str) -> tuple[int, int]:
         """How common the key of a word is over many languages, from 0 to 7: in lower case, and with a capital."""
-        words, wanted = self._stored["word"], word.encode()
-        row = words.searchsorted(wanted[: words.itemsize])
-        return (
-            divmod(self._stored["frequency"].item(row), 8) if row < len(words) and words.item(row) == wanted else (0, 0)
-        )
+        return divmod(self._frequencies.get(word.encode(), 0), 8)
 
     def at(self, lat: float, lon: float) -> Entry:
         """These coordinates, with the name, region and country of the nearest town if one is near."""
@@ -120,4 +126,26 @@ class Gazetteer:
 
 @cache
 def _bundled() -> arrays.Arrays:
-    return arrays.load("gazetteer") | arrays.load("words")
+    return arrays.load("gazetteer")
+
+
+@cache
+def _frequencies() -> dict[bytes, int]:
+    stored = arrays.load("words")
+    return dict(zip(stored["word"].tolist(), stored["frequency"].tolist(), strict=True))
+
+
+@cache
+def _sieve() -> bytes:
+    """Most words name no place, and this says so without a search.
+
+    It is indexed by some bytes, read as one number, modulo a prime. A key sets bit 0, and its prefix bit 1.
+    """
+    fours = _bundled()["key"].view("<u4").reshape(-1, KEY_BYTES // 4).T
+    sieve, numbers = np.zeros(_PRIME, np.uint8), np.zeros(fours.shape[1], np.int64)
+    for place, four in enumerate(fours):
+        numbers += four * np.int64(pow(2, 32 * place, _PRIME))
+        if 4 * (place + 1) == _PREFIX:
+            sieve[numbers % _PRIME] = 2
+    sieve[numbers % _PRIME] |= 1
+    return sieve.tobytes()

@@ -2,21 +2,27 @@
 
 import math
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
-from functools import lru_cache
+from collections.abc import Iterable
+from itertools import chain
 
 import polars as pl
+from msgspec.structs import replace
 
 from hearsay.places.finding import Finder, Mention
-from hearsay.places.gazetteer import CACHED, Entry, point_at
+from hearsay.places.gazetteer import Entry, point_at
 from hearsay.places.locating import SAME_AREA, Surroundings
+from hearsay.places.memo import Memo
+from hearsay.places.spans import unmarked
 from hearsay.result import Place, Story, Thread
 
 MOST = 12  # places of a thread, or of a story
-_READ = ("thread", "text", "lat", "lon")
+HEARD_AT_ONCE = 100_000
 STRAY = 0.1  # of the threads that name a story's commonest place
-UNLOCATED_ODDS = 0
+LEAST_ODDS = -0.7  # under even, as IDRISI leaves many true places unmarked
+UNLOCATED_ODDS = 0  # many such names are people's
 LARGE = ("region", "country", "area")
+
+Mentions = tuple[Mention, ...]
 
 
 class EventPlaces:
@@ -24,33 +30,43 @@ class EventPlaces:
 
     def __init__(self, finder: Finder) -> None:
         self._finder, self._surroundings = finder, Surroundings(finder)
-        self._mentions = lru_cache(CACHED // 5)(self._finder.mentions)
+        self._mentions, self._accepted = Memo(finder.mentions, 10_000), Memo(self._accept)
+        self._places = Memo(self._find_places)
 
-    def hear(self, texts: Iterable[str | None]) -> dict[str, list[Mention]]:
-        """Copies count once."""
-        found = {text: self._mentions(text) for text in dict.fromkeys(texts) if text}
-        self._surroundings.add(mention for mentions in found.values() for mention in mentions)
-        return found
+    def hear(self, texts: Iterable[str | None]) -> list[Mentions]:
+        """Those of each text. Copies count once."""
+        read = [unmarked(text or "") for text in texts]
+        found = {text: self._mentions[text] for text in dict.fromkeys(read)}
+        self._surroundings.add(chain.from_iterable(found.values()))
+        self._accepted.clear()
+        self._places.clear()
+        return [found[text] for text in read]
 
-    def of_post(self, mentions: Sequence[Mention], origin: Entry | None = None) -> list[Place]:
-        named = [mention for mention in mentions[: 4 * MOST] if self._surroundings.is_place(mention)]
+    def of_post(self, mentions: Mentions, origin: Entry | None = None) -> list[Place]:
+        named = tuple(filter(None, map(self._accepted.__getitem__, mentions[: 4 * MOST])))
+        return self._places[named, origin].copy()
+
+    def _accept(self, mention: Mention) -> Mention | None:
+        """If it is a place. Its odds are rounded to one of two values, so that many posts ask the same question."""
+        odds = self._surroundings.odds(mention)
+        rounded = UNLOCATED_ODDS if odds > UNLOCATED_ODDS else LEAST_ODDS
+        return replace(mention, odds=rounded) if odds > LEAST_ODDS else None
+
+    def _find_places(self, asked: tuple[Mentions, Entry | None]) -> list[Place]:
+        mentions, origin = asked
         # A hashtag such as #PrayForBoston says where only if nothing else does.
-        named = [mention for mention in named if not mention.is_in_hashtag] or named
-        located = [(mention, self._surroundings.locate(mention, named, origin)) for mention in named]
-        places = [_as_place(mention.text, entry) for mention, entry in located if entry or self._is_plain(mention)]
+        named = [mention for mention in mentions if not mention.is_in_hashtag] or mentions
+        located = ((mention, self._surroundings.locate(mention, named, origin)) for mention in named)
+        places = [_as_place(each.text, entry) for each, entry in located if entry or each.odds == UNLOCATED_ODDS]
         return _distinct([*places, _as_place("", origin)] if origin else places)
 
-    def _is_plain(self, mention: Mention) -> bool:
-        """Whether it is listed though it was not located. Many such names are people's."""
-        return mention.is_street or (not mention.is_in_hashtag and self._surroundings.odds(mention) > UNLOCATED_ODDS)
-
     def add_to(
-        self, stories: list[Story], threads: list[Thread], threaded: pl.DataFrame, heard: Mapping[str, list[Mention]]
+        self, stories: list[Story], threads: list[Thread], threaded: pl.DataFrame, heard: Iterable[Mentions] = ()
     ) -> None:
-        """`threaded` has the posts of these threads, and `heard` is what `hear` gave for any of them."""
+        """`threaded` has the posts of these threads. `heard` is what `hear` gave for them, if it was kept."""
+        heard = heard or [self._mentions[unmarked(text or "")] for text in threaded["text"].to_list()]
         of_thread: dict[str, list[Place]] = {}
-        for thread, text, lat, lon in zip(*(threaded[name].to_list() for name in _READ), strict=True):
-            mentions = heard[text] if text in heard else self._mentions(text or "")
+        for (thread, lat, lon), mentions in zip(threaded[["thread", "lat", "lon"]].iter_rows(), heard, strict=True):
             if thread not in of_thread:
                 origin = None if lat is None else self._finder.gazetteer.at(lat, lon)
                 of_thread[thread] = self.of_post(mentions, origin) if mentions or origin else []
@@ -72,7 +88,8 @@ def add_places(stories: list[Story], threads: list[Thread], threaded: pl.DataFra
         parts[thread["event"]][2].append(thread)
     for part, own_stories, own_threads in parts.values():
         places = EventPlaces(finder)
-        places.add_to(own_stories, own_threads, part, places.hear(part["text"].to_list()))
+        heard = [each for some in part.iter_slices(HEARD_AT_ONCE) for each in places.hear(some["text"].to_list())]
+        places.add_to(own_stories, own_threads, part, heard)
 
 
 def place_key(place: Place) -> str:
@@ -88,7 +105,9 @@ def identity(place: Place) -> str:
 def _by_event(threaded: pl.DataFrame) -> list[pl.DataFrame]:
     if threaded["event"].n_unique() == 1:
         return [threaded]
-    return [part for part in threaded.select("event", *_READ).partition_by("event") if len(part)]
+    return [
+        part for part in threaded.select("event", "thread", "text", "lat", "lon").partition_by("event") if len(part)
+    ]
 
 
 def _as_place(text: str, entry: Entry | None) -> Place:

@@ -6,7 +6,8 @@ for a place that the gazetteer lacks. A name is located only when the candidates
 
 import math
 from collections import Counter, defaultdict
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
+from operator import mul
 from typing import NamedTuple
 
 from hearsay.places.finding import CERTAIN, Finder, Mention, contains
@@ -19,8 +20,18 @@ ANCHORS = 30  # the most named places of an event, which say where it is
 REMEMBERED = 20_000  # names of one event
 SPREAD = 80  # kilometres around a town, within which other places are as likely
 WORLD = 6_000  # the radius of all the land, if it were one disc
-LEAST_ODDS = -0.7  # under even, as IDRISI leaves many true places unmarked
 SLOGAN = 10  # posts. A name in the hashtags of more says where the event is, and nothing of one post
+FEATURES = (
+    "bias",
+    "odds",
+    "a place elsewhere",
+    "no place elsewhere",
+    "near",
+    "often",
+    "small and often",
+    "small and near",
+    "small",
+)
 
 
 class Anchor(NamedTuple):
@@ -50,17 +61,20 @@ def chance(odds: float) -> float:
 def lift(entry: Entry, anchor: Entry) -> float:
     """How many times likelier a place is for being near an anchor than if it were anywhere on land."""
     same_country = entry.country == anchor.country
-    if "country" in (anchor.kind, entry.kind) and same_country:
-        return (WORLD / max(anchor.radius, entry.radius, 2 * SPREAD)) ** 2
-    spread = max(anchor.radius, entry.radius, SPREAD)
-    return (WORLD / spread / (1 + (math.dist(entry.point, anchor.point) / spread) ** 2)) ** 2 + 2 * same_country
+    spread = anchor.radius if anchor.radius > entry.radius else entry.radius  # `max` would double the cost
+    if same_country and "country" in (anchor.kind, entry.kind):
+        return (WORLD / max(spread, 2 * SPREAD)) ** 2
+    spread = spread if spread > SPREAD else SPREAD
+    away = math.dist(entry.point, anchor.point)
+    ratio = WORLD * spread / (spread * spread + away * away)
+    return ratio * ratio + 2 * same_country
 
 
 class Surroundings:
     """The names in one event's posts so far."""
 
     def __init__(self, finder: Finder) -> None:
-        self._gazetteer, self._weights = finder.gazetteer, finder.tagger.in_event
+        self._gazetteer, self._weights = finder.gazetteer, [finder.tagger.in_event.get(name, 0) for name in FEATURES]
         self._seen, self._named = Counter[str](), Counter[str]()  # the second adds up chances
         self._tagged, self._streets = Counter[str](), Counter[str]()  # the second has "Mill" for "Mill Lane"
         self._said_in: dict[str, Counter[str]] = defaultdict(Counter)  # Texas for Paris, after "Paris, Texas"
@@ -68,7 +82,6 @@ class Surroundings:
         self._anchors: list[Anchor] | None = None
         self._weighed: dict[str, Weighed] = {}
         self._likely: dict[str, list[Anchor]] = {}
-        self._chosen: dict[Hashable, Entry | None] = {}
 
     def add(self, mentions: Iterable[Mention]) -> None:
         for mention in mentions:
@@ -92,32 +105,22 @@ class Surroundings:
                     del counts[key]
                 self._named = Counter({key: self._named[key] for key in self._seen})
 
-    def is_place(self, mention: Mention) -> bool:
-        if mention.is_in_hashtag:
-            return self._tagged[mention.key] <= SLOGAN and self._is_place_elsewhere(mention.key)
-        if mention.is_street or mention.odds >= CERTAIN:
-            return True
-        return self.odds(mention) > LEAST_ODDS
-
     def odds(self, mention: Mention) -> float:
-        return sum([self._weights.get(name, 0) * value for name, value in self.features(mention).items()])
+        """That it names a place."""
+        if mention.is_in_hashtag:
+            return 0 if self._tagged[mention.key] <= SLOGAN and self._is_place_elsewhere(mention.key) else -math.inf
+        if mention.is_street or mention.odds >= CERTAIN:
+            return CERTAIN
+        return sum(map(mul, self._weights, self.features(mention)))
 
-    def features(self, mention: Mention) -> dict[str, float]:
+    def features(self, mention: Mention) -> tuple[float, ...]:
+        """As in FEATURES."""
         others = max(0, self._seen[mention.key] - 1)
-        elsewhere = max(0, self._named[mention.key] - chance(mention.odds)) / (others + 1e-9) if others else 0
+        elsewhere = max(0, self._named[mention.key] - chance(mention.odds)) / others if others else 0
         trust, weighed = others / (others + 2), self._weigh(mention.key)
-        is_small, nearness = weighed.is_small, math.log1p(weighed.lift) / 5
-        return {
-            "bias": 1,
-            "odds": mention.odds,
-            "a place elsewhere": trust * elsewhere,
-            "no place elsewhere": trust * (1 - elsewhere),
-            "near": nearness,
-            "often": math.log1p(trust * elsewhere * others) / 3,
-            "small and often": is_small * math.log1p(trust * elsewhere * others) / 3,
-            "small and near": is_small * nearness,
-            "small": is_small * weighed.evidence / (weighed.evidence + 5),
-        }
+        agreed, small, placed = trust * elsewhere, weighed.is_small, weighed.evidence / (weighed.evidence + 5)
+        near, often = math.log1p(weighed.lift) / 5, math.log1p(agreed * others) / 3
+        return 1, mention.odds, agreed, trust - agreed, near, often, small * often, small * near, small * placed
 
     def locate(self, mention: Mention, others: Sequence[Mention], origin: Entry | None = None) -> Entry | None:
         """`others` are the places of its post, and `origin` is where the platform says that it was posted."""
@@ -128,13 +131,6 @@ class Surroundings:
             return None
         if len(entries) == 1 and weights[0] > 3 * (unlisted + _doubt(mention)):
             return entries[0]
-        question = mention.key, mention.within, _doubt(mention), origin, *((each.key, each.within) for each in others)
-        if question not in self._chosen:
-            self._chosen[question] = self._choose(mention, others, origin)
-        return self._chosen[question]
-
-    def _choose(self, mention: Mention, others: Sequence[Mention], origin: Entry | None) -> Entry | None:
-        entries, weights, unlisted, *_ = self._weigh(mention.key)
         beside = [anchor for other in others[:8] if other.key != mention.key for anchor in self._beside(other.key)]
         if origin:
             beside.append(Anchor("", origin, 1))
@@ -191,7 +187,7 @@ class Surroundings:
 
     def _weigh(self, key: str) -> Weighed:
         if self._anchors is None:
-            self._anchors, self._weighed, self._likely, self._chosen = [], {}, {}, {}
+            self._anchors, self._weighed, self._likely = [], {}, {}
             named = [(key, count) for key, count in self._named.most_common(ANCHORS) if count > self._seen[key] / 3]
             for _ in range(3 if len(named) > 1 else 1):
                 self._anchors = [
@@ -207,7 +203,7 @@ class Surroundings:
         anchors = [anchor for anchor in self._anchors or () if anchor.key != key]
         evidence = sum(anchor.weight for anchor in anchors)
         lifts = [
-            sum(weight * lift(entry, anchor) for _, anchor, weight in anchors) / (evidence + 2) for entry in entries
+            sum([weight * lift(entry, anchor) for _, anchor, weight in anchors]) / (evidence + 2) for entry in entries
         ]
         # The chance that a name has nothing to do with the event's area falls as the event names it more.
         far = (0.1 + 0.9 / (1 + evidence)) / (1 + self._named[key] / 10)

@@ -2,21 +2,23 @@
 
 import re
 from collections.abc import Iterator
-from functools import lru_cache
 from pathlib import Path
-from typing import NamedTuple
 
 import yaml
+from msgspec import Struct
 
-from hearsay.places.gazetteer import CACHED, CODE, Gazetteer
-from hearsay.places.names import key_of
+from hearsay.places.gazetteer import CODE, Gazetteer
+from hearsay.places.memo import Memo
+from hearsay.places.names import key_of, uninflected
 
 LONGEST = 5  # words in a name
 MOST_SPANS = 100  # of one post
 READ_CHARACTERS = 2_000
 _MARKUP = re.compile(r"https?://\S+|www\.\S+|pic\.twitter\.com/\S+|@[\w.@-]*\w|&\w+;")
-_LETTER = r"\w\u0300-\u036f\u064b-\u065f\u0900-\u0963\u0980-\u0dff"  # with the accents and vowel signs that \w lacks
-_WORDS = re.compile(rf"([^{_LETTER}]*)([{_LETTER}]+)")
+_REPOST = "RT |: "  # once its mention is gone
+# With the accents and vowel signs that \w lacks. The second pattern is the same for ASCII, and faster.
+_WORD = re.compile(r"([\w\u0300-\u036f\u064b-\u065f\u0900-\u0963\u0980-\u0dff]+)")
+_ASCII_WORD = re.compile(r"([A-Za-z0-9_]+)")
 _TAG_PARTS = re.compile(r"[A-ZÀ-Þ]+(?![a-zß-ÿ])|(?:Ma?c(?=[A-Z]))?[A-ZÀ-Þ]?[a-zß-ÿ]+")
 _JOINING = {" ", "-", "'", "’", "."}
 _PARTICLES = ("of", "a", "the", "and")
@@ -28,7 +30,12 @@ _OF_STREETS = {"street", "landmark", "opens", "route"}
 _NOT_IN_A_STREET = {"at", "to", "title", "other", "crisis", *_PARTICLES}
 
 
-class Word(NamedTuple):
+class Known(Struct, gc=False):
+    key: str  # that the gazetteer has
+    is_code: bool  # and nothing else
+
+
+class Word(Struct, eq=False, gc=False):
     text: str
     key: str
     shape: str  # Title, UPPER, CamelCase, lower or digits, by its first letter: T, U, C, l or d
@@ -36,25 +43,31 @@ class Word(NamedTuple):
     lower: int  # how common it is in lower case,
     capital: int  # and with a capital
     is_capital: bool
+    is_rare: bool
     may_start: bool
+    known: Known | None  # as a name by itself
+    is_marked: bool  # a name may start here, or a street be known by it
 
 
-class Span(NamedTuple):
+class Span(Struct, frozen=True, gc=False):
     start: int
     end: int
     key: str
+    is_known: bool = False  # to the gazetteer
 
 
-class Post(NamedTuple):
+class Post(Struct, gc=False):
     """Each word has the characters before it as its gap. The last gap and word are empty."""
 
-    gaps: tuple[str, ...]
+    gaps: list[str]
     words: list[Word]
+    marked: list[int]
     is_headline: bool  # its capitals say little
 
     def text(self, span: Span) -> str:
-        rest = (self.gaps[at] + self.words[at].text for at in range(span.start + 1, span.end))
-        text = self.words[span.start].text + "".join(rest)
+        text = self.words[span.start].text
+        for at in range(span.start + 1, span.end):
+            text += self.gaps[at] + self.words[at].text
         return text + "." * (text[-2:-1] == "." and self.gaps[span.end][:1] == ".")  # U.S.
 
     def joins(self, at: int) -> bool:
@@ -66,60 +79,78 @@ class Post(NamedTuple):
         return not at or bool(self.gaps[at].strip(" #,-'’&(/"))
 
 
+def unmarked(text: str) -> str:
+    """As much of a post as is read, with "|" for each link and mention. Its copies and reposts come out the same."""
+    return _MARKUP.sub("|", text[:READ_CHARACTERS]).removeprefix(_REPOST).rstrip()
+
+
 class Spans:
     def __init__(self, gazetteer: Gazetteer) -> None:
-        self._gazetteer, self._word = gazetteer, lru_cache(CACHED)(self._read_word)
-        self.in_hashtag, self._known = lru_cache(CACHED)(self._in_hashtag), lru_cache(CACHED)(self._look_up)
+        self._gazetteer, self._words, self.in_hashtag = gazetteer, Memo(self._read_word), Memo(self._in_hashtag)
+        self._known = Memo[str, Known](lambda key: Known(key, all(e.known_as == CODE for e in gazetteer.entries(key))))
 
     def read(self, text: str) -> Post:
-        gaps, spelt = zip(*_WORDS.findall(_MARKUP.sub("|", text[:READ_CHARACTERS]).rstrip() + "\n_"), strict=True)
-        words = [*map(self._word, spelt)]
-        ordinary = [word.is_capital for word in words if word.lower > 2 and len(word.text) > 3]
-        return Post(gaps, words, len(ordinary) > 1 and sum(ordinary) > 0.6 * len(ordinary))
+        """Of an `unmarked` text."""
+        parts = (_ASCII_WORD if text.isascii() else _WORD).split(text + "\n_")
+        words = [*map(self._words.__getitem__, parts[1::2])]
+        marked = [at for at, word in enumerate(words) if word.is_marked]
+        ordinary = [word.is_capital for word in words if word.lower > 2 and len(word.text) > 3] if marked else []
+        return Post(parts[:-1:2], words, marked, len(ordinary) > 1 and sum(ordinary) > 0.6 * len(ordinary))
 
     def _read_word(self, text: str) -> Word:
-        key, (first, rest) = key_of(text), (text[0], text[1:])
-        if first.isupper():
-            shape = "U" if rest.isupper() else "T" if rest.islower() or not rest else "C"
-        else:
-            shape = "d" if first.isdigit() else "l"
+        key, first, rest = key_of(text), text[0], text[1:]
         lower, capital = self._gazetteer.frequency(key)
         is_capital, kind = first.isupper(), _CLASS_OF.get(key, "")
         may_start = is_capital or key in self._gazetteer.openers
-        if not may_start and shape == "l" and (lower < 3 or not text.islower()):  # or its script has no capitals
-            may_start = any(entry.people > 20_000 or entry.kind == "own" for entry in self._gazetteer.entries(key))
-        return Word(text, key, shape, kind, lower, capital, is_capital, may_start and bool(key))
+        if is_capital:
+            shape = "U" if rest.isupper() else "T" if rest.islower() or not rest else "C"
+        else:
+            shape = "d" if first.isdigit() else "l"
+        is_rare = lower < 2 and len(key) > 3
+        is_read = may_start or (shape == "l" and (lower < 3 or not first.islower()))
+        known = self._look_up(key, is_rare and (may_start or not key.isascii())) if is_read else None
+        if known and not may_start:
+            entries = self._gazetteer.entries(known.key)
+            may_start = any(entry.people > 20_000 or entry.kind == "own" for entry in entries)
+            # In a script without capitals, a country's name would pass for an ordinary word.
+            if not first.islower() and any(entry.kind == "country" for entry in entries):
+                shape, lower, capital = "T", 0, lower
+        may_start = may_start and bool(key)
+        is_marked = may_start or kind in _OF_STREETS
+        return Word(text, key, shape, kind, lower, capital, is_capital, is_rare, may_start, known, is_marked)
 
     def candidates(self, post: Post) -> list[Span]:
         """What the gazetteer has, and capitalised runs that it has not."""
         words, gazetteer, found = post.words, self._gazetteer, []
-        for start in [at for at, word in enumerate(words) if word.may_start]:
-            last, key, is_rare = words[start], "", False
+        for start in post.marked:
+            if not (last := words[start]).may_start:
+                continue
+            key, is_rare, known, end = last.key, last.is_rare, last.known, start + 1
             is_run = last.is_capital and last.kind in ("", "side") and post.gaps[start][-1:] != "#"
-            is_opened = last.key in gazetteer.openers
-            for end in range(start + 1, start + LONGEST + 1):
-                key, is_rare = key + last.key, is_rare or (last.lower < 2 and len(last.key) > 3)
-                if known := self._known(key, is_rare):
-                    is_code = words[start].text.isupper() and last.text.isupper()
-                    if is_code or (known[1] and last.kind not in _PARTICLES):
-                        found.append(Span(start, end, known[0]))
+            is_opened = key in gazetteer.openers
+            while True:
+                if known:
+                    if (not known.is_code and last.kind not in _PARTICLES) or _is_in_capitals(post, start, end):
+                        found.append(Span(start, end, known.key, True))
                 elif is_run and end - start < 4 and (is_rare or (last.kind == "county" and end > start + 1)):
                     found.append(Span(start, end, key))
                 after = words[end]
-                if not ((after.is_capital or after.kind in _GOING_ON or is_opened) and post.joins(end)):
+                if not (after.is_capital or after.kind in _GOING_ON or is_opened) or end - start == LONGEST:
                     break
                 is_run = is_run and after.is_capital and after.kind in ("", "county") and last.kind != "county"
-                if not (is_run or gazetteer.begins(key)):
+                if not ((post.gaps[end] == " " or post.joins(end)) and (is_run or gazetteer.may_begin(key))):
                     break
-                last = after
+                last, key, is_rare, end = after, key + after.key, is_rare or after.is_rare, end + 1
+                known = self._look_up(key, is_rare)
         return found[:MOST_SPANS]
 
-    def _look_up(self, key: str, is_rare: bool) -> tuple[str, bool] | None:
-        """The key that the gazetteer has, and whether it is more than a code. Many write "Haitis" for "Haiti's"."""
-        if is_rare and len(key) > 4 and not self._gazetteer.entries(key):
-            key = key.removesuffix("s")
-        entries = self._gazetteer.entries(key)
-        return (key, any(entry.known_as != CODE for entry in entries)) if entries else None
+    def _look_up(self, key: str, may_be_inflected: bool) -> Known | None:
+        if self._gazetteer.entries(key):
+            return self._known[key]
+        for stem in uninflected(key) if may_be_inflected else ():
+            if self._gazetteer.entries(stem):
+                return self._known[stem]
+        return None
 
     def _in_hashtag(self, tag: str) -> tuple[str, str] | None:
         """The longest known name inside a hashtag such as #PrayForBoston, as it is written and as a key."""
@@ -127,36 +158,33 @@ class Spans:
         if len(parts) == 1:  # only its ordinary ends can show where the words of #prayforboston part
             pieces = [tag[:cut] for cut in range(5, len(tag) - 3) if self._is_ordinary(tag[cut:])]
             pieces += [tag[7:]] * tag.lower().startswith("prayfor")
-        elif any(self._word(part).kind in ("storm", "title") for part in parts):
+        elif any(_CLASS_OF.get(part.lower()) in ("storm", "title") for part in parts):
             return None
         else:
-            runs = (
-                (start, end) for start in range(len(parts)) for end in range(start + 1, min(len(parts), start + 3) + 1)
-            )
-            pieces = ["".join(parts[start:end]) for start, end in runs]
+            pieces = ["".join(parts[at : at + size]) for at in range(len(parts)) for size in (1, 2, 3)]
         for piece in sorted(pieces, key=len, reverse=True):
-            word = self._word(piece or "_")
-            known = [entry for entry in self._gazetteer.entries(word.key) if entry.known_as != CODE]
-            if (
-                known
-                and len(word.key) > 3
-                and not word.kind
-                and word.lower <= max(0, word.capital - 2)
-                and piece in tag
-            ):
-                return piece, word.key
+            if len(piece) > 3 and any(entry.known_as != CODE for entry in self._gazetteer.entries(key_of(piece))):
+                word = self._words[piece]
+                if not word.kind and word.lower <= max(0, word.capital - 2) and piece in tag:
+                    return piece, word.key
         return None
 
     def _is_ordinary(self, text: str) -> bool:
-        word = self._word(text)
-        return word.kind == "crisis" or word.lower > 2
+        return _CLASS_OF.get(key := text.lower()) == "crisis" or self._gazetteer.frequency(key)[0] > 2
+
+
+def _is_in_capitals(post: Post, start: int, end: int) -> bool:
+    """As a code such as "LA" must be, and not merely as a small word of a sentence that is."""
+    last = post.words[end - 1]
+    is_shouted = last.kind in _PARTICLES and post.gaps[end] == " " and post.words[end].shape == "U"
+    return last.text.isupper() and post.words[start].text.isupper() and not is_shouted
 
 
 def streets(post: Post) -> Iterator[Span]:
     """Streets, buildings and open spaces, known by a word such as "Lane" or "Via". IDRISI has too few to learn from."""
     words = post.words
-    for at in [at for at, word in enumerate(words) if word.kind in _OF_STREETS]:
-        if not ((word := words[at]).is_capital or word.kind in ("street", "route")):
+    for at in post.marked:
+        if (word := words[at]).kind not in _OF_STREETS or not (word.is_capital or word.kind in ("street", "route")):
             continue
         start, end, after = at, at + 1, words[at + 1]
         if word.key in _ROUTES and after.text.isdigit() and len(after.text) < 4:

@@ -13,9 +13,10 @@ import numpy as np
 from sklearn.feature_extraction import DictVectorizer
 from sklearn.linear_model import LogisticRegression
 
-from hearsay.places.finding import TAGGER, Finder, Tagger, spelt
+from hearsay.places.finding import TAGGER, Finder, Tagger, ending, spelt
 from hearsay.places.gazetteer import Gazetteer
-from hearsay.places.locating import Surroundings
+from hearsay.places.locating import FEATURES, Surroundings
+from hearsay.places.spans import unmarked
 from hearsay.training.places import idrisi
 from hearsay.training.places.idrisi import Labelled
 
@@ -60,12 +61,12 @@ class Trainer:
 
 
 def _spans(finder: Finder, labelled: Labelled) -> Iterator[Example]:
-    post, names = finder.spans.read(labelled.text), _names(labelled)
+    post, names = finder.spans.read(unmarked(labelled.text)), _names(labelled)
     spans = finder.spans.candidates(post)
-    known = [span for span in spans if finder.gazetteer.entries(span.key)]
+    known = [span for span in spans if span.is_known]
     for span in spans:
         around = map(spelt, finder.features_around(post, span, known))
-        own = finder.name_features(span.key, tuple(post.words[span.start : span.end]), post.is_headline)
+        own = [*finder.name(post, span).features(), ending(span)]
         yield (
             dict.fromkeys([*(_OF_NAME + name for name in own), *around], 1.0),
             post.text(span).casefold() in names,
@@ -74,12 +75,13 @@ def _spans(finder: Finder, labelled: Labelled) -> Iterator[Example]:
 
 
 def _mentions(finder: Finder, posts: Sequence[Labelled]) -> Iterator[Example]:
-    found, surroundings = [finder.mentions(post.text) for post in posts], Surroundings(finder)
+    found, surroundings = [finder.mentions(unmarked(post.text)) for post in posts], Surroundings(finder)
     surroundings.add(mention for mentions in found for mention in mentions)
     for post, mentions in zip(posts, found, strict=True):
         for mention in mentions:
             if not (mention.is_street or mention.is_in_hashtag):
-                yield surroundings.features(mention), mention.text.casefold() in _names(post), mention.key
+                features = dict(zip(FEATURES, surroundings.features(mention), strict=True))
+                yield features, mention.text.casefold() in _names(post), mention.key
 
 
 def _names(post: Labelled) -> set[str]:
