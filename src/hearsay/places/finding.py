@@ -12,7 +12,7 @@ from hearsay.places.arrays import DATA
 from hearsay.places.gazetteer import ALIAS, SHORT, Entry, Gazetteer
 from hearsay.places.memo import MOST, Memo
 from hearsay.places.own import read_gazetteer
-from hearsay.places.spans import Post, Span, Spans, streets
+from hearsay.places.spans import Span, Spans, Tokens, streets
 
 TAGGER = DATA / "tagger.json"
 LEAST_ODDS = -3.5  # log odds, under which no context can save a span
@@ -111,7 +111,7 @@ def contains(outer: Entry, inner: Entry) -> bool:
     return inner.kind != "region" and math.dist(outer.point, inner.point) < min(outer.radius, 60)
 
 
-def _follows_in(post: Post, span: Span) -> bool:
+def _follows_in(post: Tokens, span: Span) -> bool:
     """A rare name after "in" or "near". The model learns to trust the gazetteer, which lacks most villages."""
     if post.words[span.start - 1].key not in _IN or post.gaps[span.start] != " " or post.is_headline:
         return False
@@ -123,7 +123,7 @@ def _follows_in(post: Post, span: Span) -> bool:
     )
 
 
-def _best_within(post: Post, span: Span, odds: float, scored: list[tuple[float, Span]]) -> float:
+def _best_within(post: Tokens, span: Span, odds: float, scored: list[tuple[float, Span]]) -> float:
     """If "Santiago" is a place, so is the "Santiago de Compostela" that it begins."""
     start, end = span.start, span.end
     if end - start > 1 and span.is_known and post.words[start].is_capital and post.words[end - 1].is_capital:
@@ -168,7 +168,7 @@ class Finder:
                 found[at] = Mention(*name, 0, is_in_hashtag=True)
         return tuple([found[start] for start in sorted(found)])
 
-    def _odds(self, post: Post, span: Span, known: list[Span]) -> float:
+    def _odds(self, post: Tokens, span: Span, known: list[Span]) -> float:
         words = post.words[span.start : span.end]
         if span.key in self.gazetteer.own and self._is_meant(post, span):
             return CERTAIN
@@ -185,7 +185,7 @@ class Finder:
             return -math.inf
         return odds + sum(map(self._weights.__getitem__, self.features_around(post, span, known)))
 
-    def name(self, post: Post, span: Span) -> Name:
+    def name(self, post: Tokens, span: Span) -> Name:
         words, known, size = post.words[span.start : span.end], "unknown", 0
         if span.is_known:
             entries = self.gazetteer.entries(span.key)
@@ -208,7 +208,7 @@ class Finder:
             post.is_headline,
         )
 
-    def features_around(self, post: Post, span: Span, known: list[Span]) -> list[Feature]:
+    def features_around(self, post: Tokens, span: Span, known: list[Span]) -> list[Feature]:
         """`known` are the post's spans that the gazetteer has."""
         gaps, words, is_headline = post.gaps, post.words, post.is_headline
         start, end, key, is_known = span.start, span.end, span.key, span.is_known
@@ -240,12 +240,12 @@ class Finder:
             ("is region", is_region, len(key) < 3),
         ]
 
-    def _area_of(self, post: Post, span: Span) -> str:
+    def _area_of(self, post: Tokens, span: Span) -> str:
         """The key of an unknown name. The French Alps are in the Alps."""
         last = post.words[span.end - 1].key
         return last if any(entry.kind == "area" for entry in self.gazetteer.entries(last)) else span.key
 
-    def _within(self, post: Post, span: Span, spans: list[Span]) -> str | None:
+    def _within(self, post: Tokens, span: Span, spans: list[Span]) -> str | None:
         if post.gaps[span.end].strip(" #") in ("", ",", "("):
             for other in reversed(spans):
                 if other.start == span.end and self._lies_in[span.key, other.key]:
@@ -263,7 +263,7 @@ class Finder:
         """Such as College Station. A village called Central Park is seldom what is meant."""
         return any(entry.people > 20_000 for entry in self.gazetteer.entries(key))
 
-    def _is_meant(self, post: Post, span: Span) -> bool:
+    def _is_meant(self, post: Tokens, span: Span) -> bool:
         """A user's name that is also an ordinary word, such as Market, needs a capital that means something."""
         first = post.words[span.start]
         is_marked = first.is_capital and not (post.is_headline or post.opens_sentence(span.start))

@@ -56,7 +56,7 @@ class Span(Struct, frozen=True, gc=False):
     is_known: bool = False  # to the gazetteer
 
 
-class Post(Struct, gc=False):
+class Tokens(Struct, gc=False):
     """Each word has the characters before it as its gap. The last gap and word are empty."""
 
     gaps: list[str]
@@ -89,13 +89,13 @@ class Spans:
         self._gazetteer, self._words, self.in_hashtag = gazetteer, Memo(self._read_word), Memo(self._in_hashtag)
         self._known = Memo[str, Known](lambda key: Known(key, all(e.known_as == CODE for e in gazetteer.entries(key))))
 
-    def read(self, text: str) -> Post:
+    def read(self, text: str) -> Tokens:
         """Of an `unmarked` text."""
         parts = (_ASCII_WORD if text.isascii() else _WORD).split(text + "\n_")
         words = [*map(self._words.__getitem__, parts[1::2])]
         marked = [at for at, word in enumerate(words) if word.is_marked]
         ordinary = [word.is_capital for word in words if word.lower > 2 and len(word.text) > 3] if marked else []
-        return Post(parts[:-1:2], words, marked, len(ordinary) > 1 and sum(ordinary) > 0.6 * len(ordinary))
+        return Tokens(parts[:-1:2], words, marked, len(ordinary) > 1 and sum(ordinary) > 0.6 * len(ordinary))
 
     def _read_word(self, text: str) -> Word:
         key, first, rest = key_of(text), text[0], text[1:]
@@ -119,7 +119,7 @@ class Spans:
         is_marked = may_start or kind in _OF_STREETS
         return Word(text, key, shape, kind, lower, capital, is_capital, is_rare, may_start, known, is_marked)
 
-    def candidates(self, post: Post) -> list[Span]:
+    def candidates(self, post: Tokens) -> list[Span]:
         """What the gazetteer has, and capitalised runs that it has not."""
         words, gazetteer, found = post.words, self._gazetteer, []
         for start in post.marked:
@@ -173,14 +173,14 @@ class Spans:
         return _CLASS_OF.get(key := text.lower()) == "crisis" or self._gazetteer.frequency(key)[0] > 2
 
 
-def _is_in_capitals(post: Post, start: int, end: int) -> bool:
+def _is_in_capitals(post: Tokens, start: int, end: int) -> bool:
     """As a code such as "LA" must be, and not merely as a small word of a sentence that is."""
     last = post.words[end - 1]
     is_shouted = last.kind in _PARTICLES and post.gaps[end] == " " and post.words[end].shape == "U"
     return last.text.isupper() and post.words[start].text.isupper() and not is_shouted
 
 
-def streets(post: Post) -> Iterator[Span]:
+def streets(post: Tokens) -> Iterator[Span]:
     """Streets, buildings and open spaces, known by a word such as "Lane" or "Via". IDRISI has too few to learn from."""
     words = post.words
     for at in post.marked:
@@ -207,7 +207,7 @@ def streets(post: Post) -> Iterator[Span]:
             yield Span(start, end, "".join(word.key for word in words[start:end]))
 
 
-def _street_start(post: Post, last: int) -> int:
+def _street_start(post: Tokens, last: int) -> int:
     start, words = last, post.words
     while start and last - start < 3 and post.joins(start):
         before = words[start - 1]
@@ -226,6 +226,6 @@ def _street_start(post: Post, last: int) -> int:
     return start
 
 
-def _is_english(post: Post) -> bool:
+def _is_english(post: Tokens) -> bool:
     """There "via" names a source."""
     return not any(word.key in ("di", "il", "della", "del", "che", "una", "con", "en", "alla") for word in post.words)

@@ -35,9 +35,9 @@ class SalienceModel:
     trait_weights: Floats
     biases: Floats
 
-    def kinds(self, described: pl.DataFrame) -> Floats:
+    def kinds(self, features: pl.DataFrame) -> Floats:
         """The chance of each of KINDS, a row for each post."""
-        outputs = self.log_odds(described, *KINDS).T
+        outputs = self.log_odds(features, *KINDS).T
         odds = np.exp(outputs - outputs.max(axis=1, keepdims=True))
         return odds / odds.sum(axis=1, keepdims=True)
 
@@ -52,11 +52,11 @@ class SalienceModel:
         tables[:, self.buckets] = self.run_weights
         return tables
 
-    def log_odds(self, described: pl.DataFrame, *names: str) -> Floats:
+    def log_odds(self, features: pl.DataFrame, *names: str) -> Floats:
         """A row for each of these OUTPUTS, and a column for each post."""
         wanted = [OUTPUTS.index(name) for name in names]
-        sums = np.zeros((len(wanted), len(described)), np.float32)
-        for start, bodies in in_slices(described["body"], _BYTES_AT_ONCE):
+        sums = np.zeros((len(wanted), len(features)), np.float32)
+        for start, bodies in in_slices(features["body"], _BYTES_AT_ONCE):
             lengths, buckets = runs(bodies)
             for row, output in enumerate(wanted):
                 weights = self._tables[output].take(buckets).sum(axis=0, dtype=np.int32)
@@ -64,7 +64,7 @@ class SalienceModel:
                 sums[row, start : start + len(lengths)] = totals / np.sqrt(lengths)
         # Not a matrix product, whose rounding would depend on the other posts.
         outputs = sums * self.run_scales[wanted, None] + self.biases[wanted, None]
-        traits = described[self.traits.tolist()].to_numpy().T
+        traits = features[self.traits.tolist()].to_numpy().T
         for trait, weights in zip(traits, self.trait_weights[wanted].T, strict=True):
             outputs += weights[:, None] * trait
         return outputs

@@ -26,7 +26,7 @@ class Surprise(NamedTuple):
     share: float
 
 
-class Claim(NamedTuple):
+class Surge(NamedTuple):
     """Widely used words that grew more common, the most surprising first, and the texts that they are in."""
 
     surprises: list[Surprise]
@@ -41,7 +41,7 @@ class Claim(NamedTuple):
 
 class Novelty(NamedTuple):
     turn: float = 0  # the surprise, if any, at how many posts answer one account
-    claim: Claim | None = None
+    claim: Surge | None = None
     reports: int = 0  # those that use a word not heard lately
     replies: float = 0  # the share of the posts that answer someone
     unheard: float = 0  # the largest share of a lone post's words that the stream has not had
@@ -63,7 +63,7 @@ class Vocabulary(Struct, forbid_unknown_fields=True):
         weights, rare = self.weights, RARE * self.unit
         novelty = Novelty(
             turn=max(0, turns[0].nats) if turns else 0,
-            claim=Claim(claims, sample.texts) if claims and claims[0].nats > 0 else None,
+            claim=Surge(claims, sample.texts) if claims and claims[0].nats > 0 else None,
             reports=sum(any(weights.get(word, 0) < rare for word in words) for words in sample.reports),
             replies=sample.replies / len(sample.texts),
             unheard=max(map(self._unheard, sample.lone), default=0) if self.posts >= FEWEST_POSTS * self.unit else 0,

@@ -2,8 +2,8 @@
 
 import re
 from collections import Counter
-from collections.abc import Mapping
-from itertools import accumulate, chain, pairwise
+from collections.abc import Iterator, Mapping
+from itertools import accumulate, chain, islice, pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -56,9 +56,9 @@ def _rank(
     if not len(distinct.rows):
         return [[] for _ in np.unique(windows)]
     texts = pl.concat([posts["text"].gather(distinct.rows), pl.Series(list(chain(*shown.values())), dtype=pl.String)])
-    described, bags = surface_features(texts), bags_of_words(texts.to_list())
-    denies, bodies = described["denial"].to_numpy() > 0, described["body"].to_numpy()
-    log_odds = model.log_odds(described, "informative", "rumour")
+    features, bags = surface_features(texts), bags_of_words(texts.to_list())
+    denies, bodies = features["denial"].to_numpy() > 0, features["body"].to_numpy()
+    log_odds = model.log_odds(features, "informative", "rumour")
 
     bounds = pairwise(accumulate(map(len, shown.values()), initial=len(distinct.rows)))
     before = {window: np.arange(*span) for window, span in zip(shown, bounds, strict=True)}
@@ -73,20 +73,13 @@ def _rank(
         before.setdefault(window + 1, np.array([choice.wording for choice in summaries[-1]], np.intp))
 
     chosen = [choice.wording for choice in chain.from_iterable(summaries)]
-    kinds = model.kinds(described[chosen]).argmax(axis=1)
-    chosen_posts = dict(
-        zip(
-            chosen,
-            zip(posts["id"].gather(distinct.rows[chosen]), texts.gather(chosen), kinds, strict=True),
-            strict=True,
-        )
+    kinds = model.kinds(features[chosen]).argmax(axis=1)
+    shown_posts = zip(posts["id"].gather(distinct.rows[chosen]), texts.gather(chosen), kinds, strict=True)
+    lines: Iterator[SummaryLine] = (
+        {"id": post, "text": text, "copies": choice.copies, "kind": KINDS[kind]}
+        for choice, (post, text, kind) in zip(chain.from_iterable(summaries), shown_posts, strict=True)
     )
-
-    def line(choice: Choice) -> SummaryLine:
-        post, text, kind = chosen_posts[choice.wording]
-        return {"id": post, "text": text, "copies": choice.copies, "kind": KINDS[kind]}
-
-    return [list(map(line, choices)) for choices in summaries]
+    return [list(islice(lines, len(choices))) for choices in summaries]
 
 
 def _summary(
