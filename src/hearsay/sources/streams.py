@@ -18,7 +18,7 @@ from hearsay.sources import limits
 from hearsay.sources.ledger import Ledger
 
 HEAD_BYTES = limits.MEGABYTE // 4
-BLOCK_BYTES = 4 * limits.MEGABYTE
+BLOCK_BYTES = 8 * limits.MEGABYTE
 STANDARD_INPUT = Path("-")
 
 COMPRESSIONS = {
@@ -77,10 +77,8 @@ def wrong_encoding(ledger: Ledger) -> str:
 
 
 def next_block(stream: IO[bytes], ledger: Ledger) -> bytes:
-    block = io.BytesIO(stream.read(BLOCK_BYTES))  # which grows in place, where bytes would be copied
-    if block.seek(0, io.SEEK_END) == BLOCK_BYTES:
-        block.write(next_line(stream, ledger))
-    return block.getvalue()
+    block = stream.read(BLOCK_BYTES)
+    return block + next_line(stream, ledger) if len(block) == BLOCK_BYTES else block
 
 
 def next_line(stream: IO[bytes], ledger: Ledger) -> bytes:

@@ -3,7 +3,7 @@
 import io
 import json
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from functools import partial
@@ -42,11 +42,10 @@ _FRACTION = r"-?(?:0|[1-9][0-9]{0,14})\.[0-9]{1,20}"  # a larger float may be a 
 class Scanned(NamedTuple):
     """A block's plain rows, as Polars read them, and its other lines with their places. Both count from 0."""
 
-    lines: int
-    others: Sequence[bytes] = ()
-    places: Sequence[int] = ()
-    keys: Sequence[str] = ()
-    cells: pl.DataFrame | None = None
+    keys: list[str]
+    cells: pl.DataFrame
+    others: list[bytes]
+    places: list[int]
 
 
 def recognises(head: bytes) -> bool:
@@ -63,35 +62,35 @@ def read_json(stream: io.BufferedReader, ledger: Ledger) -> Iterator[pl.DataFram
         yield from read_blocks(map_ahead(pool, partial(scan, ledger.options.columns), blocks, _BLOCKS_AHEAD), ledger)
 
 
-def read_blocks(blocks: Iterable[Scanned], ledger: Ledger) -> Iterator[pl.DataFrame]:
+def read_blocks(blocks: Iterable[Scanned | bytes], ledger: Ledger) -> Iterator[pl.DataFrame]:
     line = 1
-    for count, others, places, keys, cells in blocks:
-        if cells is not None and len(cells):
-            yield as_posts(cells.with_columns(pl.col(LINE) + line), keys, "JSON", ledger)
-        elif not others:
-            ledger.notice(BLANK_LINES, count)
-        numbers = range(line, line + count) if cells is None else [line + place for place in places]
-        yield from read_texts(others, numbers, ledger) if others else ()
+    for block in blocks:
+        if isinstance(block, Scanned):
+            yield as_posts(block.cells.with_columns(pl.col(LINE) + line), block.keys, "JSON", ledger)
+            yield from read_texts(block.others, [line + place for place in block.places], ledger)
+            count = len(block.cells) + len(block.others)
+        elif block.isspace():
+            ledger.notice(BLANK_LINES, count := block.count(b"\n") + (not block.endswith(b"\n")))
+        else:
+            count = len(texts := io.BytesIO(block).readlines())
+            yield from read_texts(texts, range(line, line + count), ledger)
         line += count
 
 
-def scan(named: Mapping[str, str], block: bytes) -> Scanned:
+def scan(named: Mapping[str, str], block: bytes) -> Scanned | bytes:
     """Polars takes the lines that are plain rows of a table. No ledger is written to, so any thread will do."""
     block = block if b"\n" in block else block.replace(b"\r", b"\n")
-    if block.isspace():
-        return Scanned(block.count(b"\n") + (not block.endswith(b"\n")))
     with suppress(pl.exceptions.PolarsError):  # not UTF-8, which the slow path explains
         if len(block) > _SMALL_BYTES and (keys := _table_keys(block, named)):
             lines = pl.read_lines(block, row_index_name=LINE)
             pair = f'"(?:{"|".join(map(re.escape, keys))})": ?(?:{_EXACT}|{_FRACTION})'
             plain = lines["line"].str.contains(rf"^\{{{pair}(?:, ?{pair})*\}}$")
             rows = block if plain.all() else lines["line"].filter(plain).str.join("\n").cast(pl.Binary).item()
-            cells = pl.read_ndjson(rows, schema=dict.fromkeys(columns.wanted(keys, named), pl.String))
-            places, others = lines.filter(~plain).cast({"line": pl.Binary})
-            return Scanned(
-                len(lines), others.to_list(), places.to_list(), keys, cells.hstack(lines.filter(plain)[[LINE]])
-            )
-    return Scanned(len(texts := io.BytesIO(block).readlines()), texts)
+            if rows:
+                cells = pl.read_ndjson(rows, schema=dict.fromkeys(columns.wanted(keys, named), pl.String))
+                places, others = lines.filter(~plain).cast({"line": pl.Binary})
+                return Scanned(keys, cells.with_columns(lines[LINE].filter(plain)), others.to_list(), places.to_list())
+    return block
 
 
 def _table_keys(block: bytes, named: Mapping[str, str]) -> list[str]:

@@ -131,14 +131,14 @@ class Harvest:
 
     def batches(self) -> Iterator[pl.DataFrame]:
         for _ in range(limits.JSON_LEVELS):
+            if not self.waiting[0]:
+                break
             (values, lines), self.waiting = self.waiting, ([], [])
             objects = Found(values)
             for shape in shapes().values():
                 if lines and len(rest := self.take(shape, objects, lines)) < len(lines):
                     objects, lines = Found([objects.values[row] for row in rest]), [lines[row] for row in rest]
             self._sort_out(objects, lines)
-            if not self.waiting[0]:
-                break
         for line in self.waiting[1]:
             self.ledger.fault(line, TOO_DEEP)
         for shape, parts in self.shaped.items():

@@ -5,12 +5,11 @@ from contextlib import suppress
 from datetime import date
 from functools import cached_property
 from itertools import chain, compress, repeat
-from operator import is_not
+from operator import attrgetter, is_not
 from typing import Any
 
 import polars as pl
 from msgspec import Struct
-from msgspec.structs import astuple
 
 _MISSING = {"nan", "NaN", "NaT", "<NA>"}  # as floats, NumPy and pandas print theirs
 _OBJECTS = (dict, Struct)
@@ -47,16 +46,16 @@ class Found:
         return self if all(are_objects) else self.where(map(isinstance, self.values, repeat(_OBJECTS)))
 
     @cached_property
-    def keys(self) -> dict[Any, Sequence[Any]]:
-        """The objects' keys. Those of Structs have their values too, which one pass gives for them all."""
+    def keys(self) -> dict[Any, str | None]:
+        """The objects' keys, each with its field if they are Structs."""
         objects = self.objects().values
         if objects and isinstance(objects[0], Struct):
-            fields = zip(*map(astuple, objects), strict=False)
-            return dict(zip(objects[0].__struct_encode_fields__, fields, strict=True))
-        return dict.fromkeys(set().union(*objects), ())
+            return dict(zip(objects[0].__struct_encode_fields__, objects[0].__struct_fields__, strict=True))
+        return dict.fromkeys(set().union(*objects))
 
-    def _under(self, key: str) -> Sequence[Any]:
-        return self.keys[key] or list(map(dict.get, self.objects().values, repeat(key)))
+    def _under(self, key: str) -> list[Any]:
+        objects, field = self.objects().values, self.keys[key]
+        return list(map(attrgetter(field), objects) if field else map(dict.get, objects, repeat(key)))
 
     def get(self, key: str) -> "Found":
         if key not in self.steps and key in self.keys:
@@ -68,7 +67,8 @@ class Found:
     def at(self, path: str) -> "Found":
         """`a.b` is b inside a. A step `type=quoted` keeps the objects of that type, and a last dot all objects."""
         found = self
-        for key, equals, wanted in (step.partition("=") for step in path.split(".")):
+        for step in path.split("."):
+            key, equals, wanted = step.partition("=")
             if equals and found.get(key).kinds == {str} and wanted not in found.get(key).values:
                 return NOTHING
             if equals and found.get(key).values:
