@@ -231,6 +231,11 @@ def test_the_time_of_collection_is_not_the_posts(read_text, export):
     assert rows(read_text(export), "time") == [(TIME,)]
 
 
+def test_the_day_of_an_event_is_not_its_posts_time(read_text):
+    export = f"created_at,date,created_at_y\n{TIME},2026-03-01,{EPOCH - 70}\n2026-03-15T08:00:00Z,2026-03-01,{EPOCH}\n"
+    assert rows(read_text(export), "time")[0] == (TIME,)
+
+
 def test_two_times_that_are_years_apart_are_a_question(read_text):
     with pytest.raises(InputError, match=r"'timestamp' and 'date' are years apart.*--column time="):
         read_text(f"date,timestamp\n2019-03-14 21:05,{EPOCH}\n")

@@ -105,6 +105,8 @@ def _times(headers: list[str], sample: pl.DataFrame, ledger: Ledger) -> list[str
         same = whole_zones if exact[header][0] and exact[kept[0]][0] else gap.abs() < 38 * _HOUR
         if same.sum() * 10 > len(gap) * 7:
             kept = sorted([*kept, header], key=exact.__getitem__, reverse=True)
+        elif "created" in _kinds(kept[0]) and spelt[header].n_unique() * 2 <= spelt[kept[0]].n_unique():
+            continue  # the other is the day of an event, or the start of a week
         elif (gap < -_YEAR).sum() * 2 > len(gap) and not ledger.live:
             raise InputError(
                 f"{ledger.where()}: {quoted(kept[0])} and {quoted(header)} are years apart, and either may be when "

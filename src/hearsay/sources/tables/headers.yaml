@@ -18,7 +18,7 @@ words:
   created: created creation create published publish publication posted sent taken pub publicación publicacion
     publicação creación criação création erstellt veröffentlicht gesendet 发布 投稿 작성
   time: time datetime timestamp parsed iso local hora horario horário heure uhrzeit zeit zeitstempel horodateur
-    horodatage marcatemporal carimbodedatahora datahora dataora tijd godzina waktu saat время час وقت الوقت 时间 時間 日時 시간
+    horodatage marcatemporal carimbodedatahora datahora dataora fechayhora tijd godzina waktu saat время час وقت الوقت 时间 時間 日時 시간
   date: date fecha datum tanggal tarih дата تاريخ التاريخ 日期 日付 날짜
   utc: utc gmt unix epoch unixtime ms
   zone: timezone tz utcoffset zeitzone zonahoraria fusohorário fuseauhoraire
@@ -54,7 +54,7 @@ words:
   lat: lat latitude latitud
   lon: lon lng long longitude longitud
   "": in at on the twitter x youtube facebook instagram tiktok telegram publicmetrics meta guess posting web universal
-    extra attributes last mcl 0 de del do du y et und am
+    extra attributes last mcl 0 de del do du et und am
 
 # The kinds that each column's header has, best first. One with ? may be absent, and = marks a header spelt just so.
 columns:
