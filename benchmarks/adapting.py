@@ -13,7 +13,7 @@ import polars as pl
 from hearsay import params as settings
 from hearsay.encoders.cache import CachedEncoder
 from hearsay.evaluation import splits
-from hearsay.evaluation.comparison import answers, compare
+from hearsay.evaluation.comparison import compare, predictions
 from hearsay.folder import Folder
 from hearsay.params import Params
 from hearsay.posts.table import unlabelled
@@ -59,7 +59,7 @@ def shift(event: Dataset, exported: Path, params: Params) -> dict[str, Scores]:
 
 def rows(shifts: list[dict[str, Scores]], threaded: pl.DataFrame) -> Iterator[list[str]]:
     pooled = {
-        name: answers(Scores(*map(pl.concat, zip(*(each[name] for each in shifts), strict=True))), threaded)
+        name: predictions(Scores(*map(pl.concat, zip(*(each[name] for each in shifts), strict=True))), threaded)
         for name in shifts[0]
     }
     adapted = pooled.pop(ADAPTED)

@@ -11,7 +11,7 @@ from hearsay import report
 from hearsay.analysis import HERE, Stages, analyse_posts
 from hearsay.encoders.encoder import Embeddings, Encoder
 from hearsay.evidence.checker import Checker
-from hearsay.flows.steps.parameters import Choices, as_mapping, located
+from hearsay.flows.steps.parameters import Choices, as_mapping, located, read_options, with_zone
 from hearsay.flows.steps.preparing import FlowEncoder, Ingested, ingest
 from hearsay.flows.steps.tasks import gather, log, recorded_flow, step
 from hearsay.folder import Folder, write_atomically
@@ -20,7 +20,6 @@ from hearsay.places.arrays import DATA
 from hearsay.salience.model import load as load_salience
 from hearsay.scoring.champion import find_champion, load_champion
 from hearsay.scoring.scores import Predictor, Scores
-from hearsay.sources import ReadOptions
 from hearsay.timeline.batch import Detected
 from hearsay.timeline.moments import check_choices
 from hearsay.training import partitions
@@ -48,11 +47,12 @@ def analyse(
         evidence: Files of fact-checks or statements, beside those in the folder's evidence/.
         trust: Accounts whose posts count as statements.
     """
-    params = settings_file.load(folder, as_mapping(settings))
+    options = read_options(reading)
+    params = with_zone(settings_file.load(folder, as_mapping(settings)), options)
     check_choices(params)
-    ingested = ingest([located(path, folder) for path in files], as_mapping(reading))
+    ingested = ingest([located(path, folder) for path in files], options)
     working, given = Folder(folder.resolve()), [located(path, folder) for path in evidence or []]
-    checker = Checker.open(working, params, Encoder(params.encoder), given, ReadOptions(**as_mapping(reading)))
+    checker = Checker.open(working, params, Encoder(params.encoder), given, options)
     return analyse_and_report(
         working, ingested, params, output and located(output, folder), checker.trusting(trust or [])
     )
@@ -88,7 +88,7 @@ def _key(folder: Folder, ingested: Ingested, params: Params, checker: Checker) -
 @step(name="analyse and report")
 def _write(folder: Folder, ingested: Ingested, params: Params, directory: Path, checker: Checker) -> list[Path]:
     champion = load_champion(folder, params)._replace(encoder=FlowEncoder(folder, params))
-    log.info(f"Analyse: moments, summaries and stories, with {champion.manifest.title}")
+    log.info(f"Analyse: finding moments and stories, with the model {champion.manifest.title}")
     stages = HERE
     if params.experiment.scheduler:
         models = partitions.pack(find_champion(folder)[0] / champion.manifest.folder, params)

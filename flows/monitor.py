@@ -8,12 +8,12 @@ from prefect.artifacts import create_table_artifact
 from hearsay import params as settings_file
 from hearsay.desk import labels as desk
 from hearsay.errors import InputError
-from hearsay.flows.steps.parameters import Choices, as_mapping, located
+from hearsay.flows.steps.parameters import Choices, as_mapping, located, read_options
 from hearsay.flows.steps.preparing import FlowEncoder, ingest
 from hearsay.flows.steps.tasks import recorded_flow, retried_step, step
 from hearsay.folder import Folder
 from hearsay.training import tracking
-from hearsay.training.monitoring import checkup
+from hearsay.training.monitoring import measuring
 
 
 @recorded_flow
@@ -33,7 +33,7 @@ def monitor(
     tracking.check_store(home)
 
     if files:
-        posts = ingest([located(path, folder) for path in files], as_mapping(reading)).posts
+        posts = ingest([located(path, folder) for path in files], read_options(reading)).posts
     elif not store or (posts := desk.labelled_posts(store)).is_empty():
         raise InputError(f"There is no desk with posts in {home.root}. Start one with `hearsay desk`, or name files.")
     figures = _drift(home, posts, FlowEncoder(home, params), params)
@@ -45,6 +45,6 @@ def monitor(
     return result
 
 
-_drift = retried_step(checkup.measure_drift, name="drift")
-_decisions = step(checkup.measure_decisions, name="stories against decisions")
-_record = retried_step(checkup.record, name="log to MLflow")
+_drift = retried_step(measuring.measure_drift, name="drift")
+_decisions = step(measuring.measure_decisions, name="stories against decisions")
+_record = retried_step(measuring.record, name="log to MLflow")

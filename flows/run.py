@@ -6,13 +6,21 @@ from typing import Any
 from hearsay import params as settings_file
 from hearsay.flows.analyse import analyse_and_report
 from hearsay.flows.steps.experimenting import run_experiments
-from hearsay.flows.steps.parameters import Choices, ModelName, ProtocolName, as_mapping, located, with_choices
-from hearsay.flows.steps.preparing import features, ingest, validate, with_desk, with_protocol
+from hearsay.flows.steps.parameters import (
+    Choices,
+    ModelName,
+    ProtocolName,
+    as_mapping,
+    located,
+    read_options,
+    with_choices,
+    with_zone,
+)
+from hearsay.flows.steps.preparing import prepare
 from hearsay.flows.steps.releasing import final_model, promote, salience_model
 from hearsay.flows.steps.tasks import recorded_flow
 from hearsay.folder import Folder
 from hearsay.training import tracking
-from hearsay.training.datasets import training_files
 from hearsay.training.readiness import check_run
 from hearsay.training.release import promotion
 
@@ -31,7 +39,7 @@ def run(
     """Train a verifier, promote it if it is better, and report on the posts.
 
     Args:
-        files: Posts, beside PHEME in the folder's data/. An event with no labels is only analysed.
+        files: Posts to report on. Those with labels are trained on too, beside the data sets in the folder's data/.
         folder: The working folder.
         labels: A report's stories.csv, with its last columns filled in.
         reading: How to read the files, a line each, as in `timezone: Europe/Paris`. Also columns, encoding, day_first.
@@ -42,18 +50,15 @@ def run(
     """
     home = Folder(folder.resolve())
     params = with_choices(settings_file.load(folder, as_mapping(settings)), model, protocol, seed)
-    check_run(params)
+    options = read_options(reading)
+    check_run(params := with_zone(params, options))
     tracking.check_store(home)
     promotion.synchronise(home)
 
-    files = training_files(home, [located(path, folder) for path in files or []], params.experiment)
-    ingested = ingest(files, as_mapping(reading), labels and located(labels, folder))
-    labelled = with_desk(home, ingested, params)
-    params = with_protocol(params, labelled)
-    validated = validate(home, labelled, params, may_adapt=True)
-    dataset = features(home, validated, params)
+    files = [located(path, folder) for path in files or []]
+    params, dataset, validation, subject = prepare(home, files, options, labels and located(labels, folder), params)
     salience_model(home, params)
-    [experiment] = run_experiments(home, dataset, [params], validated.result)
+    [experiment] = run_experiments(home, dataset, [params], validation)
     outcome = promote(home, final_model(home, dataset, params), experiment, dataset, params)
-    page, analysis, *_ = analyse_and_report(home, ingested if files else labelled, params)
+    page, analysis, *_ = analyse_and_report(home, subject, params)
     return experiment.summary() | {"promotion": outcome, "report": str(page), "analysis": str(analysis)}

@@ -5,12 +5,19 @@ from typing import Any
 
 from hearsay import params as settings_file
 from hearsay.flows.steps.experimenting import run_experiments
-from hearsay.flows.steps.parameters import Choices, ModelName, ProtocolName, as_mapping, located, with_choices
-from hearsay.flows.steps.preparing import features, ingest, validate, with_desk, with_protocol
+from hearsay.flows.steps.parameters import (
+    Choices,
+    ModelName,
+    ProtocolName,
+    as_mapping,
+    located,
+    read_options,
+    with_choices,
+)
+from hearsay.flows.steps.preparing import prepare
 from hearsay.flows.steps.tasks import recorded_flow
 from hearsay.folder import Folder
 from hearsay.training import tracking
-from hearsay.training.datasets import training_files
 from hearsay.training.readiness import check_train
 
 
@@ -42,11 +49,7 @@ def train(
     check_train(params)
     tracking.check_store(home)
 
-    files = training_files(home, [located(path, folder) for path in files or []], params.experiment)
-    ingested = ingest(files, as_mapping(reading), labels and located(labels, folder))
-    labelled = with_desk(home, ingested, params)
-    params = with_protocol(params, labelled)
-    validated = validate(home, labelled, params, may_adapt=True)
-    dataset = features(home, validated, params)
-    [experiment] = run_experiments(home, dataset, [params], validated.result)
+    files, labels = [located(path, folder) for path in files or []], labels and located(labels, folder)
+    params, dataset, validation, _ = prepare(home, files, read_options(reading), labels, params)
+    [experiment] = run_experiments(home, dataset, [params], validation)
     return experiment.summary()

@@ -8,14 +8,15 @@ import msgspec
 from hearsay import params as settings_file
 from hearsay.evaluation.splits import Fold
 from hearsay.flows.steps.experimenting import run_experiments, run_folds
-from hearsay.flows.steps.preparing import features, ingest, validate
+from hearsay.flows.steps.parameters import read_options
+from hearsay.flows.steps.preparing import combine, features, ingest_with_stored, validate
 from hearsay.flows.steps.tasks import log, recorded_flow, retried_step
 from hearsay.folder import Folder
 from hearsay.papers.kochkina import search, trials
 from hearsay.params import Params
 from hearsay.params.paper import Sizes
 from hearsay.training import tracking
-from hearsay.training.datasets import Dataset, training_files
+from hearsay.training.datasets import Dataset
 from hearsay.training.folds import jobs
 
 
@@ -40,7 +41,7 @@ def tune(
     trials.check_tune(params)
     tracking.check_store(home)
 
-    validated = validate(home, ingest(training_files(home, files or [], params.experiment), reading), params)
+    validated = validate(home, combine(ingest_with_stored(home, files or [], read_options(reading), params)), params)
     dataset = features(home, validated, params)
     fold = search.development_fold(dataset.threaded, params.experiment.protocol, event)
     tried = search.search(

@@ -8,6 +8,8 @@ import os
 import time
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
+from datetime import UTC, datetime
+from functools import partial
 from urllib.parse import quote
 
 import httpx
@@ -34,6 +36,7 @@ SERVER_SETTINGS = {
     "PREFECT_SERVER_UI_SHOW_PROMOTIONAL_CONTENT": "false",
     "PREFECT_SERVER_UI_API_URL": "/api",
 }
+RECORDS_WAIT = 30  # seconds
 MLFLOW_PAGE = "HEARSAY_MLFLOW_PAGE"  # where `ui` or `deploy` serves it
 TO_MLFLOW = "/mlflow/"  # the folder's own server sends this path on to there
 
@@ -64,7 +67,7 @@ def prefect_api(folder: Folder, port: int = 0) -> Iterator[str]:
             if shared_url():
                 wait_for_answer()
             else:
-                stack.push(_wait_for_records)
+                stack.push(partial(_wait_for_records, datetime.now(UTC)))
             yield url
         except (httpx.TransportError, PrefectHTTPStatusError) as error:
             remedy = "Check it and PREFECT_API_URL" if shared_url() else f"See {home / 'server.log'}"
@@ -105,19 +108,30 @@ def _own_server(folder: Folder, port: int) -> Iterator[str]:
         yield url
 
 
-def _wait_for_records(_kind: object, error: BaseException | None, _traceback: object) -> None:
-    """Tasks and logs are reported in the background, and the server writes them later still."""
+def _wait_for_records(began: datetime, _kind: object, error: BaseException | None, _traceback: object) -> None:
+    """Tasks and logs are reported in the background, and the server writes them later still.
+
+    It has caught up once the count of ended tasks stands still, and no flow that has ended shows a task as running.
+    """
     if isinstance(error, ServerGone):
         return
     from prefect import get_client
     from prefect.events.worker import EventsWorker
     from prefect.logging.handlers import APILogWorker
 
-    EventsWorker.drain_all(timeout=10)
-    APILogWorker.drain_all(timeout=10)
-    ended = {"task_runs": {"state": {"type": {"any_": ["COMPLETED", "FAILED", "CRASHED"]}}}}
-    counts: list[int] = []
+    EventsWorker.drain_all(timeout=RECORDS_WAIT)
+    APILogWorker.drain_all(timeout=RECORDS_WAIT)
+    ended = {"state": {"type": {"any_": ["COMPLETED", "FAILED", "CRASHED"]}}}
+    running = {"state": {"type": {"any_": ["PENDING", "RUNNING"]}}}
+    flows = ended | {"start_time": {"after_": began.isoformat()}}
     with suppress(httpx.HTTPError), get_client(sync_client=True) as client:
-        while len(counts) < 4 or (counts[-1] != counts[-4] and len(counts) < 100):
-            time.sleep(0.1)
-            counts.append(client.request("POST", "/task_runs/count", json=ended).json())
+
+        def count(tasks: object) -> int:
+            return client.request("POST", "/task_runs/count", json={"flow_runs": flows, "task_runs": tasks}).json()
+
+        deadline = time.monotonic() + RECORDS_WAIT
+        while time.monotonic() < deadline:
+            before = count(ended)
+            time.sleep(0.3)
+            if not count(running) and count(ended) == before:
+                return

@@ -1,6 +1,7 @@
 """The parameters of a flow run, as Prefect's page offers them."""
 
 from contextlib import suppress
+from dataclasses import fields
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal
 
@@ -10,7 +11,9 @@ from prefect.runtime import deployment
 from hearsay.errors import InputError
 from hearsay.evaluation.splits import PROTOCOLS
 from hearsay.params import Params, override
+from hearsay.sources import ReadOptions
 from hearsay.training.models import MODELS
+from hearsay.zones import zone_named
 
 if TYPE_CHECKING:
     ModelName = str
@@ -27,6 +30,19 @@ def as_mapping(choices: Choices) -> dict[str, Any]:
         if isinstance(given := (yaml.safe_load(choices) if isinstance(choices, str) else choices) or {}, dict):
             return given
     raise InputError(f"{choices!r} names no values. Write a line of NAME: VALUE for each, as in `paper.dropout: 0.3`.")
+
+
+def read_options(reading: Choices) -> ReadOptions:
+    given, known = as_mapping(reading), [field.name for field in fields(ReadOptions)]
+    if unknown := [name for name in given if name not in known]:
+        raise InputError(f"`reading` has no option {unknown[0]!r}. Choose from: {', '.join(known)}.")
+    return ReadOptions(**given)
+
+
+def with_zone(params: Params, reading: ReadOptions) -> Params:
+    """The zone of the posts' times is also the one that the report shows."""
+    zone_named(reading.timezone)  # so that a mistyped option is not called a setting
+    return override(params, {"display.timezone": reading.timezone})
 
 
 def with_choices(params: Params, model: ModelName | None, protocol: ProtocolName | None, seed: int | None) -> Params:

@@ -38,7 +38,7 @@ def promote(
     result = promotion.promote_if_better(folder, export, experiment, dataset, params)
     decision = f"**{'Promoted' if result['promoted'] else 'Not promoted'}**: {result['reason']}."
     create_markdown_artifact(f"{decision}\n\nThe champion is {result['champion']}.", "promotion", experiment.name)
-    log.info(f"Promote: {'promoted' if result['promoted'] else 'not promoted'}")
+    log.info(f"Compare: the {'new model takes over' if result['promoted'] else 'model in use stays'}")
     return result
 
 

@@ -113,7 +113,7 @@ def _check_cluster(runner: Any, scheduler: str) -> None:
         client = runner.client
     except (OSError, ValueError) as error:
         raise HearsayError(
-            f"The Dask scheduler at {scheduler} does not answer. Start it, or mend its address."
+            f"The Dask scheduler at {scheduler} does not answer. Start it, or correct its address."
         ) from error
     try:
         client.wait_for_workers(1, timeout=WORKER_WAIT)

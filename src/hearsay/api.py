@@ -24,9 +24,9 @@ if TYPE_CHECKING:
     from hearsay.encoders.encoder import Encoder
     from hearsay.evidence.checker import Checker
 
-Place: TypeAlias = str | os.PathLike[str]
+AnyPath: TypeAlias = str | os.PathLike[str]
 Accounts: TypeAlias = str | Sequence[str]
-Source: TypeAlias = "Place | Sequence[Place] | Sequence[Mapping[str, Any]] | pl.DataFrame | pd.DataFrame"
+Input: TypeAlias = "AnyPath | Sequence[AnyPath] | Sequence[Mapping[str, Any]] | pl.DataFrame | pd.DataFrame"
 
 
 class HowToRead(TypedDict, total=False):
@@ -39,7 +39,7 @@ class HowToRead(TypedDict, total=False):
     match: str
 
 
-def read(source: Source, **how: Unpack[HowToRead]) -> pl.DataFrame:
+def read(source: Input, **how: Unpack[HowToRead]) -> pl.DataFrame:
     """The posts table of files, a data frame or a list of dicts. Rows that cannot be used raise a warning."""
     posts, tally = sources.read(source, sources.ReadOptions(**how))
     if tally["rejected"]:
@@ -49,13 +49,13 @@ def read(source: Source, **how: Unpack[HowToRead]) -> pl.DataFrame:
 
 
 def moments(
-    source: Source,
+    source: Input,
     *,
     window: str | None = None,
     detector: str | None = None,
     ranker: str | None = None,
     top: int | None = None,
-    folder: Place = ".",
+    folder: AnyPath = ".",
     **how: Unpack[HowToRead],
 ) -> Result:
     """When something happened, and what was being said. An option left out comes from `folder`'s params.yaml."""
@@ -65,11 +65,11 @@ def moments(
 
 
 def verify(
-    source: Source,
+    source: Input,
     *,
-    evidence: "Source | None" = None,
+    evidence: "Input | None" = None,
     trust: Accounts | None = None,
-    folder: Place = ".",
+    folder: AnyPath = ".",
     **how: Unpack[HowToRead],
 ) -> Result:
     """Every thread and story, scored by `folder`'s champion or else the shipped one.
@@ -90,8 +90,8 @@ def lookup(
     text: str,
     *,
     event: str | None = None,
-    evidence: "Source | None" = None,
-    folder: Place = ".",
+    evidence: "Input | None" = None,
+    folder: AnyPath = ".",
     **how: Unpack[HowToRead],
 ) -> Lookup:
     """Has this claim been checked? It is looked for in `folder`'s evidence, and in the files or rows of `evidence`."""
@@ -102,16 +102,16 @@ def lookup(
 
 
 def analyse(
-    source: Source,
+    source: Input,
     *,
-    output: Place | None = None,
-    evidence: "Source | None" = None,
+    output: AnyPath | None = None,
+    evidence: "Input | None" = None,
     trust: Accounts | None = None,
     window: str | None = None,
     detector: str | None = None,
     ranker: str | None = None,
     top: int | None = None,
-    folder: Place = ".",
+    folder: AnyPath = ".",
     **how: Unpack[HowToRead],
 ) -> Result:
     """The moments and the stories together. With `output`, the report is written into that folder too."""
@@ -124,10 +124,10 @@ def analyse(
 
 
 def analysis_of(
-    source: Source,
-    folder: Place,
+    source: Input,
+    folder: AnyPath,
     how: HowToRead,
-    evidence: "Source | None" = None,
+    evidence: "Input | None" = None,
     trust: Accounts | None = None,
     **options: str | int | None,
 ) -> "Analysis":
@@ -143,7 +143,7 @@ def analysis_of(
 
 
 def _checker(
-    folder: Place, params: settings.Params, encoder: "Encoder", evidence: Any, trust: Accounts | None, how: HowToRead
+    folder: AnyPath, params: settings.Params, encoder: "Encoder", evidence: Any, trust: Accounts | None, how: HowToRead
 ) -> "Checker":
     from hearsay.evidence.checker import Checker
 
@@ -157,7 +157,7 @@ def _checker(
     return checker.trusting([trust] if isinstance(trust, str) else trust or [])
 
 
-def _params(folder: Place, how: HowToRead, **options: str | int | None) -> settings.Params:
+def _params(folder: AnyPath, how: HowToRead, **options: str | int | None) -> settings.Params:
     zone_named(how.get("timezone"))  # so that a mistyped option is not called a setting
     chosen = {f"moments.{name}": value for name, value in options.items()}
     params = settings.load(_path(folder), chosen | {"display.timezone": how.get("timezone")})
@@ -165,6 +165,6 @@ def _params(folder: Place, how: HowToRead, **options: str | int | None) -> setti
     return params
 
 
-def _path(place: Place) -> Path:
+def _path(path: AnyPath) -> Path:
     """No shell has expanded a `~` for the caller."""
-    return Path(place).expanduser()
+    return Path(path).expanduser()

@@ -4,7 +4,7 @@ import polars as pl
 import pytest
 
 from hearsay.errors import InputError
-from hearsay.evaluation.splits import fitting_protocol, later_folds
+from hearsay.evaluation.splits import later_folds, suitable_protocol
 from hearsay.posts.table import conform
 from hearsay.posts.threads import build_threads
 
@@ -43,6 +43,6 @@ def test_one_labelled_story_cannot_be_divided():
 
 def test_the_default_protocol_gives_way_only_where_one_event_has_labels():
     table = grouped(("dam", 1, "a", None, True), ("roads", 2, "b", None, False), ("rain", 3, "c", None, None))
-    assert fitting_protocol(table.with_columns(event=pl.col("id").replace("roads", "dam")), "events") == "later"
-    assert fitting_protocol(table.with_columns(event="id"), "events") == "events"
-    assert fitting_protocol(table, "pheme-5") == "pheme-5"
+    assert suitable_protocol(table.with_columns(event=pl.col("id").replace("roads", "dam")), "events") == "later"
+    assert suitable_protocol(table.with_columns(event="id"), "events") == "events"
+    assert suitable_protocol(table, "pheme-5") == "pheme-5"

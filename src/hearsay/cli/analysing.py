@@ -56,7 +56,6 @@ def analyse(
         import msgspec
 
         settings = {f"moments.{name}": value for name, value in chosen.items()} | {"experiment.scheduler": scheduler}
-        settings["display.timezone"] = timezone
         with launching.flows_recorded(folder):
             from hearsay.flows.analyse import analyse as flow
 

@@ -22,10 +22,8 @@ def desk(
     sample: Annotated[
         bool, typer.Option("--sample", help="Replay the bundled fictional posts, working in runs/sample-desk.")
     ] = False,
-    host: Annotated[
-        str, typer.Option(help="The address to listen on. Beyond loopback, set HEARSAY_TOKEN.")
-    ] = "127.0.0.1",
-    port: Annotated[int, typer.Option(min=1, max=65535, help="The port to listen on.")] = 3100,
+    host: options.Host = "127.0.0.1",
+    port: options.Port = 3100,
     evidence: options.Evidence = None,
     trust: options.Trust = None,
     columns: options.Columns = None,

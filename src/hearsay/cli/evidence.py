@@ -42,7 +42,7 @@ def lookup(
 @evidence.command()
 def add(
     context: typer.Context,
-    places: Annotated[
+    origins: Annotated[
         list[str] | None, typer.Argument(metavar="FILE|URL...", help="Files, or feeds' addresses.")
     ] = None,
     search: Annotated[str | None, typer.Option(help="Save a search of Google's Fact Check Tools API.")] = None,
@@ -57,14 +57,13 @@ def add(
     from hearsay import params
     from hearsay.evidence import updating
 
-    if not (
-        places := [*(places or []), *([updating.search_address(search, language, site)] if search or site else [])]
-    ):
+    origins = [*(origins or []), *([updating.search_address(search, language, site)] if search or site else [])]
+    if not origins:
         raise InputError("Name a file or an address to add, or give --search.")
     folder = options.working_folder(context, directory)
     how = options.read_options(None, encoding, timezone, day_first)
-    for place in places:
-        _tell(updating.add(folder, place, params.load(folder.root).evidence, how))
+    for origin in origins:
+        _say_outcome(updating.add(folder, origin, params.load(folder.root).evidence, how))
     _index(folder)
 
 
@@ -100,7 +99,7 @@ def update(context: typer.Context, directory: options.Directory = None) -> None:
     from hearsay.evidence import updating
 
     folder = options.working_folder(context, directory)
-    outcomes = [_tell(outcome) for outcome in updating.update(folder, params.load(folder.root).evidence)]
+    outcomes = [_say_outcome(outcome) for outcome in updating.update(folder, params.load(folder.root).evidence)]
     if not outcomes:
         say("There is no feed or search to update. Add one with `hearsay evidence add`.")
     _index(folder)
@@ -108,7 +107,7 @@ def update(context: typer.Context, directory: options.Directory = None) -> None:
         raise HearsayError(f"{failed} of {len(outcomes)} could not be updated. What they had is kept.")
 
 
-def _tell(outcome: "Outcome") -> "Outcome":
+def _say_outcome(outcome: "Outcome") -> "Outcome":
     from hearsay.cli.output import say
 
     for line in outcome.lines():

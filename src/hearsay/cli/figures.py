@@ -3,6 +3,9 @@
 import json
 import os
 import shlex
+import shutil
+import sys
+import sysconfig
 from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
@@ -11,7 +14,7 @@ from hearsay.cli.output import CONTROL_CHARACTERS, print_json, say
 from hearsay.evaluation.comparison import better
 from hearsay.evaluation.outcomes import CLASSES
 from hearsay.folder import Folder, write_atomically
-from hearsay.training.markdown import baseline, figure
+from hearsay.training.markdown import baseline, events_in, figure, pooled
 
 Part = Callable[[Any], Iterator[str]]
 
@@ -33,20 +36,24 @@ def experiment(result: dict[str, Any]) -> Iterator[str]:
         figures = (figure(metrics, f"{task}_{name}") for name in ("macro_f1", "accuracy"))
         rows.append([task, *figures, baseline(metrics, f"{task}_macro_f1")])
     yield from _table(rows)
-    events = sorted({name.partition("/")[2] for name in metrics if "/" in name})
+    events = events_in(metrics)
     by_event = [[event, *(_figure(metrics.get(f"{task}_macro_f1/{event}")) for task in tasks)] for event in events]
     yield from _table([["macro-F1 by event", *tasks], *by_event])
 
 
 def release(result: dict[str, Any]) -> Iterator[str]:
     yield from promotion(result["promotion"])
-    yield f"Report:   {_near(result['report'])}"
-    yield f"Analysis: {_near(result['analysis'])}"
+    yield "\nDone. The report says which stories to check first, and when something happened. Open it in a browser:"
+    yield f"  {_near(result['report'])}"
+    yield f"The same result as JSON: {_near(result['analysis'])}"
 
 
 def promotion(outcome: dict[str, Any]) -> Iterator[str]:
-    yield f"\n{'Promoted' if outcome['promoted'] else 'Not promoted'}: {outcome['reason']}."
-    yield f"Champion: {outcome['champion']}"
+    if outcome["promoted"]:
+        yield f"\nPromoted: this folder now uses the model {outcome['champion']}."
+    else:
+        yield f"\nThe model in use stays: {outcome['champion']}. A new one replaces it only if it is clearly better."
+    yield f"Reason: {outcome['reason']}."
 
 
 def overlap(result: dict[str, Any]) -> Iterator[str]:
@@ -68,9 +75,9 @@ def comparison(result: dict[str, Any]) -> Iterator[str]:
     rows = [["", "scored", "first", "second", "difference", "paired 95% interval", ""]]
     for name, found in result["measures"].items():
         winner = better(name, found["low"], found["high"])
-        reading = f"{winner} is better" if winner else "could be chance"
+        finding = f"{winner} is better" if winner else "could be chance"
         figures = [_figure(found["first"]), _figure(found["second"]), f"{found['difference']:+.3f}"]
-        rows.append([name, f"{found['scored']:,}", *figures, f"{found['low']:+.3f} to {found['high']:+.3f}", reading])
+        rows.append([name, f"{found['scored']:,}", *figures, f"{found['low']:+.3f} to {found['high']:+.3f}", finding])
     yield from _table(rows) if result["measures"] else ["The runs have no scored post in common."]
 
     shown = {name: found["by_event"] for name, found in result["measures"].items() if name.endswith("macro_f1")}
@@ -94,14 +101,17 @@ def monitoring(result: dict[str, Any]) -> Iterator[str]:
 
 
 def point_to_pages(folder: Folder) -> None:
-    place = "" if folder.root == Path.cwd() else f" -C {shlex.quote(_near(folder.root))}"
-    say(f"Open MLflow and Prefect with: hearsay ui{place}")
+    """After `make run` the command is not on the path."""
+    program = "hearsay" if shutil.which("hearsay") else _near(Path(sysconfig.get_path("scripts"), "hearsay"))
+    directory = [] if folder.root == Path.cwd() else ["-C", _near(folder.root)]
+    sys.stdout.flush()
+    say(f"To see the runs in MLflow and Prefect: {shlex.join([program, 'ui', *directory])}")
 
 
 def write_for_dvc(result: dict[str, Any], path: Path) -> None:
     """The pooled figures, rounded, so that `dvc metrics diff` is short. MLflow has the rest."""
-    pooled = {name: round(value, 4) for name, value in result["metrics"].items() if "/" not in name}
-    marked = {"synthetic": pooled} if result["synthetic"] else pooled
+    rounded = {name: round(value, 4) for name, value in pooled(result["metrics"]).items()}
+    marked = {"synthetic": rounded} if result["synthetic"] else rounded
     write_atomically(path, json.dumps(marked, indent=2, sort_keys=True).encode() + b"\n")
 
 

@@ -61,7 +61,7 @@ def flow_inputs(
     from hearsay import params, sources
     from hearsay.folder import Folder, write_atomically
     from hearsay.sample import evidence, posts
-    from hearsay.training.datasets import SAMPLE, training_files
+    from hearsay.training.datasets import SAMPLE, stored_files
 
     if sample:
         if files:
@@ -74,5 +74,5 @@ def flow_inputs(
         files = [folder.root / SAMPLE]
     loaded = params.load(folder.root, settings)
     check(loaded)
-    training_files(folder, files or [], loaded.experiment)
+    stored_files(folder, files or [], loaded.experiment)
     return folder, files or [], settings

@@ -44,6 +44,9 @@ Trust = Annotated[
     list[str] | None, typer.Option(metavar="ACCOUNT", help="A handle or an id whose posts count as statements.")
 ]
 
+Host = Annotated[str, typer.Option(help="The address to listen on. Beyond loopback, set HEARSAY_TOKEN.")]
+Port = Annotated[int, typer.Option(min=1, max=65535, help="The port to listen on.")]
+
 Window = Annotated[str | None, typer.Option(help="The length of a window, such as 30s, 5m or 6h.")]
 Detector = Annotated[str | None, typer.Option(help="adaptive (the default), han, hsieh, zubiaga or every.")]
 Ranker = Annotated[str | None, typer.Option(help="salient (the default) or textrank.")]

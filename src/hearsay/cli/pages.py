@@ -56,11 +56,11 @@ def _first_command(folder: "Folder", name: str, prefect_port: int) -> str:
 
     from hearsay import InputError, params
     from hearsay.flows.servers.engine import shared_url
-    from hearsay.training.datasets import training_files
+    from hearsay.training.datasets import stored_files
 
     words = [f"{sysconfig.get_path('scripts')}/prefect", "deployment", "run", f"train/{name}"]
     try:
-        training_files(folder, [], params.load(folder.root).experiment)
+        stored_files(folder, [], params.load(folder.root).experiment)
     except InputError:
         words += ["-p", 'files=["YOUR-POSTS.csv"]']
     return ("" if shared_url() else f"PREFECT_API_URL=http://127.0.0.1:{prefect_port}/api ") + shlex.join(words)

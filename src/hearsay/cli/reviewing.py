@@ -22,13 +22,14 @@ def evaluate(
     directory: options.Directory = None,
 ) -> None:
     """Score the champion on labelled posts, without training."""
-    from hearsay import params
+    from hearsay import params, sources
     from hearsay.cli import figures
-    from hearsay.training.datasets import read_labelled
+    from hearsay.sources.labels import apply_labels
     from hearsay.training.tracking.review import evaluate_champion
 
     folder = options.working_folder(context, directory)
-    posts, tally = read_labelled(files, options.how_to_read(columns, encoding, timezone, day_first), labels)
+    posts, tally = sources.read(files, options.read_options(columns, encoding, timezone, day_first))
+    posts = apply_labels(posts, labels) if labels else posts
     result = {"input": tally, **evaluate_champion(folder, posts, params.load(folder.root))}
     figures.show(result, as_json, figures.experiment, figures.overlap)
 

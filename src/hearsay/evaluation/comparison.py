@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 import polars as pl
 
-from hearsay.evaluation.measures import top_stories
+from hearsay.evaluation.measures import has_every_class, top_stories
 from hearsay.evaluation.outcomes import CLASSES, Counts, accuracy, confusion, interval, macro_f1, outcomes, resample
 from hearsay.evaluation.splits import event_name
 from hearsay.scoring.scores import Scores
@@ -16,7 +16,7 @@ HIGHER_IS_BETTER = (*(f"{task}_{name}" for task in CLASSES for name in STATISTIC
 MEASURES = (*HIGHER_IS_BETTER, "wrongly_cleared")
 
 
-class Answers(NamedTuple):
+class Predictions(NamedTuple):
     """One model's table of outcomes, and the scored threads on which its ranks and verdicts are compared."""
 
     outcomes: pl.DataFrame
@@ -42,8 +42,8 @@ class Comparison(NamedTuple):
     notes: list[str]
 
 
-def answers(scores: Scores, threaded: pl.DataFrame) -> Answers:
-    return Answers(outcomes(*scores, threaded), scores.threads)
+def predictions(scores: Scores, threaded: pl.DataFrame) -> Predictions:
+    return Predictions(outcomes(*scores, threaded), scores.threads)
 
 
 def better(measure: str, low: float, high: float) -> str | None:
@@ -53,7 +53,7 @@ def better(measure: str, low: float, high: float) -> str | None:
     return "second" if (low > 0) == (measure in HIGHER_IS_BETTER) else "first"
 
 
-def compare(first: Answers, second: Answers) -> Comparison:
+def compare(first: Predictions, second: Predictions) -> Comparison:
     """Compare two models where both answer the same post under the same label."""
     measures: dict[str, Difference] = {}
     notes = []
@@ -101,7 +101,6 @@ def _ranks_and_verdicts(rumours: pl.DataFrame, *scored: pl.DataFrame) -> dict[st
         )
         for table, other, unit in zip(tables, reversed(tables), ("unit", "unit_second"), strict=True)
     ]
-    has_every_class = pl.col("veracity").drop_nulls().n_unique().over("event") == len(CLASSES["veracity"])
     found = pl.col("veracity").is_in(["false", "unverified"]) & pl.col("unit").is_first_distinct()
     tops = [top_stories(side.filter(has_every_class), "priority").with_columns(counted=found) for side in sides]
     false = [side.filter(veracity="false").with_columns(counted=pl.col("verdict") == "not_rumour") for side in sides]

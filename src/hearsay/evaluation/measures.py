@@ -13,7 +13,7 @@ from hearsay.stories.layout import Indices, numbered
 
 TOP_STORIES = 20
 CALIBRATION_BINS = 10
-# What makes each verdict right, on a thread whose labels can tell.
+# What makes each verdict right, on a thread whose labels decide it.
 RIGHT_WHEN = {
     "not_rumour": "non_rumour",
     "likely_true": "true",
@@ -22,7 +22,7 @@ RIGHT_WHEN = {
 }
 
 # An event that lacks a class says little about a model, so means keep to the others: in PHEME, the big five.
-_has_every_class = pl.col("veracity").drop_nulls().n_unique().over("event") == len(VERACITIES)
+has_every_class = pl.col("veracity").drop_nulls().n_unique().over("event") == len(VERACITIES)
 
 
 def measure(
@@ -34,10 +34,8 @@ def measure(
         figures |= _classification(rows, str(task), intervals)
     scored = scoring.beside_labels(threads, threaded)
     figures |= _calibration(scored) | _verdicts(scored)
-    if not (whole := scored.filter(_has_every_class)).is_empty():
+    if not (whole := scored.filter(has_every_class)).is_empty():
         figures |= {"check_first": check_first(whole, "priority")} | _stories(whole) | _plain_ranks(whole, threaded)
-        if whole["rumour"].count():
-            figures["check_first_by_rumour"] = check_first(whole, "rumour")
     return {name: float(value) for name, value in figures.items() if value is not None and np.isfinite(value)}
 
 
@@ -54,7 +52,7 @@ def _classification(rows: pl.DataFrame, task: str, intervals: bool) -> dict[str,
         figures |= {f"{name}/{suffix}": value for name, value in _of_counts(counts, task).items()}
     if len(whole := by_event[by_event.sum(-1).all(-1)]):
         figures[f"{task}_macro_f1_within_events"] = float(scoring.macro_f1(whole).mean())
-    # The counts to expect if each event's predictions were dealt out at random: what guessing the event alone earns.
+    # The counts to expect if each event's predictions were shuffled: what guessing the event alone earns.
     shuffled = by_event.sum(2, keepdims=True) * by_event.sum(1, keepdims=True) / by_event.sum((1, 2), keepdims=True)
     figures[f"{task}_macro_f1_shuffled"] = float(scoring.macro_f1(shuffled.sum(0)))
     return figures
@@ -114,17 +112,17 @@ def _verdicts(scored: pl.DataFrame) -> dict[str, float]:
     return figures
 
 
-def top_stories(scored: pl.DataFrame, by: str, places: int = TOP_STORIES) -> pl.DataFrame:
+def top_stories(scored: pl.DataFrame, by: str, count: int = TOP_STORIES) -> pl.DataFrame:
     """The highest thread of each event's top stories, from the top down."""
     ranked = scored.sort(by, "thread", descending=[True, False], nulls_last=True)
     return ranked.unique(["event", "story"], keep="first", maintain_order=True).filter(
-        pl.int_range(pl.len()).over("event") < places
+        pl.int_range(pl.len()).over("event") < count
     )
 
 
-def check_first(scored: pl.DataFrame, by: str, places: int = TOP_STORIES) -> float:
+def check_first(scored: pl.DataFrame, by: str, count: int = TOP_STORIES) -> float:
     """The share of each event's top stories whose highest thread is of a false or unverified story not met above."""
-    top = top_stories(scored, by, places)
+    top = top_stories(scored, by, count)
     return top.filter(pl.col("veracity").is_in(["false", "unverified"]))["unit"].n_unique() / len(top)
 
 

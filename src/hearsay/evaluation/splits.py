@@ -20,7 +20,7 @@ event_name = pl.col("event").fill_null(NO_EVENT)
 has_label = pl.any_horizontal(pl.col("rumour", "veracity", "stance").is_not_null())
 _has_post_label = pl.any_horizontal(pl.col("model_stance", "worth").is_not_null()) & (pl.col("depth") == 0)
 _is_stream = ~has_label.any().over("event")
-_is_taught = ~_is_stream | _has_post_label
+_can_train = ~_is_stream | _has_post_label
 
 
 class Fold(NamedTuple):
@@ -40,7 +40,7 @@ def check_protocol(protocol: str) -> None:
         raise InputError(f"There is no protocol {protocol!r}. Choose from: {', '.join(PROTOCOLS)}.")
 
 
-def fitting_protocol(posts: pl.DataFrame, protocol: str) -> str:
+def suitable_protocol(posts: pl.DataFrame, protocol: str) -> str:
     """The only labelled event cannot be left out, so its later stories are."""
     return LATER if protocol == "events" and len(labelled_events(posts)) == 1 else protocol
 
@@ -48,7 +48,7 @@ def fitting_protocol(posts: pl.DataFrame, protocol: str) -> str:
 def taking_part(threaded: pl.DataFrame, protocol: str) -> pl.DataFrame:
     """An event with no labels is neither embedded for training nor part of its hash."""
     if protocol == LATER:
-        return threaded.filter(_is_taught)
+        return threaded.filter(_can_train)
     return threaded.filter(np.any([fold.train | fold.test for fold in folds(threaded, protocol)], axis=0))
 
 
@@ -60,18 +60,18 @@ def later_folds(grouped: pl.DataFrame, share: float = 0.5) -> list[Fold]:
     """
     posted = pl.col("time").first().over("event", "thread")
     labelled_story = pl.col("labelled_story").first().over("event", "thread")
-    table = grouped.with_columns(posted=posted, told=pl.coalesce("label " + labelled_story, "story"))
+    table = grouped.with_columns(posted=posted, either_story=pl.coalesce("label " + labelled_story, "story"))
     table = table.with_columns(
-        begins=pl.min_horizontal(pl.col("posted").min().over("event", story) for story in ("story", "told"))
+        begins=pl.min_horizontal(pl.col("posted").min().over("event", story) for story in ("story", "either_story"))
     )
     found = []
     for event in labelled_events(table):
         is_own = event_name == event
-        times = table.filter(is_own, has_label).group_by("told").agg(pl.col("posted").min())["posted"].sort()
+        times = table.filter(is_own, has_label).group_by("either_story").agg(pl.col("posted").min())["posted"].sort()
         cut = times[int(share * len(times))]
         earlier, later = is_own & (pl.col("posted") < cut), is_own & (pl.col("begins") >= cut)
         if _rows(table, earlier & has_label).any() and _rows(table, later & has_label).any():
-            found.append(Fold(event, _rows(table, earlier | (~is_own & _is_taught)), _rows(table, later)))
+            found.append(Fold(event, _rows(table, earlier | (~is_own & _can_train)), _rows(table, later)))
     if not found:
         raise InputError(
             "No labelled story begins after another, so none can be held out. "
@@ -109,7 +109,7 @@ def _folds(threaded: pl.DataFrame, protocol: str) -> list[Fold]:
 def of_streams(threaded: pl.DataFrame, kept: str, count: int = 3) -> list[Fold]:
     """The events that have only the labels of single posts, but for `kept`, held out a part at a time."""
     events = threaded.filter(_is_stream & (event_name != kept)).select(event_name.unique().sort()).to_series().to_list()
-    labelled = _rows(threaded, _is_taught)
+    labelled = _rows(threaded, _can_train)
     tests = (_rows(threaded, event_name.is_in(events[part::count])) for part in range(count))
     return [Fold(f"raw streams, part {part + 1}", labelled & ~test, test) for part, test in enumerate(tests)]
 

@@ -17,7 +17,7 @@ from hearsay.params.desk import Desk
 from hearsay.params.detectors import Detectors, Live
 from hearsay.params.encoder import EncoderParams
 from hearsay.params.evidence import EvidenceParams
-from hearsay.params.experiment import Experiment, Promotion, Validation
+from hearsay.params.experiment import ExperimentParams, Promotion, Validation
 from hearsay.params.paper import Paper, Reproduction
 from hearsay.params.section import Section
 from hearsay.params.service import Service
@@ -36,7 +36,7 @@ class Params(Section):
     summaries: Summaries
     encoder: EncoderParams
     evidence: EvidenceParams
-    experiment: Experiment
+    experiment: ExperimentParams
     validation: Validation
     promotion: Promotion
     verifier: Verifier
@@ -109,7 +109,7 @@ def _parse(path: Path) -> Any:
     try:
         return yaml.load(path.read_bytes(), yaml.CSafeLoader)
     except yaml.YAMLError as error:
-        raise InputError(f"{path} is not valid YAML: {' '.join(str(error).split())}. Mend it.") from error
+        raise InputError(f"{path} is not valid YAML: {' '.join(str(error).split())}. Correct it.") from error
 
 
 def _merge(settings: dict[str, Any], changes: Mapping[str, Any], prefix: str = "") -> dict[str, Any]:

@@ -7,7 +7,7 @@ from msgspec import Meta
 from hearsay.params.section import Count, Section, Share
 
 
-class Experiment(Section):
+class ExperimentParams(Section):
     model: str
     protocol: str
     from_champion: bool

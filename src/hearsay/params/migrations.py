@@ -15,7 +15,6 @@ REMOVED: list[str] = [
     "detectors.adaptive.small_rise",
     "detectors.adaptive.small_surprise",
     "detectors.adaptive.fresh_posts",
-    # "section.name",
 ]
 
 # Defaults of format 1 that have been replaced. A copy of that file still holds them, though nobody chose them.

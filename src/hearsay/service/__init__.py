@@ -1,1 +1,1 @@
-"""The HTTP door: `bento.py` declares it, and `routes.py` is the path of a request."""
+"""The HTTP service: `bento.py` declares it, and `routes.py` is the path of a request."""

@@ -37,7 +37,7 @@ BYTES_A_TEXT = 100
 READ_OPTIONS = ("columns", "timezone", "day_first", "since", "until", "match")
 
 
-class Question(NamedTuple):
+class ParsedRequest(NamedTuple):
     """A request that has been read and is within the limits. `params` has its options."""
 
     request: Any
@@ -47,9 +47,9 @@ class Question(NamedTuple):
     params: Params
 
 
-def _texts(question: Question) -> int:
+def _texts(parsed: ParsedRequest) -> int:
     """About how many posts' worth there is to embed."""
-    return len(question.posts) + len(msgspec.json.encode(question.request.evidence)) // BYTES_A_TEXT
+    return len(parsed.posts) + len(msgspec.json.encode(parsed.request.evidence)) // BYTES_A_TEXT
 
 
 class Endpoint(NamedTuple):
@@ -57,17 +57,18 @@ class Endpoint(NamedTuple):
     description: str
     request: type[VerifyRequest | LookupRequest]
     result: type
-    answer: Callable[[Question, Champion, Checker], Any]
-    size: Callable[[Question], int] = _texts  # what its time grows with
+    answer: Callable[[ParsedRequest, Champion, Checker], Any]
+    size: Callable[[ParsedRequest], int] = _texts  # what its time grows with
 
-    def read(self, body: bytes, params: Params) -> Question:
+    def read(self, body: bytes, params: Params) -> ParsedRequest:
         limits = params.service
         _check_count(body.count(b"{") + body.count(b"["), limits.max_bytes // BYTES_AN_OBJECT, "objects and lists")
         request = _decode(body, self.request)
         _check_count(len(request.evidence), limits.max_posts, "rows of evidence")
         if isinstance(request, LookupRequest):
+            _check_length(request.text, limits.max_characters, "The text")
             none = read_objects([], ReadOptions(timezone=request.timezone))
-            return Question(request, none.posts, none.tally, none.revisions, params)
+            return ParsedRequest(request, none.posts, none.tally, none.revisions, params)
         if isinstance(request, AnalyseRequest):
             names = params.moments.__struct_fields__
             if request.window is not None:
@@ -77,22 +78,23 @@ class Endpoint(NamedTuple):
         options = ReadOptions(**{name: getattr(request, name) for name in READ_OPTIONS})
         reading = read_objects(request.posts, options)
         _check_count(reading.tally["read"], limits.max_posts)  # one object may be a whole page of posts
-        _check_lengths(reading.posts, limits.max_characters)
+        for post, text in zip(reading.posts["id"].to_list(), reading.posts["text"].to_list(), strict=True):
+            _check_length(text or "", limits.max_characters, f"The text of post {post[:100]}")
         request.posts = []  # the objects take many times the memory of the table
-        return Question(request, reading.posts, _for_callers(reading.tally), reading.revisions, params)
+        return ParsedRequest(request, reading.posts, _for_callers(reading.tally), reading.revisions, params)
 
 
-def moments(question: Question, *_: object) -> MomentsResult:
-    request, posts, tally, revisions, params = question
+def moments(parsed: ParsedRequest, *_: object) -> MomentsResult:
+    request, posts, tally, revisions, params = parsed
     if not _is_stream(request):
         return {"input": tally, **detect_in(posts, params).result()}
     state, found, late = advance(request.state or None, posts, params, request.now, revisions)
     return {"input": tally, "window": state["window"], "moments": found, "late": late, "state": state}
 
 
-def windows(question: Question) -> int:
+def windows(parsed: ParsedRequest) -> int:
     """About how many windows, over all events, `moments` may have to close. Each costs as much as a post to verify."""
-    request, posts, _, _, params = question
+    request, posts, _, _, params = parsed
     times, window = posts.select("event", "time"), params.moments.window
     if request.state:
         before = restore_state(request.state)
@@ -104,20 +106,20 @@ def windows(question: Question) -> int:
     return times.select("event", window_index(length_by_event(choose_lengths(times)))).n_unique()
 
 
-def verify(question: Question, champion: Champion, checker: Checker) -> Result:
-    request, posts, tally, _, params = question
+def verify(parsed: ParsedRequest, champion: Champion, checker: Checker) -> Result:
+    request, posts, tally, _, params = parsed
     checker = _with_evidence(checker, request).trusting(request.trust)
     return checker.check({"input": tally, **verify_posts(posts, champion, params)}, posts)
 
 
-def analyse(question: Question, champion: Champion, checker: Checker) -> Result:
-    request, posts, tally, _, params = question
+def analyse(parsed: ParsedRequest, champion: Champion, checker: Checker) -> Result:
+    request, posts, tally, _, params = parsed
     checker = _with_evidence(checker, request).trusting(request.trust)
     return checker.check(analyse_posts(posts, tally, champion, params).result, posts)
 
 
-def lookup(question: Question, _: Champion, checker: Checker) -> Lookup:
-    return _with_evidence(checker, question.request).lookup(question.request.text, question.request.event)
+def lookup(parsed: ParsedRequest, _: Champion, checker: Checker) -> Lookup:
+    return _with_evidence(checker, parsed.request).lookup(parsed.request.text, parsed.request.event)
 
 
 def _with_evidence(checker: Checker, request: VerifyRequest | LookupRequest) -> Checker:
@@ -174,7 +176,7 @@ def _is_stream(request: MomentsRequest) -> bool:
 def _decode(body: bytes, kind: type[VerifyRequest | LookupRequest]) -> VerifyRequest | LookupRequest:
     try:
         request = msgspec.convert(parse(body), kind)
-        # The readers mend half of a surrogate pair in a post. Anywhere else, this refuses it.
+        # The readers repair half of a surrogate pair in a post. Anywhere else, this refuses it.
         msgspec.json.encode(
             request if isinstance(request, LookupRequest) else msgspec.structs.replace(request, posts=[])
         )
@@ -190,8 +192,6 @@ def _check_count(count: int, limit: int, what: str = "posts") -> None:
         raise Refusal(413, f"The request has {count:,} {what}, and the limit is {limit:,}. Send it in pieces.")
 
 
-def _check_lengths(posts: pl.DataFrame, limit: int) -> None:
-    lengths = posts["text"].str.len_chars().to_list()
-    for post, length in zip(posts["id"].to_list(), lengths, strict=True):
-        if length and length > limit:
-            raise InputError(f"The text of post {post[:100]} has {length:,} characters. Cut it to {limit:,}.")
+def _check_length(text: str, limit: int, what: str) -> None:
+    if len(text) > limit:
+        raise InputError(f"{what} has {len(text):,} characters. Cut it to {limit:,}.")

@@ -65,14 +65,14 @@ class GuardedService(bentoml.Service):
         return Document(openapi.document(PARAMS.service))
 
     def to_asgi(self, is_main: bool = True) -> ASGIApp:
-        from hearsay.service.routes import Routes, gated  # metrics can be made only in a worker
+        from hearsay.service.routes import Routes, guarded  # metrics can be made only in a worker
 
-        champion, checker = _judges()
+        champion, checker = _load_models()
         for path, endpoint in ENDPOINTS.items():  # ready means warm
             example = openapi.EXAMPLES[path]["a rumour"]
             endpoint.answer(endpoint.read(msgspec.json.encode(example), PARAMS), champion, checker)
         self.mount_asgi_app(Routes(champion, checker, PARAMS).app)
-        return gated(super().to_asgi(is_main), GUARD)
+        return guarded(super().to_asgi(is_main), GUARD)
 
 
 _HAS_EVIDENCE = bool(store.files(FOLDER) or PARAMS.evidence.trusted)
@@ -97,7 +97,7 @@ class Hearsay:
         command = click.get_current_context(silent=True)  # `bentoml serve` tells the service nothing of its --host
         try:
             GUARD.check_address((command and command.params.get("host")) or "127.0.0.1")
-            _judges()
+            _load_models()
         except HearsayError as error:
             if command is None:
                 raise
@@ -114,8 +114,8 @@ service = bentoml.service(
 )(Hearsay)
 
 
-def _judges() -> tuple[Champion, Checker]:
-    """The champion and the evidence, with the files of their models found."""
+def _load_models() -> tuple[Champion, Checker]:
+    """The champion and the evidence. It fails now if the files of a model that they need cannot be had."""
     # What a Bento holds was settled by the machine that built it.
     named = bentoml.models.get(service.bento.info.all_models[0].tag).path if service.bento else PARAMS.encoder.folder
     params = override(PARAMS, {"encoder.folder": named and str(FOLDER.root / Path(named).expanduser())})

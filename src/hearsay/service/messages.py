@@ -72,8 +72,8 @@ class ServedModel(Struct):
     """The model that scores the posts."""
 
     model: Annotated[str, doc("The name that results carry.")]
-    name: Annotated[str, doc("Its name in the registry.")]
-    version: Annotated[str, doc("Its version there.")]
+    name: Annotated[str, doc("Its kind, as `hearsay train --model` names it.")]
+    version: Annotated[str, doc("A hash of its files, which is the tag `version` in the registry.")]
     run: Annotated[str, doc("The MLflow run that trained it.")]
     encoder: Annotated[str, doc("The sentence encoder that it reads.")]
     synthetic: Annotated[bool, doc("Whether it was trained on fictional posts, and so says nothing of real ones.")]

@@ -1,4 +1,4 @@
-"""The path of a request: the gate, a bounded read, a lane, the answer."""
+"""The path of a request: the guard, a bounded read, a queue, the answer."""
 
 import logging
 import traceback
@@ -19,11 +19,11 @@ from hearsay.evidence.checker import Checker
 from hearsay.params import Params
 from hearsay.scoring.champion import Champion
 from hearsay.service import memory, metrics, page
-from hearsay.service.answers import ENDPOINTS, Endpoint, Question
+from hearsay.service.answers import ENDPOINTS, Endpoint, ParsedRequest
 from hearsay.service.bodies import declared_size, receive_json
 from hearsay.service.guard import Guard
-from hearsay.service.lanes import Lane
 from hearsay.service.messages import ServedModel, as_fields
+from hearsay.service.queues import WorkQueue
 from hearsay.service.refusals import Refusal, reply
 
 # Probes and browsers cannot send a token, and these say nothing of the model or its callers.
@@ -33,10 +33,10 @@ GUARDED = {*ENDPOINTS, "/model", "/metrics"}
 logger = logging.getLogger("bentoml.hearsay")
 
 
-def gated(app: ASGIApp, guard: Guard) -> ASGIApp:
+def guarded(app: ASGIApp, guard: Guard) -> ASGIApp:
     """`app` behind the guard. Unknown paths stop here too, since BentoML would keep metrics for each for ever."""
 
-    async def gate(scope: Scope, receive: Receive, send: Send) -> None:
+    async def check(scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] == "websocket":
             return await send({"type": "websocket.close"})
         if scope["type"] == "http":
@@ -51,7 +51,7 @@ def gated(app: ASGIApp, guard: Guard) -> ASGIApp:
                 return await _refuse(refusal)(scope, receive, send)
         return await app(scope, receive, send)
 
-    return gate
+    return check
 
 
 class _NotSmall(Exception):
@@ -65,8 +65,8 @@ class Routes:
         self._checker = checker
         self._champion, self._params, self._limits = champion, params, params.service
         # One more thread than cores keeps the encoder fed while another request holds the interpreter.
-        self._small = Lane("small", min(cores(), 4) + 1, self._limits.small_queue)
-        self._large = Lane("large", 1, self._limits.large_queue)
+        self._small = WorkQueue("small", min(cores(), 4) + 1, self._limits.small_queue)
+        self._large = WorkQueue("large", 1, self._limits.large_queue)
         self._embedded = champion.encoder.embedded
         posts = [Route(path, partial(self._post, endpoint), methods=["POST"]) for path, endpoint in ENDPOINTS.items()]
         self.app = Starlette(routes=[*posts, Route("/model", self._model), Route("/", page.show)])
@@ -79,7 +79,7 @@ class Routes:
     async def _post(self, endpoint: Endpoint, request: Request) -> Response:
         try:
             is_short = declared_size(request, self._limits) <= self._limits.small_bytes
-            with (self._small if is_short else self._large).place():
+            with (self._small if is_short else self._large).slot():
                 body = await receive_json(request, self._limits)
             if len(body) <= self._limits.small_bytes:
                 with suppress(_NotSmall):
@@ -91,7 +91,7 @@ class Routes:
         except InputError as error:
             return _refuse(Refusal(422, as_fields(str(error))))
         except Exception as error:
-            # An error's message may quote a post, so the log gets only its kind and its place.
+            # An error's message may quote a post, so the log gets only its kind and its traceback.
             logger.error("%s at\n%s", type(error).__name__, "".join(traceback.format_tb(error.__traceback__)))
             return _refuse(Refusal(500, "The service failed on this request. Its log says where."))
         finally:
@@ -100,22 +100,22 @@ class Routes:
             self._embedded = embedded
 
     def _small_work(self, endpoint: Endpoint, body: bytes) -> Response:
-        question = endpoint.read(body, self._params)
-        if endpoint.size(question) > self._limits.small_posts:
+        parsed = endpoint.read(body, self._params)
+        if endpoint.size(parsed) > self._limits.small_posts:
             raise _NotSmall
-        return self._answer(endpoint, question, self._champion)
+        return self._answer(endpoint, parsed, self._champion)
 
-    def _answer(self, endpoint: Endpoint, question: Question, champion: Champion) -> Response:
-        result = endpoint.answer(question, champion, self._checker)
+    def _answer(self, endpoint: Endpoint, parsed: ParsedRequest, champion: Champion) -> Response:
+        result = endpoint.answer(parsed, champion, self._checker)
         if "input" in result:
             metrics.count(result)
         return reply(result)
 
     def _large_work(self, endpoint: Endpoint, compressed: bytes) -> Response:
-        question = endpoint.read(zstandard.decompress(compressed), self._params)
+        parsed = endpoint.read(zstandard.decompress(compressed), self._params)
         memory.trim()
         return self._answer(
-            endpoint, question, self._champion._replace(predictor=memory.Trimming(self._champion.predictor))
+            endpoint, parsed, self._champion._replace(predictor=memory.Trimming(self._champion.predictor))
         )
 
 

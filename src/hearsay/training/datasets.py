@@ -1,24 +1,21 @@
 """What an experiment trains on: which files, which of their posts, and under what name."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
 
 import msgspec
 import polars as pl
 
-from hearsay import sample, sources
+from hearsay import sample
 from hearsay.desk.labels import labelled_posts, store_in
 from hearsay.encoders.encoder import Embeddings, Encoder
 from hearsay.errors import InputError
 from hearsay.evaluation import splits
 from hearsay.folder import Folder
 from hearsay.params import Params
-from hearsay.params.experiment import Experiment
+from hearsay.params.experiment import ExperimentParams
 from hearsay.posts.table import KEY
 from hearsay.posts.threads import source_posts
-from hearsay.result import InputTally
-from hearsay.sources.labels import apply_labels
 from hearsay.sources.merging import in_order
 from hearsay.stories.grouping import with_stories
 from hearsay.training.provenance import table_hash
@@ -49,33 +46,24 @@ def fetched(folder: Folder, *names: str) -> list[Path]:
     return paths
 
 
-def training_files(folder: Folder, files: Sequence[Path], experiment: Experiment) -> list[Path]:
-    """The fetched data sets that the experiment learns from, where the folder has them, and the files given.
+def stored_files(folder: Folder, files: Sequence[Path], experiment: ExperimentParams) -> list[Path]:
+    """The fetched data sets that the experiment learns from beside `files`, where the folder has them.
 
     With neither, the sample's folder trains on the sample, and a desk's folder on its decisions alone.
     """
     public = folder.data / ("rumoureval.jsonl" if experiment.protocol == "rumoureval" else "pheme.jsonl")
     wanted = [public, folder.data / "streams.jsonl"] if experiment.model == "stories" else [public]
     found = [path for path in wanted if path.is_file() and path.resolve() not in [file.resolve() for file in files]]
-    if public not in found and not files:
-        if (fictional := folder.root / SAMPLE).is_file():
-            return [fictional]
-        if experiment.protocol in splits.OWN_DATA and store_in(folder.root):
-            return []
-        raise InputError(
-            f"There is no {public} to train on. Run `hearsay fetch`, name files of labelled posts, "
-            "or try `hearsay run --sample`."
-        )
-    return [*found, *files]
-
-
-def read_labelled(
-    files: Sequence[Path], how: Mapping[str, Any], labels: Path | None
-) -> tuple[pl.DataFrame, InputTally]:
-    """The posts of the files, with the labels of a report's filled-in stories.csv on top."""
-    options = sources.ReadOptions(**how)
-    read = sources.read(list(files), options) if files else sources.read_objects([], options)
-    return apply_labels(read.posts, labels) if labels else read.posts, read.tally
+    if public in found or files:
+        return found
+    if (fictional := folder.root / SAMPLE).is_file():
+        return [fictional]
+    if experiment.protocol in splits.OWN_DATA and store_in(folder.root):
+        return []
+    raise InputError(
+        f"There is no {public} to train on. Run `hearsay fetch`, name files of labelled posts, "
+        "or try `hearsay run --sample`."
+    )
 
 
 def with_decisions(posts: pl.DataFrame, store: Path) -> pl.DataFrame:

@@ -24,7 +24,7 @@ EXAMPLES = 5
 Suite = tuple[pl.DataFrame, list[expect.Expectation], list[str]]
 
 
-class Check(TypedDict):
+class ExpectationResult(TypedDict):
     """`expectation` is Great Expectations' name for it, and `rule` says it in words."""
 
     expectation: str
@@ -36,7 +36,7 @@ class Check(TypedDict):
 
 def validate(
     posts: pl.DataFrame, threaded: pl.DataFrame, tally: InputTally, params: Params, has_start: bool = False
-) -> list[Check]:
+) -> list[ExpectationResult]:
     """A model that starts from a trained one needs neither every class nor several events."""
     size = [_labels(threaded)] if has_start else [_classes(threaded, params), _events(threaded, params)]
     context = gx.get_context(mode="ephemeral")
@@ -59,14 +59,14 @@ def validate(
     return checks
 
 
-def explain(broken: list[Check], result: Path) -> str:
+def explain(broken: list[ExpectationResult], result: Path) -> str:
     lines = ["The data set failed validation, so nothing was trained and the champion is as it was."]
     for check in broken:
         lines += [f"Expected: {check['rule']} [{check['expectation']}]. Failed on:"]
         lines += [f"  {example}" for example in check["examples"]]
         if (more := check["failures"] - len(check["examples"])) > 0:
             lines.append(f"  and {more:,} more")
-    return "\n".join([*lines, f"Mend the posts, and run again. The whole result is in {result}."])
+    return "\n".join([*lines, f"Correct the posts, and run again. The whole result is in {result}."])
 
 
 def _reading(tally: InputTally, params: Params) -> Suite:
@@ -152,7 +152,7 @@ def _between(column: str, low: object, high: object, rule: str) -> expect.Expect
     return expect.ExpectColumnValuesToBeBetween(column=column, min_value=low, max_value=high, description=rule)
 
 
-def _check(result: gx.core.ExpectationValidationResult, names: pl.DataFrame) -> Check:
+def _check(result: gx.core.ExpectationValidationResult, names: pl.DataFrame) -> ExpectationResult:
     rows = names[[int(row) for row in result.result.get("partial_unexpected_index_list", [])]]
     return {
         "expectation": result.expectation_config.type,

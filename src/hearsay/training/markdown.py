@@ -26,6 +26,15 @@ BASELINES = {
 }
 
 
+def pooled(figures: Figures) -> dict[str, float]:
+    """Without the figures of single events, which are named FIGURE/EVENT."""
+    return {name: value for name, value in figures.items() if "/" not in name}
+
+
+def events_in(figures: Figures) -> list[str]:
+    return sorted({name.partition("/")[2] for name in figures} - {""})
+
+
 def figure(figures: Figures, name: str, event: str = "") -> str:
     """With its 95% interval where it has one, and blank if it was not measured."""
     if (value := figures.get(name + event)) is None:
@@ -46,7 +55,7 @@ def beside_baselines(figures: Figures) -> str:
 
 def by_event(figures: Figures) -> str:
     names = {task: name for task in CLASSES if (name := f"{task}_macro_f1") in figures}
-    events = sorted({name.partition("/")[2] for name in figures} - {""})
+    events = events_in(figures)
     rows = [(plain(event), *(figure(figures, name, f"/{event}") for name in names.values())) for event in events]
     return table(("Macro-F1 by event", *names), rows) if rows else ""
 

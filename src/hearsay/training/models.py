@@ -5,7 +5,7 @@ from collections.abc import Callable
 from functools import cache, partial
 from importlib import import_module
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import polars as pl
 
@@ -17,34 +17,43 @@ from hearsay.training.verifier.start import Start
 
 Fit = Callable[[pl.DataFrame, Embeddings, Params, int], Trained]
 
-# Modules go by name, so that a run whose folds are all cached never imports TensorFlow.
-MODELS: dict[str, tuple[str, str, dict[str, Any]]] = {
-    "stories": ("training.verifier.fitting", "fit", {}),
-    "majority": ("papers.kochkina.baselines", "fit_majority", {}),
-    "random": ("papers.kochkina.baselines", "fit_random", {}),
-    "niletmrg": ("papers.kochkina.baselines", "fit_niletmrg", {}),
-    "branchlstm": ("papers.kochkina.networks", "fit", {"heads": ("veracity",)}),
-    "mtl2-stance": ("papers.kochkina.networks", "fit", {"heads": ("veracity", "stance")}),
-    "mtl2-detection": ("papers.kochkina.networks", "fit", {"heads": ("veracity", "detection")}),
-    "mtl3": ("papers.kochkina.networks", "fit", {"heads": ("veracity", "stance", "detection")}),
+
+class Family(NamedTuple):
+    """Models that one module fits. It goes by name, so that a run whose folds are cached never imports TensorFlow."""
+
+    module: str
+    settings: tuple[str, ...]  # those that it and `judge` read. No other setting redoes a fold
+
+
+VERIFIER = Family("hearsay.training.verifier.fitting", ("verifier",))
+PAPER_NETWORK = Family("hearsay.papers.kochkina.networks", ("verifier.grouping", "paper"))
+BASELINE = Family("hearsay.papers.kochkina.baselines", ("verifier.grouping", "paper"))
+
+# Each model's family, the function there that fits it, and that function's options.
+MODELS: dict[str, tuple[Family, str, dict[str, Any]]] = {
+    "stories": (VERIFIER, "fit", {}),
+    "majority": (BASELINE, "fit_majority", {}),
+    "random": (BASELINE, "fit_random", {}),
+    "niletmrg": (BASELINE, "fit_niletmrg", {}),
+    "branchlstm": (PAPER_NETWORK, "fit", {"heads": ("veracity",)}),
+    "mtl2-stance": (PAPER_NETWORK, "fit", {"heads": ("veracity", "stance")}),
+    "mtl2-detection": (PAPER_NETWORK, "fit", {"heads": ("veracity", "detection")}),
+    "mtl3": (PAPER_NETWORK, "fit", {"heads": ("veracity", "stance", "detection")}),
 }
-WITHOUT_TENSORFLOW = ("papers.kochkina.baselines",)
 
 
-def check_model(name: str) -> None:
+def family_of(name: str) -> Family:
     if name not in MODELS:
         raise InputError(f"There is no model {name!r}. Choose from: {', '.join(MODELS)}.")
+    return MODELS[name][0]
 
 
 def fitter(name: str, start: Start | None = None) -> Fit:
     """Only `stories` can be given a start."""
-    check_model(name)
-    module, function, settings = MODELS[name]
-    if module not in WITHOUT_TENSORFLOW:
+    if family_of(name) != BASELINE:
         _start_tensorflow()
-    return partial(
-        getattr(import_module(f"hearsay.{module}"), function), **settings, **({"start": start} if start else {})
-    )
+    family, function, options = MODELS[name]
+    return partial(getattr(import_module(family.module), function), **options, **({"start": start} if start else {}))
 
 
 @cache

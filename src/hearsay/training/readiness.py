@@ -5,11 +5,11 @@ from hearsay.evaluation.comparison import HIGHER_IS_BETTER, MEASURES
 from hearsay.evaluation.splits import check_protocol
 from hearsay.params import Params
 from hearsay.timeline.moments import check_choices
-from hearsay.training.models import MODELS, check_model
+from hearsay.training.models import BASELINE, PAPER_NETWORK, family_of
 
 
 def check_train(params: Params) -> None:
-    check_model(params.experiment.model)
+    family_of(params.experiment.model)
     check_protocol(params.experiment.protocol)
 
 
@@ -17,9 +17,9 @@ def check_run(params: Params) -> None:
     check_train(params)
     check_choices(params)
     model = params.experiment.model
-    if MODELS[model][0] == "papers.kochkina.baselines":
+    if family_of(model) == BASELINE:
         raise InputError(f"{model} is a baseline and cannot be served. Use `hearsay train --model {model}`.")
-    if MODELS[model][0] == "papers.kochkina.networks" and params.paper.word2vec:
+    if family_of(model) == PAPER_NETWORK and params.paper.word2vec:
         raise InputError("A model on word2vec features cannot be served. Use `hearsay train`, or unset paper.word2vec.")
     rule = params.promotion
     for name, known in [(rule.measure, HIGHER_IS_BETTER), *((guard, MEASURES) for guard in rule.guards)]:

@@ -66,7 +66,7 @@ def fit(posts: pl.DataFrame) -> SalienceModel:
     for kind in KINDS:
         balance = labels.select(pl.len() / 4 / pl.len().over(kind)).to_series().to_numpy()
         outputs[kind] = crises.regress(labels[kind], balance, also_foreign=True)
-    # A story told in a hundred threads would otherwise teach its wording a hundred times.
+    # Otherwise a story of a hundred threads would count its wording a hundred times.
     rarity = pl.when(pl.col("story").is_not_null()).then(1.5 / pl.len().over("event", "story").sqrt()).otherwise(0.3)
     outputs["rumour"] = conversations.regress(sources["rumour"], sources.select(rarity).to_series().to_numpy())
 

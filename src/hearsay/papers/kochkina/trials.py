@@ -13,12 +13,12 @@ from hearsay.params.paper import Sizes
 from hearsay.training import tracking
 from hearsay.training.datasets import Dataset
 from hearsay.training.folds import FoldResult, jobs
-from hearsay.training.models import MODELS
+from hearsay.training.models import MODELS, PAPER_NETWORK
 from hearsay.training.provenance import digest
 from hearsay.training.readiness import check_train
 from hearsay.training.tracking import experiments
 
-NETWORKS = [name for name, (module, _, _) in MODELS.items() if module == "papers.kochkina.networks"]
+NETWORKS = [name for name, (family, _, _) in MODELS.items() if family == PAPER_NETWORK]
 
 
 def check_tune(params: Params) -> None:

@@ -7,7 +7,7 @@ import numpy as np
 import polars as pl
 from matplotlib.figure import Figure
 
-from hearsay.evaluation.comparison import Answers, compare
+from hearsay.evaluation.comparison import Predictions, compare
 from hearsay.evaluation.outcomes import accuracy, confusion, macro_f1
 from hearsay.papers.kochkina.search import DEVELOPMENT_EVENT
 from hearsay.papers.kochkina.trials import NETWORKS
@@ -98,6 +98,6 @@ def _mean(seeds: Sequence[Seed], metric: str, printed: float | None = None) -> C
     return Cell.over_seeds(figures, printed) if figures else Cell(None, printed)
 
 
-def _pooled(seeds: Sequence[Seed]) -> Answers:
+def _pooled(seeds: Sequence[Seed]) -> Predictions:
     apart = (seed.outcomes.with_columns(id=pl.col("id") + f" {number}") for number, seed in enumerate(seeds))
-    return Answers(pl.concat(apart))
+    return Predictions(pl.concat(apart))

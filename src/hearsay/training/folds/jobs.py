@@ -15,16 +15,10 @@ from hearsay.scoring.scores import Scores
 from hearsay.training.datasets import Dataset
 from hearsay.training.folds import FoldResult, run_fold
 from hearsay.training.folds.stored_tables import read_tables, write_tables
-from hearsay.training.models import MODELS, check_model
+from hearsay.training.models import family_of
 from hearsay.training.provenance import check_same_code, digest, source_hash
 
 FORMAT = 1  # of a stored result
-# The settings that each module of models reads, with those of `judge`. No other setting redoes a fold.
-SETTINGS = {
-    "training.verifier.fitting": ("verifier",),
-    "papers.kochkina.networks": ("verifier.grouping", "paper"),
-    "papers.kochkina.baselines": ("verifier.grouping", "paper"),
-}
 
 # A fold takes every core and gigabytes of memory, so two on one worker's threads would gain nothing.
 _one_at_a_time = threading.Lock()
@@ -51,20 +45,14 @@ def plan(dataset: Dataset, fold: Fold, params: Params) -> Job:
 
 def settings_used(params: Params) -> dict[str, Any]:
     model = params.experiment.model
-    check_model(model)
-    sections = {name: attrgetter(name)(params) for name in SETTINGS[MODELS[model][0]]}
-    if (
-        "paper" in sections
-        and params.paper.word2vec
-        and (vectors := Path(params.paper.word2vec).expanduser()).is_file()
-    ):
+    sections = {name: attrgetter(name)(params) for name in family_of(model).settings}
+    if "paper" in sections and (vectors := Path(params.paper.word2vec or "").expanduser()).is_file():
         sections["word2vec_file"] = f"{vectors.stat().st_size} bytes at {vectors.stat().st_mtime}"
     return {"experiment": {"model": model, "seed": params.experiment.seed}, **msgspec.to_builtins(sections)}
 
 
 def model_code(model: str) -> str:
-    check_model(model)
-    return source_hash("hearsay.training.folds", f"hearsay.{MODELS[model][0]}")
+    return source_hash("hearsay.training.folds", family_of(model).module)
 
 
 def compute(dataset: Dataset, job: Job) -> FoldResult:

@@ -1,4 +1,4 @@
-"""How far posts are from those that a model trained on. Each distance has a yardstick: that of the training events."""
+"""How far posts are from those that a model trained on. Each distance is set beside that of the training events."""
 
 import msgspec
 import numpy as np

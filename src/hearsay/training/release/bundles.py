@@ -142,7 +142,7 @@ def held_out_scores(bundle: Path) -> Scores:
 def threads_trained_on(bundle: Path, threaded: pl.DataFrame) -> pl.DataFrame:
     """The event and id of those of these threads that the bundle's model trained on, whatever their event is called."""
     known = set(stored_fingerprints(bundle))
-    seen = pl.Series([mark in known for mark in fingerprints(threaded)], dtype=pl.Boolean)
+    seen = pl.Series([thread in known for thread in fingerprints(threaded)], dtype=pl.Boolean)
     return source_posts(threaded).filter(seen).select("event", "thread")
 
 
@@ -151,7 +151,7 @@ def stored_fingerprints(bundle: Path) -> tuple[str, ...]:
 
 
 def fingerprints(threaded: pl.DataFrame) -> list[str]:
-    """A mark for each thread. An id alone would not do, since many exports number their rows from 1."""
+    """A hash for each thread. An id alone would not do, since many exports number their rows from 1."""
     posts = source_posts(threaded).select(pl.col("id") + " " + pl.col("time").dt.date().cast(pl.String)).to_series()
     return [hashlib.sha256(post.encode()).hexdigest()[:12] for post in posts]
 

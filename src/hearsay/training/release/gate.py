@@ -7,7 +7,7 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from hearsay.evaluation.comparison import Answers, Comparison, Difference, answers, better, compare
+from hearsay.evaluation.comparison import Comparison, Difference, Predictions, better, compare, predictions
 from hearsay.evaluation.outcomes import beside_labels
 from hearsay.evaluation.splits import LATER, event_name
 from hearsay.params import Params
@@ -34,24 +34,25 @@ def challenge(bundle: Path, champion: Manifest, challenger: Experiment, dataset:
     if challenger.recipe == champion.trained_on.get("recipe"):
         # Resampling stories does not show how far seeds differ, and of enough seeds one would win.
         return Decision(False, "it has the champion's data, settings and code, so any gain is the luck of its seed")
-    theirs, task = answers(challenger.scores, dataset.threaded), params.promotion.measure.partition("_")[0]
+    theirs, task = predictions(challenger.scores, dataset.threaded), params.promotion.measure.partition("_")[0]
     if len(classes := theirs.outcomes.filter(task=task)["label"].unique()) == 1:
         return Decision(False, f"every held-out label is {classes[0]}, so a model that always said so would win")
-    ours = champion_answers(bundle, champion, challenger.scores.threads, dataset, params)
+    ours = champion_predictions(bundle, champion, challenger.scores.threads, dataset, params)
     return decide(compare(ours, theirs), set(ours.outcomes["task"]) - set(theirs.outcomes["task"]), params.promotion)
 
 
-def champion_answers(
+def champion_predictions(
     bundle: Path, champion: Manifest, scored: pl.DataFrame, dataset: Dataset, params: Params
-) -> Answers:
-    """Held-out predictions on the champion's own threads, and its answers on new events. Other threads are left out.
+) -> Predictions:
+    """Held-out predictions on the champion's own threads, and fresh ones on new events. Other threads are left out.
 
-    Under the protocol `later`, it answers on each of the challenger's `scored` stories that it has seen no thread of.
+    Under the protocol `later`, it is run on each of the challenger's `scored` stories that it has seen no thread of.
     """
     threaded = dataset.threaded
     seen = bundles.threads_trained_on(bundle, threaded)
     threads, stances = bundles.held_out_scores(bundle)
-    own = answers(Scores(threads.join(seen, on=["event", "thread"], how="semi", nulls_equal=True), stances), threaded)
+    threads = threads.join(seen, on=["event", "thread"], how="semi", nulls_equal=True)
+    own = predictions(Scores(threads, stances), threaded)
     # A post that was labelled since has no held-out stance, which is no fault of the champion's.
     own = own._replace(outcomes=own.outcomes.filter((pl.col("task") != "stance") | pl.col("predicted").is_not_null()))
 
@@ -63,8 +64,8 @@ def champion_answers(
     if not new.any() or champion.encoder != dataset.encoder:
         return own
     scores = judge(unlabelled(threaded.filter(new)), dataset.embeddings[new], load_predictor(bundle), params)
-    both = zip(own, answers(scores, threaded), strict=True)
-    return Answers(*(pl.concat(tables, how="diagonal_relaxed") for tables in both))
+    both = zip(own, predictions(scores, threaded), strict=True)
+    return Predictions(*(pl.concat(tables, how="diagonal_relaxed") for tables in both))
 
 
 def _in_new_stories(threaded: pl.DataFrame, scored: pl.DataFrame, seen: pl.DataFrame) -> NDArray[np.bool_]:

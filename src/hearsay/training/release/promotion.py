@@ -43,13 +43,13 @@ def promote_if_better(
             shutil.unpack_archive(export, bundle := scratch / "challenger", "zip")
         challenger = bundles.assemble(bundle, experiment, dataset, params)
         _check_usable(bundle, challenger, scratch, params)
-        models, champion = _in_force(folder)
+        models, champion = _champion_in_use(folder)
         registered = registry.register(folder, bundle, challenger, experiment.run)
         if champion and champion.version == challenger.version:
             if models == folder.models:
                 installing.repair(bundle, champion, models)
             return {"promoted": False, "reason": "this model is the champion already", "champion": champion.title}
-        if _would_ship_fiction(folder, challenger):
+        if _would_ship_sample_model(folder, challenger):
             decision = Decision(False, "a model trained on the sample never replaces the shipped one")
         elif champion is None:
             decision = Decision(True, "there was no champion")
@@ -71,7 +71,7 @@ def promote_by_hand(folder: Folder, wanted: str, reason: str, params: Params) ->
         replaced = "a damaged model"
         with suppress(DamagedModel):
             _synchronise(folder)
-            replaced = previous.title if (previous := _in_force(folder)[1]) else "nothing"
+            replaced = previous.title if (previous := _champion_in_use(folder)[1]) else "nothing"
         run = tracking.find_run(folder, wanted)
         bundle = registry.download(folder, run, scratch)
         try:
@@ -84,7 +84,7 @@ def promote_by_hand(folder: Folder, wanted: str, reason: str, params: Params) ->
                 f"The model of the run {run.info.run_name} is damaged in MLflow, so nothing has changed. "
                 "`hearsay run` with that run's settings stores it again."
             ) from error
-        if _would_ship_fiction(folder, chosen):
+        if _would_ship_sample_model(folder, chosen):
             raise InputError(f"{chosen.title} cannot replace the shipped model. Promote it in another folder, with -C.")
         decision = Decision(True, f"chosen by hand: {reason}" if reason else "chosen by hand")
         _make_champion(folder, bundle, chosen, replaced, decision.reason)
@@ -113,7 +113,7 @@ def _locked(folder: Folder) -> Iterator[Path]:
         ) from error
 
 
-def _in_force(folder: Folder) -> tuple[Path, Manifest | None]:
+def _champion_in_use(folder: Folder) -> tuple[Path, Manifest | None]:
     """The folder's own champion, or else the shipped one, and where it lies."""
     own = read_manifest(folder.models)
     return (folder.models, own) if own else (shipped("models"), read_manifest(shipped("models")))
@@ -147,7 +147,7 @@ def _make_champion(folder: Folder, bundle: Path, manifest: Manifest, replaced: s
 
 
 def _synchronise(folder: Folder) -> None:
-    models, champion = _in_force(folder)
+    models, champion = _champion_in_use(folder)
     if champion is None:
         return
     if is_own := models == folder.models:
@@ -175,11 +175,11 @@ def _registered(folder: Folder, champion: Manifest) -> registry.ModelVersion:
     if found := registry.find_version(folder, champion):
         return found
     with tempfile.TemporaryDirectory() as scratch:
-        installing.gather(_in_force(folder)[0], champion, bundle := Path(scratch, "champion"))
+        installing.gather(_champion_in_use(folder)[0], champion, bundle := Path(scratch, "champion"))
         with tracking.open_run(folder, HISTORY, f"adopt {champion.title}", tags={"champion": champion.title}) as run:
             run.log(metrics=champion.metrics)
             return registry.register(folder, bundle, champion, run.id)
 
 
-def _would_ship_fiction(folder: Folder, manifest: Manifest) -> bool:
+def _would_ship_sample_model(folder: Folder, manifest: Manifest) -> bool:
     return manifest.synthetic and folder.models.resolve() == shipped("models")

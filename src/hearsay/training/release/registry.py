@@ -36,7 +36,7 @@ def register(folder: Folder, bundle: Path, manifest: Manifest, run_id: str) -> M
     """Keep the bundle with the run, as an ONNX model that `mlflow.onnx.load_model` reads, and give it a version."""
     name = registered_name(manifest)
     with tracking.connect(folder) as client:
-        _upload(client, bundle, run_id)  # each time, which also mends a damaged copy
+        _upload(client, bundle, run_id)  # each time, which also repairs a damaged copy
         client.set_tag(run_id, "bundle", manifest.version)
         if found := find_version(folder, manifest):
             return found

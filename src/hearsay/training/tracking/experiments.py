@@ -8,7 +8,7 @@ import polars as pl
 from mlflow.entities import Run
 
 from hearsay.errors import InputError
-from hearsay.evaluation.comparison import Answers
+from hearsay.evaluation.comparison import Predictions
 from hearsay.evaluation.measures import measure
 from hearsay.evaluation.outcomes import CLASSES, confusion, outcomes, scored_hash
 from hearsay.folder import Folder
@@ -58,7 +58,7 @@ def record(
     scored = dataset.threaded.join(scores.threads, on=["event", "thread"], how="semi", nulls_equal=True)
     metrics, seconds = measure(*scores, scored), sum(result.seconds for _, result in folds)
     lone = pl.concat([result.lone for _, result in folds], how="diagonal_relaxed")
-    lone_figures = _pooled(measure(lone, scores.stances.clear(), scored, intervals=False))
+    lone_figures = markdown.pooled(measure(lone, scores.stances.clear(), scored, intervals=False))
     metrics |= {f"lone_{name}": value for name, value in lone_figures.items()}
     model, protocol, seed = params.experiment.model, params.experiment.protocol, params.experiment.seed
     synthetic = datasets.is_synthetic(dataset.threaded)
@@ -69,12 +69,12 @@ def record(
     settings |= {"started_from": dataset.started_from} if dataset.start else {}
     recipe = digest(dataset.hash, folds[0][0].code, settings | {"experiment": model})
 
-    place = experiment_name(scored)
-    if earlier := tracking.finished_runs(folder, place, "key", key):
+    mlflow_experiment = experiment_name(scored)
+    if earlier := tracking.finished_runs(folder, mlflow_experiment, "key", key):
         return Experiment(earlier[0].info.run_id, name, metrics, scores, synthetic, recipe)
 
     tags = {"model": model, "data": dataset.hash, "code": folds[0][0].code, "synthetic": str(synthetic).lower()}
-    with tracking.open_run(folder, place, name, tags={**tags, "kind": "experiment", "key": key}) as run:
+    with tracking.open_run(folder, mlflow_experiment, name, tags={**tags, "kind": "experiment", "key": key}) as run:
         log_scores(run, name, scores, scored, metrics)
         run.log(params=settings, metrics={"seconds": seconds}, tags={**links, "recipe": recipe}, artifacts=artifacts)
         if histories := {job.fold.name: result.history for job, result in folds if result.history}:
@@ -84,17 +84,17 @@ def record(
         for job, result in folds:
             held_out = dataset.threaded.filter(job.fold.test)
             # Under the pooled names, an easy event would top any table that is sorted by score.
-            own = _pooled(measure(*result.scores, held_out))
+            own = markdown.pooled(measure(*result.scores, held_out))
             figures = {f"{figure}/{job.fold.name}": value for figure, value in own.items()}
             tracking.log_run(
                 folder,
-                place,
+                mlflow_experiment,
                 f"held out {job.fold.name}: {name}",
                 parent=run.id,
                 params=settings | {"fold": job.fold.name},
                 metrics=figures | {"seconds": result.seconds},
                 tags={**tags, "kind": "fold", "scored": scored_hash(held_out)},
-                artifacts=_predictions(result.scores),
+                artifacts=_prediction_files(result.scores),
                 history=result.history,
             )
     return Experiment(run.id, name, metrics, scores, synthetic, recipe)
@@ -109,9 +109,7 @@ def log_scores(
     run: tracking.OpenRun, name: str, scores: Scores, scored: pl.DataFrame, metrics: Mapping[str, float]
 ) -> None:
     """What a trained model and an evaluated champion both log."""
-    from hearsay.training.tracking.charts import (
-        confusion_matrices,  # matplotlib costs a second, which a cached run is spared
-    )
+    from hearsay.training.tracking.charts import confusion_matrices  # a cached run is spared matplotlib
 
     views.save_view(run)
     table = outcomes(*scores, scored)
@@ -125,7 +123,7 @@ def log_scores(
         metrics=metrics,
         tags={"scored": scored_hash(scored), "mlflow.note.content": note, "mlflow.loggedArtifacts": SHOWN_AS_TABLE},
         artifacts={
-            **_predictions(scores),
+            **_prediction_files(scores),
             OUTCOMES: parquet(table),
             "outcomes.json": msgspec.json.encode({"columns": table.columns, "data": table.rows()}),
             "confusion.json": msgspec.json.encode(matrices),
@@ -134,10 +132,10 @@ def log_scores(
     )
 
 
-def read_answers(folder: Folder, run: Run) -> Answers:
+def read_predictions(folder: Folder, run: Run) -> Predictions:
     files = [tracking.read_artifact(folder, run, name) for name in (OUTCOMES, "predictions/threads.parquet")]
     try:
-        return Answers(*(pl.read_parquet(content or b"") for content in files))
+        return Predictions(*(pl.read_parquet(content or b"") for content in files))
     except pl.exceptions.PolarsError as error:
         raise InputError(
             f"The run {run.info.run_name} holds no scored predictions, or they are damaged. "
@@ -150,10 +148,5 @@ def description(metrics: Mapping[str, float]) -> str:
     return f"{markdown.beside_baselines(metrics)}\n\n{markdown.by_event(metrics)}"
 
 
-def _pooled(metrics: Mapping[str, float]) -> dict[str, float]:
-    """Without the figures of single events."""
-    return {name: value for name, value in metrics.items() if "/" not in name}
-
-
-def _predictions(scores: Scores) -> dict[str, bytes]:
+def _prediction_files(scores: Scores) -> dict[str, bytes]:
     return {f"predictions/{name}.parquet": parquet(table) for name, table in scores._asdict().items()}

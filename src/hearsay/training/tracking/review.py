@@ -36,7 +36,7 @@ ORIGINS = {
 def compare_runs(folder: Folder, first: str, second: str) -> dict[str, Any]:
     """The second run less the first, on the posts that both scored, and all else that differs between them."""
     runs = [tracking.find_run(folder, wanted) for wanted in (first, second)]
-    compared = comparison.compare(*(experiments.read_answers(folder, run) for run in runs))
+    compared = comparison.compare(*(experiments.read_predictions(folder, run) for run in runs))
     seen = [
         f"{run.info.run_name} trained on {count} of the threads that it was scored on."
         for run in runs
@@ -72,8 +72,8 @@ def evaluate_champion(folder: Folder, posts: pl.DataFrame, params: Params) -> di
     name = f"evaluate {manifest.title}" + " on synthetic posts" * synthetic + " (seen in training)" * bool(events)
     tags = {"kind": "evaluation", "model": manifest.name, "data": table_hash(threaded), "threads_trained_on": len(seen)}
     # Figures on what the champion trained on flatter it, so they are never in a table with held-out ones.
-    place = "seen in training: " * bool(events) + experiments.experiment_name(threaded)
-    with tracking.open_run(folder, place, name, tags=tags) as run:
+    mlflow_experiment = "seen in training: " * bool(events) + experiments.experiment_name(threaded)
+    with tracking.open_run(folder, mlflow_experiment, name, tags=tags) as run:
         experiments.log_scores(run, name, scores, threaded, metrics)
         run.log(params={"champion": manifest.title}, tags={"synthetic": str(synthetic).lower()})
     return {

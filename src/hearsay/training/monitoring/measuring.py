@@ -1,4 +1,4 @@
-"""One look at the champion in use, as a run in MLflow."""
+"""Measuring the champion in use, and logging that as a run in MLflow."""
 
 from typing import Any
 

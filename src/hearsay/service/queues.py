@@ -11,17 +11,17 @@ from hearsay.service.refusals import Refusal
 T = TypeVar("T")
 
 
-class Lane:
-    """Threads of its own, and a fixed number of places. Only the event loop may call it."""
+class WorkQueue:
+    """Threads of its own, and a fixed number of slots. Only the event loop may call it."""
 
-    def __init__(self, name: str, threads: int, places: int) -> None:
+    def __init__(self, name: str, threads: int, slots: int) -> None:
         self._name = name
         self._pool = ThreadPoolExecutor(threads, thread_name_prefix=name)
         self._turns = asyncio.Semaphore(threads)
-        self._free = places
+        self._free = slots
 
     @contextmanager
-    def place(self) -> Iterator[None]:
+    def slot(self) -> Iterator[None]:
         if not self._free:
             message = f"The service has all the {self._name} requests that it can hold. Try again shortly."
             raise Refusal(429, message, {"Retry-After": "1"})
@@ -33,7 +33,7 @@ class Lane:
 
     async def run(self, work: Callable[[], T], abandoned: Callable[[], Awaitable[bool]]) -> T:
         """Do `work` in its turn, unless the caller has given up by then."""
-        with self.place():
+        with self.slot():
             async with self._turns:
                 if await abandoned():
                     raise Refusal(408, "The caller left while the request was waiting.")
