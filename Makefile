@@ -3,6 +3,9 @@ BIN := .venv/bin
 INSTALL := $(BIN)/uv pip install --quiet --python $(BIN)/python --constraints requirements/lock.txt
 REQUIREMENTS := pyproject.toml $(wildcard requirements/*.txt)
 
+# Each of the tests' many processes would otherwise compile hearsay again.
+unexport PYTHONDONTWRITEBYTECODE
+
 .PHONY: run test lint install lock
 
 run: install

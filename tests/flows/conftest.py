@@ -6,9 +6,11 @@ import socket
 import subprocess
 import sys
 import time
+from functools import partial
 from types import SimpleNamespace
 
 import polars as pl
+import psutil
 import pytest
 from typer.testing import CliRunner
 
@@ -30,6 +32,20 @@ paper:
   sizes: {lstm_units: 8, dense_layers: 1, dense_units: 8}
   epochs: 1
 """
+# Runs a command, and stops its process at a line of progress. It also prints the calls that Prefect retries.
+PAUSING = """
+import logging, os, signal, sys, threading
+from hearsay.cli import main, output
+line, say = sys.argv.pop(), output.say
+def say_and_pause(message):
+    say(message)
+    if line in message:
+        os.kill(os.getpid(), signal.SIGSTOP)
+def debug(message, *_, **__):
+    print(threading.current_thread().name, message, flush=True)
+output.say, logging.getLogger("prefect.client").debug = say_and_pause, debug
+main()
+"""
 
 
 @pytest.fixture(scope="session")
@@ -45,6 +61,20 @@ def start():
     yield start
     for process in started:
         process.kill()
+
+
+@pytest.fixture
+def paused(folder, start, eventually):
+    """Starts a command in `folder`, and returns once it stands still at that line, however slow the test is."""
+
+    def paused(*arguments, at, **options):
+        (folder.root / "pausing.py").write_text(PAUSING)
+        process = start("pausing", *arguments, at, cwd=folder.root, **options)
+        eventually(lambda: psutil.Process(process.pid).status() in (psutil.STATUS_STOPPED, psutil.STATUS_ZOMBIE))
+        assert process.poll() is None, process.stderr.read()
+        return process
+
+    return paused
 
 
 @pytest.fixture(scope="session")
@@ -67,7 +97,7 @@ def promoted(first_run, folder):
     )
     installing.install(bundle, manifest := read_manifest(bundle), folder.models)
     installing.tidy(folder.models, manifest)
-    shutil.copytree(first_run.folder.cache / "embeddings", folder.cache / "embeddings")
+    shutil.copytree(first_run.folder.cache / "embeddings", folder.cache / "embeddings", dirs_exist_ok=True)
     return folder
 
 
@@ -107,12 +137,19 @@ def dataset(posts):
 
 @pytest.fixture(scope="session")
 def new_folder(posts, tmp_path_factory):
-    """Makes a working folder with quick settings, posts.jsonl, and a copy of an empty MLflow store."""
+    """Makes a working folder with quick settings, posts.jsonl, and a copy of an empty MLflow store.
+
+    All share their vectors and their results of validation, which are named by their content.
+    """
     template = Folder(tmp_path_factory.mktemp("template"))
     (template.root / "params.yaml").write_text(QUICK_PARAMS)
     write_posts(posts, template.root / "posts.jsonl")
     tracking.check_store(template)
-    return lambda: Folder(shutil.copytree(template.root, tmp_path_factory.mktemp("work"), dirs_exist_ok=True))
+    template.cache.mkdir()
+    for path in (template.cache / "embeddings", template.runs / "validation"):
+        path.symlink_to(tmp_path_factory.mktemp(path.name))
+    copy = partial(shutil.copytree, template.root, symlinks=True, dirs_exist_ok=True)
+    return lambda: Folder(copy(tmp_path_factory.mktemp("work")))
 
 
 @pytest.fixture
@@ -127,6 +164,14 @@ def free_port():
             return taken.getsockname()[1]
 
     return free_port
+
+
+@pytest.fixture
+def closed_port():
+    """Held, so that no other server can take it, and not listened on."""
+    with socket.socket() as held:
+        held.bind(("127.0.0.1", 0))
+        yield held.getsockname()[1]
 
 
 @pytest.fixture(scope="session")

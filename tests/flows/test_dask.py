@@ -14,6 +14,11 @@ from hearsay.sources import write_posts
 from hearsay.training.folds import jobs
 
 
+@pytest.fixture(autouse=True)
+def patient(monkeypatch):
+    monkeypatch.setattr("hearsay.flows.steps.tasks.CONNECTION_WAIT", 120)
+
+
 @pytest.fixture(scope="module")
 def cluster(start, free_port, tmp_path_factory):
     address = f"tcp://127.0.0.1:{free_port()}"
@@ -52,6 +57,7 @@ def test_events_are_analysed_on_the_cluster_with_the_local_result(cluster, folde
         "scoring.judge.stories_and_graphs",
     ):
         monkeypatch.setattr(f"hearsay.{name}", None)  # so the work cannot be done in this process
+    (folder.cache / "embeddings").unlink()  # so that the cluster embeds too
     there = ["-o", folder.root / "there", "--scheduler", cluster.address]
     assert hearsay(folder, "analyse", path, "--json", *there).result == local
     for name in ("report.html", "stories.csv"):
@@ -83,7 +89,7 @@ def test_folds_give_the_local_predictions_though_a_worker_is_killed(
             tasks = cluster.client.processing()
             return [worker for worker in tasks if any(str(key).startswith("_fold") for key in tasks[worker])]
 
-        name = cluster.client.scheduler_info()["workers"][eventually(training, 90)[0]]["name"]
+        name = cluster.client.scheduler_info()["workers"][eventually(training)[0]]["name"]
         cluster.workers[name].kill()
 
     monkeypatch.setattr("hearsay.training.models.import_module", None)
@@ -100,8 +106,8 @@ def test_folds_give_the_local_predictions_though_a_worker_is_killed(
         assert local.scores.stances.equals(remote.scores.stances)
 
 
-def test_a_scheduler_that_is_down_is_named(folder, hearsay, free_port, monkeypatch):
+def test_a_scheduler_that_is_down_is_named(folder, hearsay, closed_port, monkeypatch):
     monkeypatch.setattr("hearsay.flows.steps.tasks.CONNECTION_WAIT", 0.5)
-    address = f"tcp://127.0.0.1:{free_port()}"
+    address = f"tcp://127.0.0.1:{closed_port}"
     with pytest.raises(HearsayError, match=f"scheduler at {address} does not answer"):
         hearsay(folder, "train", folder.root / "posts.jsonl", "--scheduler", address)

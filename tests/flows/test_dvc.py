@@ -8,8 +8,6 @@ from pathlib import Path
 import pytest
 import yaml
 
-from hearsay.sources.datasets.fetch import fetch
-
 CHECKOUT = Path(__file__).parents[2]
 
 
@@ -55,7 +53,7 @@ def test_repro_experiments_metrics_and_a_remote(folder, shell, tmp_path):
     assert (folder.data / "pheme.jsonl").read_bytes() == pinned
 
 
-def test_data_dvc_pins_what_fetch_writes(folder, shell, real_data):
-    fetch(folder, real_data)
+def test_data_dvc_pins_what_fetch_writes(folder, shell, fetched_data):
+    shutil.copytree(fetched_data, folder.data)
     shell("dvc add data")
     assert (folder.root / "data.dvc").read_text() == (CHECKOUT / "data.dvc").read_text()

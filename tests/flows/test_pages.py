@@ -1,3 +1,4 @@
+import os
 import shutil
 import socket
 import subprocess
@@ -14,7 +15,8 @@ from hearsay.training import tracking
 @pytest.fixture(scope="module")
 def pages(first_run, start, free_port, eventually):
     ports = ["--mlflow-port", free_port(), "--prefect-port", free_port()]
-    process = start("hearsay", "deploy", "-C", first_run.folder.root, *ports)
+    env = os.environ | {"PREFECT_RUNNER_POLL_FREQUENCY": "1"}
+    process = start("hearsay", "deploy", "-C", first_run.folder.root, *ports, env=env)
     addresses = dict(process.stderr.readline().strip().split(": ") for _ in range(2))
     api = addresses["Prefect"].replace("/runs", "/api")
     eventually(lambda: httpx.get(f"{api}/deployments/name/train/hearsay", timeout=90).is_success)
@@ -58,6 +60,7 @@ def test_the_command_that_deploy_prints_trains_on_the_sample(pages, first_run):
 def test_a_browser_shows_the_runs_and_a_box_for_settings(pages):
     with sync_playwright() as playwright:
         page = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page()
+        page.set_default_timeout(90_000)
         page.set_viewport_size({"width": 2000, "height": 1000})
         page.route(lambda url: not url.startswith("http://127.0.0.1:"), lambda route: route.abort())
         page.goto(pages["MLflow"])

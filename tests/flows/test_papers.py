@@ -1,4 +1,5 @@
 import math
+import os
 from pathlib import Path
 
 import polars as pl
@@ -19,12 +20,11 @@ def runs_of_kind(folder, kind):
         return client.search_runs(experiments, f"tags.kind = '{kind}' and attributes.status = 'FINISHED'")
 
 
-def test_a_killed_search_resumes_and_logs_each_trial_once(folder, posts, start, hearsay, eventually):
+def test_a_killed_search_resumes_and_logs_each_trial_once(folder, posts, paused, hearsay, prefect_url):
     event = posts["event"].min()
     command = ["tune", folder.root / "posts.jsonl", "--model", "mtl2-detection", "--event", event, "--trials", 2]
     command += ["-S", "reproduction.trials_at_once=1", "-S", "reproduction.trial_epochs=1", "-S", "paper.min_batches=2"]
-    process = start("hearsay", *command, cwd=folder.root)
-    eventually(lambda: process.stderr.readline().startswith("Trial 1 of 2") or process.poll() is not None)
+    process = paused(*command, at="Trial 1 of 2", env=os.environ | {"PREFECT_API_URL": prefect_url})
     process.kill()
     process.wait()
     [finished_before] = runs_of_kind(folder, "trial")

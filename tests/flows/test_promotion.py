@@ -63,7 +63,7 @@ def challenge(export, folder, dataset):
         right, veracity=None, cleared=0, ranked=True, data=dataset, synthetic=False, settings=PARAMS, like=None
     ):
         place = (pl.int_range(pl.len()) / pl.len()).over("rumour")
-        said = pl.when(place < (veracity or right or 0)).then("veracity").otherwise(
+        guess = pl.when(place < (veracity or right or 0)).then("veracity").otherwise(
             pl.col("veracity").replace({"true": "false", "false": "unverified", "unverified": "true"})
         )  # fmt: skip
         rumour = pl.lit(None) if right is None else pl.col("rumour") == (place < right)
@@ -71,7 +71,7 @@ def challenge(export, folder, dataset):
         threads = source_posts(data.threaded).select(
             "event",
             "thread",
-            *(said.eq_missing(name).cast(pl.Float64).alias(name) for name in VERACITIES),
+            *(guess.eq_missing(name).cast(pl.Float64).alias(name) for name in VERACITIES),
             rumour=rumour.cast(pl.Float64),
             story=pl.coalesce("story", "thread"),
             priority=(pl.col("veracity").is_not_null() == ranked).cast(pl.Float64),
@@ -176,9 +176,8 @@ def test_held_out_labels_of_one_class_decide_nothing(challenge, dataset):
 
 def test_promote_overrides_and_rolls_back_and_is_recorded(folder, challenge, hearsay):
     good, bad = challenge(0.9), challenge(0.1)
-    assert (
-        "Promoted: chosen by hand: a drill" in hearsay(folder, "promote", bad["run"][:8], "--reason", "a drill").printed
-    )
+    printed = hearsay(folder, "promote", bad["run"][:8], "--reason", "a drill").printed
+    assert f"now uses the model {read_manifest(folder.models).title}.\nReason: chosen by hand: a drill." in printed
     assert champions_run(folder) == bad["run"]
     hearsay(folder, "promote", "right on 0.9")
     assert champions_run(folder) == good["run"]
@@ -316,7 +315,7 @@ def test_a_store_that_cannot_be_written_stops_the_promotion_with_a_sentence(fold
 
 
 @pytest.mark.parametrize(("moment", "committed"), [("manifest.json", False), ("held-out.csv", True)])
-def test_a_kill_leaves_a_whole_champion_and_the_next_command_mends_the_registry(folder, challenge, moment, committed):
+def test_a_kill_leaves_a_whole_champion_and_the_next_command_repairs_the_registry(folder, challenge, moment, committed):
     old, new = challenge(0.9), challenge(0.1)
     survivor = (new if committed else old)["run"]
     command = [sys.executable, "-c", KILLED_AT, "promote", new["run"], str(folder.models / moment)]

@@ -42,7 +42,7 @@ def test_runs_share_a_recipe_if_they_differ_only_in_their_seed(lab, runs, hearsa
     assert recipes[0] == recipes[1] != recipes[2]
 
 
-def test_runs_on_other_labels_are_shelved_apart_and_compare_says_so(lab, runs, hearsay, posts):
+def test_runs_on_other_labels_are_kept_apart_and_compare_says_so(lab, runs, hearsay, posts):
     story = posts.filter(veracity="true")["story"][0]
     edited = posts.with_columns(veracity=pl.when(story=story).then(pl.lit("false")).otherwise("veracity"))
     write_posts(edited.filter(pl.col("event") != posts["event"].max()), lab.root / "edited.jsonl")
@@ -51,10 +51,10 @@ def test_runs_on_other_labels_are_shelved_apart_and_compare_says_so(lab, runs, h
     printed = hearsay(lab, "compare", runs["majority"]["run"], other).printed
     assert "threads scored for veracity differ" in printed
     assert "veracity labels differ" in printed
-    shelves = [
+    experiments = [
         tracking.find_run(lab, run).info.experiment_id for run in (other, *(run["run"] for run in runs.values()))
     ]
-    assert shelves[0] != shelves[1] == shelves[2]
+    assert experiments[0] != experiments[1] == experiments[2]
 
 
 @pytest.mark.parametrize("wanted", ["0000", "it's", 'a "name"', "%"])

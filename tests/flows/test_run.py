@@ -2,8 +2,10 @@ import csv
 import json
 import os
 import re
+import shlex
 import shutil
 import sqlite3
+from contextlib import suppress
 from pathlib import Path
 from urllib.parse import unquote
 
@@ -14,7 +16,9 @@ import pytest
 from sklearn.metrics import f1_score
 
 from hearsay import sample
+from hearsay.cli import figures
 from hearsay.errors import InputError
+from hearsay.flows.steps.parameters import read_options
 from hearsay.folder import Folder
 from hearsay.scoring.champion import find_champion
 from hearsay.sources import write_posts
@@ -33,6 +37,19 @@ def test_the_sample_ends_in_a_report_and_stays_in_its_own_folder(first_run):
     assert list(first_run.outer.parent.iterdir()) == [first_run.outer]
     assert "hearsay ui -C runs/sample" in first_run.progress
     assert not re.search("Traceback|absl|cuda", first_run.progress)
+
+
+def test_the_ending_says_which_model_is_in_use_and_what_to_open(first_run, monkeypatch, capsys):
+    monkeypatch.chdir(first_run.outer)
+    monkeypatch.setenv("PATH", "")  # as after `make run`
+    kept = {"promoted": False, "reason": "its gain could be chance", "champion": "stories 0a1b2c3d"}
+    figures.show(first_run.result | {"promotion": kept}, False, figures.release)
+    figures.point_to_pages(first_run.folder)
+    printed, hint = capsys.readouterr()
+    assert "The model in use stays: stories 0a1b2c3d." in printed and "its gain could be chance" in printed
+    assert Path(printed.partition("Open it in a browser:")[2].split()[0]).samefile(first_run.result["report"])
+    program, *words = shlex.split(hint.partition(": ")[2])
+    assert os.access(program, os.X_OK) and words == ["ui", "-C", "runs/sample"]
 
 
 def test_mlflow_has_the_experiment_and_a_child_for_each_event(first_run):
@@ -133,20 +150,24 @@ def test_a_setting_of_the_summaries_redoes_only_the_analysis(first_run, hearsay,
 
 
 def test_an_event_with_no_labels_is_analysed_until_a_filled_in_sheet_makes_it_a_fold(folder, hearsay):
+    """The options for reading the event do not apply to the folder's data set, which is not reported on either."""
     new = sample.posts().filter(event=EVENTS[-1]).drop("url", "rumour", "veracity", "stance", "story")
-    new.write_csv(folder.root / "new.csv")
-    files = [folder.root / "posts.jsonl", folder.root / "new.csv"]
-    result = hearsay(folder, "run", *files, "--model", "mtl3", "--json").result
+    (folder.root / "new.csv").write_text(new.rename({"text": "Said"}).write_csv(), encoding="utf-16-le")
+    folder.data.mkdir()
+    (folder.root / "posts.jsonl").rename(folder.data / "pheme.jsonl")
+    given = [folder.root / "new.csv", "--encoding", "utf-16-le", "--column", "text=Said", "--timezone", "Asia/Kolkata"]
+    result = hearsay(folder, "run", *given, "--model", "mtl3", "--json").result
     assert not result["synthetic"]
     assert [name for name in result["metrics"] if name.startswith("veracity_accuracy/")] == [
         f"veracity_accuracy/{event}" for event in EVENTS[:-1]
     ]
-    assert EVENTS[-1] in {story["event"] for story in json.loads(Path(result["analysis"]).read_text())["stories"]}
+    assert {story["event"] for story in json.loads(Path(result["analysis"]).read_text())["stories"]} == {EVENTS[-1]}
+    assert "Asia/Kolkata" in Path(result["report"]).read_text()
 
     with Path(result["report"]).with_name("stories.csv").open(encoding="utf-8-sig") as sheet:
         row = next(row for row in csv.DictReader(sheet) if row["event"] == EVENTS[-1])
     pl.DataFrame([row | {"veracity": "false"}]).write_csv(folder.root / "labels.csv")
-    labelled = hearsay(folder, "train", *files, "--labels", folder.root / "labels.csv", "--json").result
+    labelled = hearsay(folder, "train", *given, "--labels", folder.root / "labels.csv", "--json").result
     assert f"veracity_accuracy/{EVENTS[-1]}" in labelled["metrics"]
 
 
@@ -179,18 +200,21 @@ def test_a_mistake_is_named(hearsay, tmp_path, arguments, message):
         hearsay(Folder(tmp_path), *arguments)
 
 
-def test_a_killed_run_leaves_no_server_and_resumes_from_its_finished_folds(folder, start, hearsay, eventually):
-    command = ["train", folder.root / "posts.jsonl", "--model", "mtl3"]
-    process = start("hearsay", *command, cwd=folder.root)
-    eventually(lambda: list(folder.cache.glob("folds/[!.]*")) or process.poll() is not None)
+def test_a_deployments_mistyped_reading_option_is_named():
+    with pytest.raises(InputError, match=r"no option 'zone'.*timezone"):
+        read_options("zone: Europe/Paris")
+
+
+def test_a_killed_run_leaves_no_server_and_resumes_from_its_finished_folds(folder, paused, hearsay, eventually):
+    command = ["train", folder.root / "posts.jsonl"]
+    process = paused(*command, at="[1/3]")
     [server] = psutil.Process(process.pid).children()
     process.kill()
     process.wait()
-    finished = len(list(folder.cache.glob("folds/[!.]*")))
 
-    assert 1 <= finished < 3
-    assert f"{3 - finished} of 3 folds to train" in hearsay(folder, *command).progress
-    eventually(lambda: not server.is_running() or server.status() == psutil.STATUS_ZOMBIE)
+    assert "2 of 3 folds to train" in hearsay(folder, *command).progress
+    with suppress(psutil.NoSuchProcess):
+        eventually(lambda: server.status() == psutil.STATUS_ZOMBIE)
 
 
 def _experiment_name(folder, run):

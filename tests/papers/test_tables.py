@@ -6,13 +6,11 @@ from hearsay import params, sources
 from hearsay.errors import InputError
 from hearsay.evaluation.outcomes import outcomes
 from hearsay.evaluation.splits import folds
-from hearsay.folder import Folder
 from hearsay.papers.kochkina.baselines import fit_majority
 from hearsay.papers.tables import data_tables, reproduction, result_tables
 from hearsay.papers.tables.beside_paper import Cell, Table
 from hearsay.papers.tables.result_tables import Seed
 from hearsay.posts.threads import build_threads
-from hearsay.sources.datasets.fetch import fetch
 
 LABELS = ["true", "false", "unverified"] * 2
 
@@ -76,9 +74,8 @@ def test_a_row_that_the_paper_lacks_is_refused(protocols, models):
 
 
 @pytest.fixture(scope="module")
-def public(real_data, tmp_path_factory):
-    fetch(folder := Folder(tmp_path_factory.mktemp("public")), real_data)
-    return [build_threads(sources.read(folder.data / f"{name}.jsonl").posts) for name in ("pheme", "rumoureval")]
+def public(fetched_data):
+    return [build_threads(sources.read(fetched_data / f"{name}.jsonl").posts) for name in ("pheme", "rumoureval")]
 
 
 def differing(table, tolerance=0):

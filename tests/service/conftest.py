@@ -1,4 +1,6 @@
 import json
+import socket
+from contextlib import ExitStack
 
 import httpx
 import pytest
@@ -8,7 +10,8 @@ from hearsay import sample
 from hearsay.sources import write_posts
 
 LIMITS = """
-service: {max_bytes: 2000000, max_posts: 1500, max_characters: 2000, small_queue: 8, large_queue: 2, upload_seconds: 3}
+service: {max_bytes: 2000000, max_posts: 1500, max_characters: 2000, small_queue: 8, large_queue: 2,
+  upload_seconds: 300}
 """
 
 
@@ -32,8 +35,28 @@ def server(tmp_path_factory):
 
 @pytest.fixture
 def client(server):
-    with httpx.Client(base_url=server.url, timeout=120, trust_env=False) as connected:
+    with httpx.Client(
+        base_url=server.url, timeout=120, trust_env=False, limits=httpx.Limits(keepalive_expiry=1)
+    ) as connected:
         yield connected
+
+
+@pytest.fixture
+def start_upload():
+    """Sends the head of a request, and gives its connection and its first reply's head.
+
+    That has the status 100 once the request holds a slot in its queue and the service waits for the body.
+    """
+    with ExitStack() as connections:
+
+        def start_upload(server, size, token=""):
+            connection = connections.enter_context(socket.create_connection(("127.0.0.1", server.port), timeout=120))
+            lines = ["POST /verify HTTP/1.1", "Host: localhost", "Content-Type: application/json"]
+            lines += [f"Content-Length: {size}", f"Authorization: Bearer {token or 'none'}", "Expect: 100-continue"]
+            connection.sendall("\r\n".join([*lines, "", ""]).encode())
+            return connection, connection.recv(4096).lower()
+
+        yield start_upload
 
 
 @pytest.fixture

@@ -19,13 +19,13 @@ def metric(client, name):
 
 
 @pytest.mark.parametrize(
-    ("door", "options"),
+    ("call", "options"),
     [("moments", {}), ("moments", {"window": "1h", "detector": "every", "top": 2}), ("verify", {}), ("analyse", {})],
 )
-def test_an_endpoint_gives_what_the_library_gives(client, event, door, options):
+def test_an_endpoint_gives_what_the_library_gives(client, event, call, options):
     posts = event[:300]
-    reply = client.post(f"/{door}", json={"posts": posts[::-1], **options})
-    assert reply.json() == getattr(hearsay, door)(posts, **options)
+    reply = client.post(f"/{call}", json={"posts": posts[::-1], **options})
+    assert reply.json() == getattr(hearsay, call)(posts, **options)
 
 
 def test_callers_at_the_same_time_get_what_each_gets_alone(client, fresh_posts):
@@ -50,11 +50,11 @@ def test_the_documented_client_follows_an_event(client, event):
     exec(re.search(r"```python\n(.*?)```", page, re.DOTALL)[1], names)
     pieces = [list(posts) for _, posts in groupby(event, lambda post: post["time"][:15])]
     batches = [(posts, posts[-1]["time"]) for posts in pieces] + [([], LATER)]
-    told = list(names["follow"](client, batches))
+    yielded = list(names["follow"](client, batches))
 
-    assert [what for kind, what in told if kind == "moment"] == hearsay.moments(event, window="5m")["moments"]
+    assert [what for kind, what in yielded if kind == "moment"] == hearsay.moments(event, window="5m")["moments"]
     reaches = {}
-    for story in (what for kind, what in told if kind == "story"):
+    for story in (what for kind, what in yielded if kind == "story"):
         reaches.setdefault(story["id"], []).append(story["reach"])
     assert any(reach[-1] > reach[0] for reach in reaches.values())
 

@@ -1,13 +1,14 @@
 """The Bento as a container would hold it: exported, unpacked, and run by a Python with only its requirements."""
 
+import json
 import os
 import random
 import re
 import shutil
+import socket
 import subprocess
 import sys
 import tarfile
-import time
 from concurrent.futures import ThreadPoolExecutor
 from importlib.metadata import distributions
 from pathlib import Path
@@ -21,6 +22,7 @@ from benchmarks.servers import serving
 
 CHECKOUT = Path(__file__).parents[2]
 TOKEN = {"Authorization": "Bearer a-long-secret"}
+NO_IDLE_CONNECTIONS = httpx.Limits(max_keepalive_connections=0)
 
 
 @pytest.fixture(scope="module")
@@ -50,7 +52,7 @@ def served(bento):
     command, folder, offline = bento
     with (
         serving(command, folder, {**offline, "HEARSAY_TOKEN": "a-long-secret"}) as server,
-        httpx.Client(base_url=server.url, timeout=120, trust_env=False) as client,
+        httpx.Client(base_url=server.url, timeout=120, trust_env=False, limits=NO_IDLE_CONNECTIONS) as client,
     ):
         yield server, client
 
@@ -63,6 +65,7 @@ def test_it_answers_as_the_library_does_without_the_training_stack(bento, served
     assert client.post("/analyse", json={"posts": event[:150]}, headers=TOKEN).json() == hearsay.analyse(event[:150])
     italian = {"id": "1", "time": event[0]["time"], "text": "Il ponte sul fiume è crollato questa notte"}
     assert client.post("/verify", json={"posts": [italian]}, headers=TOKEN).json()["threads"][0]["rumour"] is not None
+    print("MB", server.megabytes())
     assert server.megabytes() < 500
     assert "requirements.txt" in (folder / "bento/env/docker/Dockerfile").read_text()
 
@@ -115,18 +118,20 @@ def test_the_token_is_needed_for_all_but_the_probes(served):
     assert client.get("/model", headers={**TOKEN, "Host": "hearsay.example"}).status_code == 200
 
 
-def test_a_killed_worker_comes_back_and_sigterm_lets_a_request_finish(served, fresh_posts):
-    server, client = served
+def test_a_killed_worker_comes_back_and_sigterm_lets_a_request_finish(served, fresh_posts, start_upload):
+    server, _ = served
     (worker,) = server.workers()
     worker.kill()
     server.wait_until_ready()
     assert [one.pid for one in server.workers()] != [worker.pid]
 
-    with ThreadPoolExecutor(1) as caller:
-        request = caller.submit(client.post, "/verify", json={"posts": fresh_posts("Garth", 1500)}, headers=TOKEN)
-        while not re.search(r'in_progress{endpoint="/verify".* 1', client.get("/metrics", headers=TOKEN).text):
-            assert not request.done()
-            time.sleep(0.05)
+    body = json.dumps({"posts": fresh_posts("Garth", 20)}).encode()
+    with socket.create_connection(("127.0.0.1", server.port), timeout=120) as idle:
+        request, head = start_upload(server, len(body), "a-long-secret")
+        assert b" 100 " in head
         server.process.terminate()
-        assert request.result().json()["input"]["kept"] == 1500
+        assert idle.recv(1) == b""  # the worker has begun to stop
+    request.sendall(body)
+    reply = request.makefile("rb").read()
+    assert json.loads(reply.partition(b"\r\n\r\n")[2])["input"]["kept"] == 20
     assert server.process.wait(60) == 0

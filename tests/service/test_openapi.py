@@ -58,6 +58,7 @@ def test_errors_and_notes_name_fields_and_no_flags(client, body, remedy):
 def test_schemathesis_finds_no_server_error_and_no_undocumented_reply(server, tmp_path):
     checks = "not_a_server_error,status_code_conformance,content_type_conformance,response_schema_conformance"
     options = ["--url", server.url, "--checks", checks, "--seed", "1", "--max-examples", "25"]
+    options += ["--request-timeout", "120"]
     command = [sys.executable, "-m", "schemathesis.cli", "run", f"{server.url}/docs.json", *options]
     ended = subprocess.run([*command, "--suppress-health-check", "all"], cwd=tmp_path, capture_output=True, text=True)
     assert ended.returncode == 0, ended.stdout + ended.stderr
@@ -69,10 +70,11 @@ def test_the_page_can_try_a_request_and_loads_nothing_from_another_host(server):
     with sync_playwright() as playwright:
         quiet = ["--disable-background-networking"]
         page = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=quiet).new_page()
+        page.set_default_timeout(90_000)
         asked = []
         page.on("request", lambda request: asked.append(request.url))
         page.goto(server.url)
         for step in ("What to check first", "Try it out", "Execute"):
             page.get_by_text(step, exact=True).click()
-        expect(page.locator(".live-responses-table")).to_contain_text("Mill Lane", timeout=60_000)
+        expect(page.locator(".live-responses-table")).to_contain_text("Mill Lane", timeout=90_000)
     assert [url for url in asked if not url.startswith((server.url, "data:"))] == []

@@ -169,22 +169,17 @@ def test_fetch_does_not_overwrite_another_projects_data(tmp_path):
         fetch.fetch(Folder(tmp_path), tmp_path)
 
 
-def test_the_real_data_sets_have_the_published_counts_and_the_same_bytes(tmp_path, real_data):
-    assert not fetch.fetch(Folder(tmp_path), real_data).failed
-    sources = build_threads(read(tmp_path / "data" / "pheme.jsonl").posts).filter(depth=0)
+def test_the_real_data_sets_have_the_published_counts_and_the_same_bytes(fetched_data):
+    sources = build_threads(read(fetched_data / "pheme.jsonl").posts).filter(depth=0)
     assert dict(sources.group_by("veracity").len().rows()) == {
         None: 4023,
         "true": 1067,
         "false": 638,
         "unverified": 697,
     }
-    splits = (
-        read(tmp_path / "data" / "rumoureval.jsonl").posts.group_by("split").agg(pl.col("veracity").count(), pl.len())
-    )
+    splits = read(fetched_data / "rumoureval.jsonl").posts.group_by("split").agg(pl.col("veracity").count(), pl.len())
     assert sorted(splits.rows()) == [("dev", 25, 281), ("test", 28, 1049), ("train", 272, 4238)]
-    assert (
-        hashlib.md5((tmp_path / "data" / "pheme.jsonl").read_bytes()).hexdigest() == "8dd66522f095a6adbd0464cf8a9ca944"
-    )
+    assert hashlib.md5((fetched_data / "pheme.jsonl").read_bytes()).hexdigest() == "8dd66522f095a6adbd0464cf8a9ca944"
 
 
 @pytest.mark.parametrize(
