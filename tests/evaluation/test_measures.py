@@ -4,8 +4,7 @@ import pytest
 from sklearn.metrics import accuracy_score, f1_score
 
 from hearsay.errors import InputError
-from hearsay.evaluation.comparison import answers as comparison_answers
-from hearsay.evaluation.comparison import better, compare
+from hearsay.evaluation.comparison import better, compare, predictions
 from hearsay.evaluation.measures import measure
 from hearsay.evaluation.outcomes import scored_hash
 from hearsay.evaluation.splits import folds
@@ -29,7 +28,7 @@ def judged(threaded, answers, **columns):
 
 
 def answered(threaded, veracities, **columns):
-    return comparison_answers(Scores(judged(threaded, veracities, **columns), NO_STANCES), threaded)
+    return predictions(Scores(judged(threaded, veracities, **columns), NO_STANCES), threaded)
 
 
 def draw(seed, size=300):

@@ -65,7 +65,6 @@ def test_it_answers_as_the_library_does_without_the_training_stack(bento, served
     assert client.post("/analyse", json={"posts": event[:150]}, headers=TOKEN).json() == hearsay.analyse(event[:150])
     italian = {"id": "1", "time": event[0]["time"], "text": "Il ponte sul fiume è crollato questa notte"}
     assert client.post("/verify", json={"posts": [italian]}, headers=TOKEN).json()["threads"][0]["rumour"] is not None
-    print("MB", server.megabytes())
     assert server.megabytes() < 500
     assert "requirements.txt" in (folder / "bento/env/docker/Dockerfile").read_text()
 
