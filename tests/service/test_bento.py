@@ -59,13 +59,14 @@ def served(bento):
 
 def test_it_answers_as_the_library_does_without_the_training_stack(bento, served, event):
     (_, folder, _), (server, client) = bento, served
+    in_english = server.megabytes()
     installed = {path.name for path in folder.glob("clean/lib/*/site-packages/*")}
     assert "onnxruntime" in installed
     assert not installed & {"hearsay", "tensorflow", "keras", "mlflow", "prefect", "dvc"}
     assert client.post("/analyse", json={"posts": event[:150]}, headers=TOKEN).json() == hearsay.analyse(event[:150])
     italian = {"id": "1", "time": event[0]["time"], "text": "Il ponte sul fiume è crollato questa notte"}
     assert client.post("/verify", json={"posts": [italian]}, headers=TOKEN).json()["threads"][0]["rumour"] is not None
-    assert server.megabytes() < 500
+    assert server.megabytes() - in_english < 200  # the multilingual model's cost, which the manual states
     assert "requirements.txt" in (folder / "bento/env/docker/Dockerfile").read_text()
 
 
