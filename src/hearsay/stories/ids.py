@@ -70,7 +70,7 @@ class StoryIds:
                     heirs[story], best[story] = vote, weight
         sampled = {story for story, threads in grouped.items() if threads < len(self.threads_of[story])}
 
-        moves = {}
+        moves: dict[str, str] = {}
         for group, vote in zip(groups, votes, strict=True):
             own = [story for story in vote if story not in self.pinned and heirs[story] is vote]
             meeting = [story for story in own if story not in sampled or 2 * vote[story] > grouped[story]]
