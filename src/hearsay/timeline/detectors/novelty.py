@@ -3,6 +3,7 @@
 from math import lgamma, log
 from typing import Annotated, NamedTuple
 
+import numpy as np
 from msgspec import Meta, Struct
 
 from hearsay.timeline.detectors.detector import Amount
@@ -16,6 +17,8 @@ CLAIM_SHARE = 0.125  # one much-reposted post can fill a tenth of a window
 LEARNT_SURPRISE = 3
 RARE = 0.5  # the weight below which a word counts as not heard lately
 FEWEST_NEW_WORDS = 3
+
+Term = Annotated[int, Meta(ge=-(2**32), le=2**32)]
 
 
 class Surprise(NamedTuple):
@@ -50,7 +53,7 @@ class Novelty(NamedTuple):
 class Vocabulary(Struct, forbid_unknown_fields=True):
     """In how many recent posts each term was. Rather than fade every weight, each window counts for more: `unit`."""
 
-    weights: Annotated[dict[int, Amount], Meta(max_length=MOST_TERMS)] = {}
+    weights: Annotated[dict[Term, Amount], Meta(max_length=MOST_TERMS)] = {}
     posts: Amount = 0
     unit: Annotated[float, Meta(ge=1, le=1e9)] = 1
 
@@ -105,6 +108,7 @@ class Vocabulary(Struct, forbid_unknown_fields=True):
         for _, term, share in surged:  # as if it had always been this common, so that a claim is new only once
             weights[term] = max(weights[term], share * self.posts)
         if len(weights) > MOST_TERMS or unit > 1e6:
-            floor = sorted(weights.values())[-MOST_TERMS // 2] if len(weights) > MOST_TERMS else unit / 100
-            self.weights = {term: weight / unit for term, weight in weights.items() if weight > floor}
+            terms, faded = np.fromiter(weights, np.int64), np.fromiter(weights.values(), np.float64) / unit
+            kept = faded > (np.sort(faded)[-MOST_TERMS // 2] if len(weights) > MOST_TERMS else 0.01)
+            self.weights = dict(zip(terms[kept].tolist(), faded[kept].tolist(), strict=True))
             self.posts, self.unit = self.posts / unit, 1

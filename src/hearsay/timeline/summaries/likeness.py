@@ -14,7 +14,8 @@ from hearsay.timeline.summaries.bags import Bags
 # A claim in a fifth of the posts escapes this many random samples less than once in a million windows.
 _SAMPLES = 64
 _CELLS_AT_ONCE = 20_000  # keeps a comparison's arrays in the processor's cache
-_GOLDEN = 0.6180339887498949  # its multiples spread evenly, and keep step with no period in the posts
+# Multiples of the golden ratio spread evenly, and keep step with no period in the posts.
+_PLACES = np.arange(_SAMPLES) * 0.6180339887498949 % 1
 
 
 class Likeness(NamedTuple):
@@ -75,12 +76,14 @@ def find_repeats(word_sets: WordSets, copies: Indices, share: float) -> Repeats:
     taken first, so that two claims about one subject do not pass for one.
     """
     own, ends = len(copies), np.cumsum(copies)
-    samples = np.unique(np.searchsorted(ends, np.arange(_SAMPLES) * _GOLDEN % 1 * ends[-1], side="right"))
+    samples = (
+        np.arange(own) if own <= _SAMPLES else np.bincount(ends.searchsorted(_PLACES * ends[-1], "right")).nonzero()[0]
+    )
     enough = max(share * ends[-1], 2)
     popularity = copies
     of_copies: list[Mask] = []
     of_paraphrases: list[Mask] = []
-    for likeness in word_sets.like_each(np.arange(own) if own <= _SAMPLES else samples):
+    for likeness in word_sets.like_each(samples):
         is_copy, is_paraphrase = likeness.is_copy[:, :own], likeness.is_paraphrase[:, :own]
         counts = is_copy @ copies
         popularity = np.maximum(popularity, (is_copy * counts[:, None]).max(axis=0))
