@@ -335,3 +335,7 @@ def test_a_reference_is_a_reply_a_quote_or_a_repost_by_its_type(read_text, colum
     batch = read_text(pl.DataFrame({"created_at": [1, 2, 3], **columns}).write_csv())
     links = rows(batch, "parent_id", "quote_of", "repost_of")
     assert links == [(FIRST, None, None), (None, FIRST, None), (None, None, FIRST)]
+
+
+def test_a_chats_table_may_have_only_times(read_text):
+    assert rows(read_text(f"channel,id,date\nnews,41,{TIME}\n"), "id") == [("news/41",)]

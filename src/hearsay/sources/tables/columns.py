@@ -111,7 +111,7 @@ def wanted(headers: Collection[str], named: Mapping[str, str]) -> Collection[str
 
 def is_posts_table(chosen: Chosen) -> bool:
     """Whether the table is hearsay's own, whose text is plain already, and not another tool's export."""
-    return all(spelling(chosen.get(name, [name])[0]) == name for name in ("time", "text"))
+    return all(spelling((chosen.get(name) or [name])[0]) == name for name in ("time", "text"))
 
 
 def header_score(cells: Sequence[str], named: Mapping[str, str]) -> int:
