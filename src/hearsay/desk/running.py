@@ -14,6 +14,7 @@ from hearsay.desk.store.database import CannotWrite, Store
 from hearsay.desk.updating import ROUND_POSTS, Round, Updater
 from hearsay.desk.webhooks import Webhook
 from hearsay.durations import seconds
+from hearsay.encoders.heap import trim
 from hearsay.errors import HearsayError, InputError
 from hearsay.folder import Folder
 from hearsay.params import Params
@@ -115,6 +116,7 @@ class Desk:
 
     def tidy(self) -> float:
         self.store.tidy()
+        trim()  # each thread's heap would keep what its largest round once needed
         if self.params.desk.retention is None:
             return 2
         with self.store.writing() as db:
