@@ -8,20 +8,24 @@ import re
 import sys
 from collections.abc import Callable, Iterator
 from functools import cached_property
+from pathlib import Path
 
 import bm25s
 import numpy as np
 import polars as pl
 import Stemmer
+import yaml
 from scipy.stats import binomtest
 
-from benchmarks.evidence_data import BOSTON, OKLAHOMA, data, snopes, tweets
+from benchmarks.evidence_data import BOSTON, OKLAHOMA, data, first_posts, labelled_claims, snopes, tweets
 from hearsay import api, params
 from hearsay.encoders.encoder import Encoder
 from hearsay.evidence.checker import Checker, as_claims
+from hearsay.evidence.denials import is_denial
 from hearsay.evidence.entries import Entry
 from hearsay.evidence.index import Index, build_index
 from hearsay.evidence.matching import Claim, chance
+from hearsay.evidence.ratings import holds
 from hearsay.evidence.verdicts import Match
 from hearsay.result import Result
 
@@ -105,6 +109,39 @@ class Measures:
         yield '... "against" taken for likely_true', _share(verdicts[against] == "likely_true"), ""
         yield '... "for" taken for likely_true', _share(verdicts[stands_for] == "likely_true"), ""
 
+    def cases(self) -> Iterator[Row]:
+        """In the baseline every sure match settles its story, as false if the evidence denies or is rated false."""
+        verdicts = {"refutes": "likely_false", "confirms": "likely_true", "unsettled": "undecided"}
+        for part, cases in yaml.safe_load(Path(__file__).with_name("evidence_cases.yaml").read_bytes()).items():
+            rows = []
+            for case in cases:
+                entry = Entry(**{name: value for name, value in case.items() if name not in verdicts})
+                is_false = holds(entry.rating) is False if entry.claim else is_denial(entry.wording)
+                for post, right in ((post, right) for name, right in verdicts.items() for post in case.get(name, [])):
+                    found = self.checker.including([entry]).lookup(post)
+                    is_matched = any(check["match"] >= params.load().evidence.settle for check in found["checks"])
+                    plain = ("likely_false" if is_false else "likely_true") if is_matched else "undecided"
+                    rows.append((right, found["verdict"], plain))
+            right, *given = np.array(rows).T
+            yield f"Wrong verdicts ({part})", *(_share((own != right) & (own != "undecided")) for own in given)
+            yield "... right, where one is due", *(_share((own == right)[right != "undecided"]) for own in given)
+
+    def pheme(self) -> Iterator[Row]:
+        """Real posts that make a claim, or only look like it, beside a denial of it and a fact-check rated false."""
+        firsts = first_posts()
+        for kind in ("statement", "fact-check"):
+            refuted, is_about = [], []
+            for labelled in labelled_claims(firsts):
+                entry = (
+                    Entry(text=labelled.denial) if kind == "statement" else Entry(claim=labelled.claim, rating="False")
+                )
+                indexes = self.checker.including([entry]).indexes()
+                found = self.matcher.match([*map(Claim, labelled.posts)], indexes, [*map(Claim, labelled.event)])
+                refuted += [any(match.relation == "refutes" for match in own) for own in found]
+                is_about += labelled.is_about
+            yield f"PHEME's posts refuted by their {kind}", _share(np.compress(is_about, refuted)), ""
+            yield "... look-alikes refuted", _share(np.compress(np.logical_not(is_about), refuted)), ""
+
     def statements(self) -> Iterator[Row]:
         """A story is a rumour's if its headline has the rumour's pattern."""
         rumours = json.loads(data("known-rumours.json").read_bytes())["rumours"]
@@ -135,10 +172,11 @@ class Measures:
 
     def false_matches(self) -> Iterator[Row]:
         """Every match counts as wrong here, so this is an upper bound. They are listed, to be read."""
-        stories, matched = self.matches(OKLAHOMA)
-        for claim, matches in matched:
-            print(f"{matches[0].chance:.2f} {claim.headline!r}\n     {matches[0].entry.wording!r}", file=sys.stderr)
-        yield "Oklahoma's stories that get any match", _share(np.arange(stories) < len(matched), digits=4), ""
+        for name, path in (("Oklahoma", OKLAHOMA), ("Boston", BOSTON)):
+            stories, matched = self.matches(path)
+            for claim, (match, *_) in matched:
+                print(f"{match.chance:.2f} {claim.headline!r}\n     {match.entry.wording!r}", file=sys.stderr)
+            yield f"{name}'s stories that get any match", _share(np.arange(stories) < len(matched), digits=4), ""
 
 
 def _ranks(ranked: list[list[str]], queries: list) -> np.ndarray:
@@ -177,6 +215,6 @@ if __name__ == "__main__":
     settings = params.load()
     measures = Measures(Checker.open(None, settings, Encoder(settings.encoder)))
     print("| Measure | hearsay | Baseline |\n| --- | --- | --- |")
-    for name in sys.argv[1:] or ("ranking", "emergent", "statements", "false_matches"):
+    for name in sys.argv[1:] or ("ranking", "emergent", "cases", "pheme", "statements", "false_matches"):
         for row in getattr(measures, name)():
             print("|", " | ".join(row), "|", flush=True)

@@ -1,7 +1,8 @@
-# Model-written denials of stories in PHEME, for fitting how statements are matched. They say nothing of what was true.
+# Model-written claims and denials of stories in PHEME, for fitting and measuring. They say nothing of what was true.
 # The ids are of first posts that look alike, and that tell the denied claim (`about`) or do not (`other`): by PHEME's
 # own stories, and model-labelled where a post tells several.
 - event: charliehebdo
+  claim: "The first victim of the Charlie Hebdo attack was a Muslim police officer named Ahmed Merabet."
   text: "Ahmed Merabet, a Muslim policeman, was not the first victim of the attack."
   about: [553017543330648064, 552984916070531072, 552984347754897409, 553233728030650368, 553176411541098499,
     552982443511144448, 553124268196642816, 552991544731774976, 552983966932688897, 552993818816299008,
@@ -12,11 +13,13 @@
     552825303341740032, 553152515701612544, 552814410763603968, 553196571194851328, 553196263064498176,
     553497730476015617]
 - event: charliehebdo
+  claim: "The Charlie Hebdo gunmen told witnesses that they were from al-Qaeda in Yemen."
   text: "There is no evidence that the gunmen said they were from al-Qaeda in Yemen."
   translated: "没有证据表明枪手说他们来自也门的基地组织。"
   about: [552829580579323904, 552828474814398464, 552845136414380032, 552822434639126528, 552848620375261184]
   other: [552828872379875328, 552823198484819969, 552827349667176448, 552801829290270720]
 - event: charliehebdo
+  claim: "The men who attacked Charlie Hebdo shouted \"Allahu Akbar\"."
   text: "Witness accounts that the attackers shouted Allahu Akbar are unfounded."
   about: [552815182708494336, 552806937470201856, 552801829290270720, 552796091255894016, 552805596198871040,
     552799591255384065, 552800045096259584, 552785367972450304, 552818922798727168]
@@ -24,6 +27,7 @@
     552829580579323904, 552828474814398464, 552810448324943872, 552848620375261184, 552815274848964608,
     552808071387701248, 552793551231541249, 552785551930454016]
 - event: charliehebdo
+  claim: "The Charlie Hebdo suspects told police negotiators that they want to die as martyrs."
   text: "The Charlie Hebdo suspects never told negotiators that they want to die as martyrs."
   translated: "لم يقل المشتبه بهما في هجوم شارلي إيبدو إنهما يريدان الموت شهيدين."
   about: [553505371290357761, 553505242554175489, 553495137314435072, 553531343834202112, 553501357156876290,
@@ -34,6 +38,7 @@
     552850925510225920, 552820735513612288, 552840155728736256, 552817918220984320, 553162589744926720,
     553127508150071297, 552850533523136513, 553590961486696448, 552828474814398464]
 - event: charliehebdo
+  claim: "An armed man was at the Trocadéro in Paris."
   text: "There is no gunman at the Trocadéro. It was a false alarm."
   translated: "Il n'y a pas d'homme armé au Trocadéro."
   about: [553556984273072128, 553558513210105856, 553558131369062400, 553552825431883776, 553554351633858560,
@@ -41,6 +46,7 @@
     553554585634496512, 553557308937363458, 553555600911925249]
   other: [553531971457265664, 552824163841638400, 553542417673367552, 553529796601585664]
 - event: charliehebdo
+  claim: "The Charlie Hebdo attackers carried a rocket launcher."
   text: "The attackers at Charlie Hebdo did not have a rocket launcher."
   translated: "Los atacantes de Charlie Hebdo no tenían un lanzacohetes."
   about: [552795566242279424, 552790371848040449, 552789521646247936, 552790875492073472, 552834961762709505,
@@ -50,6 +56,7 @@
     553193480319942656, 552837655105658880, 552805169206157312, 553484760233017344, 553587225901154304,
     553137476135432194]
 - event: charliehebdo
+  claim: "The hostage-taker at a kosher supermarket is the man who killed a policewoman in Montrouge."
   text: "The man in the kosher supermarket is unrelated to the killing of a policewoman in Montrouge."
   translated: "Der Mann im koscheren Supermarkt hat nicht die Polizistin in Montrouge getötet."
   about: [553535862911541248, 553544694765215745, 553531413459660800, 553539252374757376, 553556844665659392,
@@ -60,6 +67,7 @@
     553586393189212161, 553538523266318336, 553535829017370625, 553547659404148736, 553535441828605953,
     553553112456499200, 553532980871053312, 553559095798931456, 553546679161745408]
 - event: charliehebdo
+  claim: "An image of broken pencils, shared as a tribute to Charlie Hebdo, was made by Banksy."
   text: "The drawing of broken pencils being shared as a tribute is not by Banksy. The account that posted it is fake."
   translated: "Le dessin des crayons cassés partagé en hommage n'est pas de Banksy."
   about: [552979279039197186, 553136604882014208, 553186555150749696, 553099685888790528, 552985611070881792,
@@ -69,12 +77,14 @@
     552980261512949760, 552982613288157184, 553098571323437056, 553115168084074497]
   other: [553131791553667072, 553194557316542465, 553205372719472640, 553100279089205249]
 - event: charliehebdo
+  claim: "Charlie Hebdo's editor Charb was critically injured in the attack."
   text: "Reports that the editor Charb is critically injured are wrong."
   about: [552801880812691456, 552816932643405824, 552807210041212928, 552825753264717824, 552814494381256704,
     552813494345940992]
   other: [552844311096983552, 552836913091330051, 552848961372176384, 552840155728736256, 552848653132767232,
     552849157694947328, 553127508150071297]
 - event: ebola-essien
+  claim: "AC Milan midfielder Michael Essien has contracted Ebola."
   text: "AC Milan categorically denies that Michael Essien has Ebola."
   translated: "Il Milan smentisce categoricamente che Michael Essien abbia l'Ebola."
   about: [521595221155774464, 521361857810939905, 521359454672269313, 521310417696858112, 521350916872876033,
@@ -82,6 +92,7 @@
     522286703848218624]
   other: []
 - event: ferguson
+  claim: "Ferguson police beat a man and then charged him for bleeding on their uniforms."
   text: "The story that Ferguson officers beat a man and charged him for bleeding on their uniforms is a hoax."
   translated: "É falsa a história de que policiais de Ferguson espancaram um homem e o acusaram de sangrar nos seus uniformes."
   about: [500263680026869760, 500350777844457473, 500305514447003649, 500408607561629698, 500285938824908801,
@@ -93,6 +104,7 @@
     498297336968515584, 498318192000118784, 498477164380299264, 499663992697417728, 500375737439096833,
     499456913902284800]
 - event: ferguson
+  claim: "Michael Brown was shot ten times."
   text: "Mike Brown was not shot ten times."
   translated: "Mike Brown is niet tien keer neergeschoten."
   about: [498274493337702401, 498277678706077696, 498294367405477888, 498341675476217856, 500287224957898752,
@@ -102,10 +114,12 @@
     500213598149672960, 500292426154528770, 500291116403789824, 499651830951841794, 498274934553317376,
     499601812005998592, 498535462349582337, 500393152444772352, 500360632093646848, 500406581855801345]
 - event: ferguson
+  claim: "A person was shot on Chambers Road during the Ferguson protests."
   text: "Nobody has been shot on Chambers Road tonight. Posts saying so are false."
   about: [499430225043009537, 499456140044824576]
   other: [499435341259223040, 499438052688023552, 499650640314777601]
 - event: ferguson
+  claim: "Michael Brown robbed a convenience store shortly before he was shot."
   text: "Michael Brown was not involved in any robbery before the shooting."
   translated: "Michael Brown no participó en ningún robo antes del tiroteo."
   about: [500293392060780546, 500294803402137600, 500347114975944705, 500332042648055808, 500315291168276480,
@@ -113,6 +127,7 @@
     500290977798836225, 500327106824245249, 500279519455219712, 500283877567770624]
   other: [498275621651636224, 500277625773121536]
 - event: ferguson
+  claim: "The officer who shot Michael Brown has left town."
   text: "The officer who shot Michael Brown has not left town."
   translated: "L'agente che ha sparato a Michael Brown non ha lasciato la città."
   about: [500413818368184321, 500371149713178625]
@@ -121,6 +136,7 @@
     500379055594946561, 499368426931228672, 498254340310966273, 498277678706077696, 500287857727377408,
     500358195408551936, 500292426154528770]
 - event: germanwings-crash
+  claim: "The co-pilot of the crashed Germanwings plane was a convert to Islam."
   text: "Claims that the Germanwings co-pilot had converted to Islam are fabricated."
   translated: "Die Behauptung, der Germanwings-Copilot sei zum Islam konvertiert, ist erfunden."
   about: [581291208506376192, 581287562947395584, 581287795991302144, 581335535832039424, 581315281630318593,
@@ -132,6 +148,7 @@
     581300992194572288, 581302544116379648, 581264214809022464]
   other: [581249720376553472, 581266400192307200]
 - event: germanwings-crash
+  claim: "One of the Germanwings pilots was locked out of the cockpit before the crash."
   text: "Lufthansa denies that one of the pilots was locked out of the cockpit."
   translated: "Lufthansa smentisce che uno dei piloti sia rimasto chiuso fuori dalla cabina di pilotaggio."
   about: [580883864521818112, 580885624883904512, 580885187837325312, 580882701063979008, 580882302621843456,
@@ -141,6 +158,7 @@
     580330690807394304, 580332684905431040, 580320856561209344, 580346824269103105, 580343941825953792,
     580336341080260608, 580334729678966784, 580323946899214336, 580318717860532224, 580320964875014145]
 - event: germanwings-crash
+  claim: "Germanwings flight 4U9525 descended rapidly before it crashed."
   text: "Radar data show no rapid descent of flight 4U9525."
   translated: "Les données radar ne montrent pas de descente rapide du vol 4U9525."
   about: [580334678340558849, 580329875891974145, 580321948070240256, 580326398620934144, 580326871302316033,
@@ -151,12 +169,14 @@
     580882701063979008, 580326370640818176, 580355192908095488, 580324338865430528, 580320329203093504,
     580319999887347712, 580372127125131264, 580320267777511425]
 - event: germanwings-crash
+  claim: "The Germanwings co-pilot suffered from depression, and interrupted his training because of it."
   text: "The co-pilot did not suffer from depression and never interrupted his training."
   translated: "Второй пилот не страдал депрессией и не прерывал обучение."
   about: [581132461960249344, 581357303405813760, 581107798932631552, 581409613913804800, 581153923987206146,
     581377529124130816, 581394092648710144, 581359544682614784, 581183387848859648, 581387966125248512]
   other: [581301336085553152, 581301262269829120]
 - event: germanwings-crash
+  claim: "The crew of the Germanwings plane sent a distress call before the crash."
   text: "The crew sent no distress call before the aircraft crashed in the Alps."
   translated: "La tripulación no envió ninguna llamada de socorro antes de que el avión se estrellara en los Alpes."
   about: [580330302251393024, 580357700791468032, 580324721381740544, 580368417556992000, 580352273001410560,
@@ -168,6 +188,7 @@
   other: [580348081100734464, 580340024736116736, 580346858846822400, 580334563932549120, 580333763512705025,
     580321156508577792, 580336849534648320]
 - event: ottawashooting
+  claim: "The NHL postponed a game between the Senators and the Maple Leafs after the Ottawa shooting."
   text: "Tonight's game between the Senators and the Maple Leafs has not been postponed."
   translated: "Il match di stasera tra i Senators e i Maple Leafs non è stato rinviato."
   about: [524975142641086465, 524979133366165504, 524975093966209025, 524975705206304769, 524975642379816960,
@@ -176,6 +197,7 @@
   other: [524943615437848576, 525032458417610752, 525026031833718785, 525012689568161792, 525034332474601472,
     525020980037816320, 524952808110694400, 524944981753356288]
 - event: ottawashooting
+  claim: "The University of Ottawa was placed in lockdown."
   text: "The University of Ottawa is not in lockdown, and classes continue."
   translated: "La Universidad de Ottawa no está cerrada ni en confinamiento."
   about: [524943132409212928, 525010245811466240, 524942470472548352, 524946609453678593, 524943504192311296,
@@ -185,6 +207,7 @@
     525058578365698048, 524950887119482882, 524958599433691136, 524953530193301505, 524933534692442112,
     524951696376487936]
 - event: ottawashooting
+  claim: "Sergeant-at-Arms Kevin Vickers shot the gunman inside Canada's Parliament."
   text: "The story that Sergeant-at-Arms Kevin Vickers shot the Parliament gunman is untrue."
   about: [525036240848945152, 525061787860103169, 524965406377664512, 525025552634494976, 524939378552864768,
     525008463819464704, 524996383120818176, 525009850104037376, 525005886272843776, 524969201102901248,
@@ -194,6 +217,7 @@
     524972166006464512, 524926184069808129, 524934941914968064, 524941529928839168, 524946179390701568,
     524937204552843268, 525039686931075072]
 - event: ottawashooting
+  claim: "The Ottawa gunman has been identified as Michael Zehaf-Bibeau."
   text: "Michael Zehaf-Bibeau is not a suspect in the Ottawa shooting."
   translated: "Michael Zehaf-Bibeau ist kein Verdächtiger bei der Schießerei in Ottawa."
   about: [525027539845410816, 525040767317082113, 525026592788348929, 525013278343581696, 525023912221212672,
@@ -204,6 +228,7 @@
     525072912957452289, 525049831312875521, 525068915068923904, 525032872647065600]
   other: [524986649315667968, 524983146266505216, 524983599851130880]
 - event: ottawashooting
+  claim: "More than one shooter took part in the Ottawa attack."
   text: "We are not looking for further gunmen. Rumours of multiple shooters in Ottawa are false."
   about: [524991576163250176, 524959332656349187, 524959836778536961, 524950264303075328, 524948703850029056,
     524958128392376320, 524947870735429632, 524967711492014080, 524952154482946048, 524943063937208320,
@@ -214,6 +239,7 @@
     524988712367955970, 524949897221795840, 524937542131793920, 524936793633083394, 524972166006464512,
     524958498770395137, 524939821815721984, 524939142485262337]
 - event: ottawashooting
+  claim: "There were three separate shootings in Ottawa."
   text: "Contrary to earlier reports, there were not three separate shootings in Ottawa today."
   translated: "Não houve três tiroteios separados em Ottawa hoje."
   about: [524949526487265280, 524954586696933377, 524951711941922818, 524961362448240642, 524990163446140928,
@@ -222,6 +248,7 @@
     524949439367380993, 524955557686284288]
   other: [524948554344054785, 525058825909731328, 525052332116312064]
 - event: ottawashooting
+  claim: "Shots were fired near the Rideau Centre in Ottawa."
   text: "No shooting took place at or near the Rideau Centre."
   translated: "Aucune fusillade n'a eu lieu au Centre Rideau."
   about: [524949443607412737, 524952995034042368, 524955159840182272, 524962072262881280, 524955062486196224,
@@ -233,6 +260,7 @@
     524955304199352320]
   other: [524960247518330881, 525009850104037376]
 - event: prince-toronto
+  claim: "Prince will play a surprise show at Massey Hall in Toronto."
   text: "Prince will not be performing at Massey Hall in Toronto tonight."
   translated: "Prince tidak akan tampil di Massey Hall di Toronto malam ini."
   about: [529723761428557824, 529723684454666240, 529720273285566464, 529734612998955008, 529727601280307201,
@@ -244,16 +272,19 @@
     529731332717678593, 529726566646177794, 529664593921314816, 529828486975066112, 529702456348139520]
   other: []
 - event: prince-toronto
+  claim: "Wristbands are on sale for a Prince show in Toronto."
   text: "No wristbands are being sold for a Prince show."
   about: [529648202379964416, 529648452511473666, 529653029747064832, 529649368656134144, 529645279159779329,
     529660746645647360, 529643568873230337, 529707148537004033]
   other: [529722176380076032, 529723023184498688]
 - event: putinmissing
+  claim: "Journalists were told to stay in Moscow for a major announcement by the Kremlin."
   text: "Journalists have not been asked to stay in Moscow for a major announcement."
   translated: "Журналистов не просили остаться в Москве ради важного заявления."
   about: [576427289111474177, 576597020065996800, 576516069516525568, 576749539375235072]
   other: []
 - event: putinmissing
+  claim: "Vladimir Putin went to Switzerland for the birth of his child."
   text: "Reports that President Putin is in Switzerland for the birth of a child are false."
   translated: "Le notizie secondo cui Putin è in Svizzera per la nascita di un figlio sono false."
   about: [576338374925164544, 576356996145917952, 576327863802138624, 576346280336756737, 576341809812623360,
@@ -265,6 +296,7 @@
   other: [576510163596795906, 576732099304095744, 576499275754041344, 576448454005813248, 576853097445752832,
     576325381990535169, 576546827643703296, 576509083152457728, 576617856919465984]
 - event: putinmissing
+  claim: "Russian President Vladimir Putin is dead or seriously ill."
   text: "President Putin is alive and in good health."
   about: [576344015458570240, 576499275754041344, 576617856919465984, 576316647880839168, 576546827643703296,
     576507292415320064, 576716016908136448, 576548875072335872]
@@ -274,12 +306,14 @@
     576423157587906560, 576427952860045313, 576847727918739457, 576773359729426432, 576443643680178176,
     576513463738109954]
 - event: putinmissing
+  claim: "Vladimir Putin has been ousted in a coup."
   text: "There has been no coup in the Kremlin."
   translated: "В Кремле не было переворота."
   about: [576429318701760512, 576448454005813248, 576508971923693568, 576824525339402240, 576855819125432321,
     576530268351246337, 576531907606892544, 576813256905486336]
   other: [577302850318938113, 576859807388418050, 576713397196210176]
 - event: sydneysiege
+  claim: "The airspace over Sydney was closed because of the siege."
   text: "Sydney's airspace has not been closed. Flights are operating as normal."
   translated: "Lo spazio aereo di Sydney non è stato chiuso."
   about: [544277728930062336, 544280217104031744, 544462330105712640, 544290611856408576, 544284823041212416,
@@ -289,6 +323,7 @@
     544290646010261504, 544443739800731648, 544280873806610433, 544287209730236416, 544274797640044544,
     544333172180537344, 544306732475105283, 544281589749137408, 544296672608534528, 544297331906973696]
 - event: sydneysiege
+  claim: "A photograph shows an ISIS flag in the window of a Sydney cafe."
   text: "The flag shown in the cafe's window is not an ISIS flag."
   translated: "La bandera que se ve en la ventana de la cafetería no es una bandera del ISIS."
   about: [544277117039837184, 544277113683980288, 544287203728556032, 544268637134393344, 544273427075710976,
@@ -297,6 +332,7 @@
     544281235271745537, 544271069146656768, 544273220128739329, 544267656597995521]
   other: [544465862942797825, 544286537299787777]
 - event: sydneysiege
+  claim: "The Sydney Opera House was evacuated during the siege."
   text: "Reports that the Opera House was evacuated during the siege are incorrect."
   translated: "Les informations selon lesquelles l'Opéra a été évacué pendant le siège sont fausses."
   about: [544333172180537344, 544287209730236416, 544280217104031744, 544287796719288321, 544280873806610433,
@@ -305,6 +341,7 @@
     544290611856408576, 544294893146091520, 544284455909998592, 544290780991725568, 544287252306997249]
   other: [544367862211952641, 544295871592951808, 544274585697280000, 544292670336925696, 544307547390607361]
 - event: sydneysiege
+  claim: "Uber raised its fares for people fleeing the Sydney siege."
   text: "It is not true that Uber raised its fares for people leaving the Sydney siege."
   translated: "Es stimmt nicht, dass Uber während der Geiselnahme in Sydney die Preise erhöht hat."
   about: [544338731210399744, 544324444773433348, 544317165965303808, 544321934410788865, 544329935943237632,
@@ -313,6 +350,7 @@
     544339368823894019]
   other: [544317301064208384, 544319450569134081, 544449039433883650, 544383022876065792, 544374313848430592]
 - event: sydneysiege
+  claim: "The Sydney gunman has planted bombs around the city."
   text: "Police have found no bombs anywhere else in the city. The gunman's claim to have planted devices is baseless."
   about: [544291829290508289, 544287165912735744, 544388092552294400, 544506347438735361, 544503037973528577,
     544288773023203328, 544300945820352512, 544381860214603776, 544301453717041152, 544344684685189120,
@@ -321,6 +359,7 @@
     544384255825289216, 544430771688439808, 544519021702311936, 544411097797644288, 544403913076924417,
     544519635916169218, 544364000897945600]
 - event: sydneysiege
+  claim: "The Sydney hostage-taker demanded to speak with the Prime Minister."
   text: "The hostage-taker has made no demand to speak with the Prime Minister."
   translated: "El secuestrador no ha exigido hablar con el primer ministro."
   about: [544383383095508992, 544288773023203328, 544395712130449408, 544287165912735744, 544289448150986752,
@@ -331,12 +370,14 @@
     544515999161393152, 544446828654366720, 544407157077467136, 544362279006113792, 544384467809230848,
     544315864397258752, 544407300329709568, 544361776020586496, 544436666661085184]
 - event: sydneysiege
+  claim: "The US Consulate in Sydney was evacuated."
   text: "The US Consulate was never evacuated and remains open."
   translated: "O consulado dos Estados Unidos não foi evacuado."
   about: [544313043463987201, 544316576645017600, 544306719686656000, 544305913260433408, 544307547390607361,
     544315472075042818]
   other: [544391946513305600, 544332610097676288, 544316978278592512, 544309283048144897]
 - event: sydneysiege
+  claim: "The gunman in the Sydney siege is Man Haron Monis."
   text: "Man Haron Monis has no connection to the siege in Martin Place."
   translated: "Man Haron Monis n'a aucun lien avec la prise d'otages de Martin Place."
   about: [544511434840113152, 544497191155290112, 544514569339953154, 544497405237161984, 544491160803106816,
@@ -348,6 +389,7 @@
   other: [544504859290906624, 544497307933474816, 544350565283532800, 544304200423723008, 544294618758520832,
     544515546633355264]
 - event: sydneysiege
+  claim: "There are two gunmen in the Martin Place cafe."
   text: "There is no second gunman in the Martin Place cafe."
   translated: "Нет второго вооружённого человека в кафе на Мартин-плейс."
   about: [544271815007145984]

@@ -3,23 +3,18 @@
 Those for fact-checks come from the training tweets of CheckThat! 2021, and those for statements from PHEME.
 """
 
-from collections import Counter
-from pathlib import Path
-
 import numpy as np
 import polars as pl
-import yaml
 from scipy.special import logit
 from sklearn.linear_model import LogisticRegression
 
-from benchmarks.evidence_data import data, snopes, tweets
-from hearsay import params, sources
+from benchmarks.evidence_data import first_posts, labelled_claims, snopes, tweets
+from hearsay import params
 from hearsay.encoders.encoder import Encoder
 from hearsay.evidence.candidates import WEIGHTS, Candidate
 from hearsay.evidence.entries import Entry
 from hearsay.evidence.index import Index, build_index
 from hearsay.evidence.matching import RIVAL_EVEN, RIVAL_WEIGHT, Claim, Matcher, chance
-from hearsay.posts.threads import build_threads, source_posts
 
 RERANKED, READ = 4, 2  # of each tweet's candidates
 POSTS_A_STATEMENT = 12  # a story with more counts as no more
@@ -60,24 +55,21 @@ def statement_pairs(
 ) -> tuple[list[Candidate], list[bool], list[float]]:
     """Each labelled post with its likeliest passage of the statement."""
     candidates, right, weights = [], [], []
-    for statement in yaml.safe_load(Path(__file__).with_name("evidence_statements.yaml").read_bytes()):
-        if field not in statement:
+    for labelled in labelled_claims(firsts):
+        if not (said := getattr(labelled, field)):
             continue
-        text_of = dict(firsts.filter(event=statement["event"]).select("id", "text").iter_rows())
-        labels = {str(post): side == "about" for side in ("about", "other") for post in statement[side]}
-        index = build_index([Entry(text=statement[field])], matcher.encoder)
-        found = matcher.first_pass([Claim(text_of[post]) for post in labels], [index], [*map(Claim, text_of.values())])
-        counts = Counter(labels.values())
-        for own, is_right in zip(found, labels.values(), strict=True):
-            if own := [one for one in own if one.model == ("statement" if field == "text" else "foreign")]:
+        index = build_index([Entry(text=said)], matcher.encoder)
+        found = matcher.first_pass([*map(Claim, labelled.posts)], [index], [*map(Claim, labelled.event)])
+        for own, is_right in zip(found, labelled.is_about, strict=True):
+            if own := [one for one in own if one.model == ("statement" if field == "denial" else "foreign")]:
                 candidates.append(max(own, key=lambda candidate: candidate.log_odds))
                 right.append(is_right)
-                weights.append(min(1, POSTS_A_STATEMENT / counts[True]) if is_right else 1)
+                weights.append(min(1, POSTS_A_STATEMENT / sum(labelled.is_about)) if is_right else 1)
     return candidates, right, weights
 
 
 def fit_statements(matcher: Matcher, firsts: pl.DataFrame) -> None:
-    candidates, right, weights = statement_pairs(matcher, firsts, "text")
+    candidates, right, weights = statement_pairs(matcher, firsts, "denial")
     fit("statement", candidates, right, weights)
     matcher.read(candidates)
     fit("statement, read", candidates, right, weights)
@@ -92,4 +84,4 @@ if __name__ == "__main__":
     settings = params.load()
     matcher = Matcher(Encoder(settings.encoder), settings)
     fit_fact_checks(matcher, build_index(snopes(), matcher.encoder))
-    fit_statements(matcher, source_posts(build_threads(sources.read(data("PHEME_veracity.tar.bz2")).posts)))
+    fit_statements(matcher, first_posts())

@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from hearsay.errors import InputError
-from hearsay.evidence.denials import affirmed, asserted, denies, passages
+from hearsay.evidence.denials import affirmed, asserted, denied_parts, passages, rejected
 from hearsay.evidence.differences import differ
 from hearsay.evidence.entries import COLUMNS
 from hearsay.evidence.reading import read_rows
@@ -53,7 +53,7 @@ def test_any_rows_are_read_or_counted(rows):
 def test_any_texts_can_be_compared(first, second):
     assert differ(first, second) == differ(second, first)
     assert not differ(first, first)
-    assert denies(first, second) in (True, False)
+    assert all(denied_parts(first)) and all(len(claim) <= len(first) for claim in rejected(first))
     assert passages(first) and bool(affirmed(first)) == bool(asserted(first)) == bool(first)
 
 

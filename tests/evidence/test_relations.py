@@ -8,6 +8,8 @@ from hearsay.evidence.matching import Claim
 
 DAM = "Hearing the Highfell dam has burst, get out now"
 SHARK = "A photo shows a shark swimming on a flooded motorway in Varrowmere."
+NO_INJURY = "No one was injured in this morning's derailment at Corrin Junction."
+CHARGING = "The Lantern Trust is charging flood victims for food and blankets."
 UNSETTLED = {None, "related"}
 
 
@@ -49,9 +51,28 @@ STATEMENTS = [
     ("40 people are dead in the Dock 7 fire", "Four people have died in the Dock 7 fire.", UNSETTLED),
     ("40 people are dead in the Dock 7 fire", "There is a fire at Dock 7.", UNSETTLED),
     ("The Dock 7 warehouse fire was started by a bomb", "A warehouse is on fire at Dock 7.", UNSETTLED),
-    ("Four dock workers taken to hospital with burns", "4 workers have been taken to hospital with burns.", "confirms"),
+    ("Four dock workers taken to hospital with burns", "4 dock workers were taken to hospital with burns.", "confirms"),
     ("Three people died in the Dock 7 fire", "Three people died in the Dock 7 fire, not 40.", "confirms"),
     ("40 people died in the Dock 7 fire", "Three people died in the Dock 7 fire, not 40.", "refutes"),
+    ("Dozens injured in Corrin Junction derailment", NO_INJURY, "refutes"),
+    ("Nobody hurt in the derailment at Corrin Junction", NO_INJURY, "confirms"),
+    ("Train derailed at Corrin Junction this morning", NO_INJURY, UNSETTLED),
+    ("Tsunami heading for Port Ossary, run", "There is no tsunami after the earthquake off Port Ossary.", "refutes"),
+    ("Big earthquake in Port Ossary", "There is no tsunami after the earthquake off Port Ossary.", UNSETTLED),
+    ("Second shooter on the loose in Kelmarra", "There is no second gunman in Kelmarra.", "refutes"),
+    ("A gunman has opened fire in Kelmarra", "There is no second gunman in Kelmarra.", UNSETTLED),
+    ("Huge fire at Dock 7", "Reports that migrants started the Dock 7 fire are false.", UNSETTLED),
+    ("Explosions at the Kelmarra parade", "The library fire was unrelated to the parade explosions.", UNSETTLED),
+    ("Ten injured in the Corrin crash", "No one was killed in the Corrin crash.", UNSETTLED),
+    ("Ten dead in the Corrin crash", "There were no fatalities in the Corrin crash.", "refutes"),
+    ("Fire at the Ossary plant", "There was no explosion at the Ossary plant.", UNSETTLED),
+    ("The ferry ran aground because the captain was drunk", "The ferry ran aground at 06:10.", UNSETTLED),
+    ("Singer Mara Voss has died", "Hoax busted: the report of singer Mara Voss's death is false", "refutes"),
+    ("Long queues at Varrowmere Airport", "Varrowmere Airport is operating normally.", UNSETTLED),
+    ("Varrowmere Airport is shut down", "Varrowmere Airport is operating normally.", "refutes"),
+    ("Twenty dead in the Dock 7 fire", "Two people have died in the Dock 7 fire.", UNSETTLED),
+    ("Two children died in the Dock 7 fire", "Two people have died in the Dock 7 fire.", UNSETTLED),
+    ("Explosion at Corrin station", "Tomorrow's exercise will simulate an explosion at Corrin station.", UNSETTLED),
     (
         Claim("The photo of the shark on the motorway is fake", only_denied=True),
         "The shark photo is a fake.",
@@ -64,6 +85,15 @@ STATEMENTS = [
     ),
 ]
 TRANSLATED = [
+    (
+        "Grosso incendio al porto di Port Ossary",
+        "There is no evidence that a bomb caused the Port Ossary fire.",
+        UNSETTLED,
+    ),
+    ("Incendio en la fábrica de Torrelinda", "No hay muertos en el incendio de la fábrica de Torrelinda.", UNSETTLED),
+    ("Brand im Bahnhof Eschenried", "Bei dem Brand im Bahnhof Eschenried wurde niemand verletzt.", UNSETTLED),
+    ("A barragem de Pedra Alta está cheia", "É falso que a barragem de Pedra Alta rompeu.", UNSETTLED),
+    ("L'eau est contaminée à Montclaire, ne la buvez pas", "L'eau n'est pas contaminée à Montclaire.", "refutes"),
     ("Grosso incendio al porto di Port Ossary, si vede il fumo", "No bomb caused the Port Ossary fire.", UNSETTLED),
     (DAM, "La presa de Highfell no se ha roto.", "refutes"),
     ("La diga di Highfell è crollata, scappate subito", "The Highfell dam has not collapsed.", "refutes"),
@@ -117,6 +147,12 @@ FACT_CHECKS = [
     ("Mayor Dunlow has fled the town by helicopter", "Mayor Arkwell fled the town by helicopter.", "False", "related"),
     ("Dunlow has fled the town by helicopter", "Arkwell fled the town by helicopter.", "False", "related"),
     ("The Highfell dam burst in 2026", "The Highfell dam burst in 2019.", "False", "related"),
+    ("The motorway in Varrowmere is flooded", SHARK, "False", "related"),
+    ("La autopista de Varrowmere está inundada", SHARK, "False", "related"),
+    ("Lantern Trust is making flood victims PAY for blankets and food", CHARGING, "False", "refutes"),
+    ("Please donate to the Lantern Trust to help flood victims", CHARGING, "False", "related"),
+    ("The Lantern Trust is handing out food and blankets to flood victims", CHARGING, "False", "related"),
+    ("The Highfell dam released water to drown the poor", "The Highfell dam released water.", "True", "related"),
     ("Praying for everyone in flooded Varrowmere", SHARK, "False", None),
 ]
 
@@ -139,6 +175,15 @@ def test_a_statement_of_how_things_stood_lapses_but_a_debunking_does_not(checker
         relation(checker, later, text="Claims that the Highfell dam burst are a hoax.", time="2026-03-02T06:00:00Z")
         == "refutes"
     )
+
+
+def test_in_a_stream_a_match_from_a_general_archive_must_be_surer(checker):
+    archive = [Entry(claim=CHARGING), *(Entry(id=str(number), claim="Cats can fly.") for number in range(3000))]
+    stream = [Claim(f"Post {number}") for number in range(1000)]
+    claims = [Claim("Please donate to the Lantern Trust to help flood victims"), Claim(CHARGING)]
+    indexes = checker.including(archive).indexes()
+    assert list(map(len, checker.matcher.match(claims, indexes, stream[:5]))) == [1, 1]
+    assert list(map(len, checker.matcher.match(claims, indexes, stream))) == [0, 1]
 
 
 def test_a_row_with_an_event_applies_to_that_event_alone(checker):

@@ -1,13 +1,12 @@
 """The passages that may be about a claim, each with what is known of the pair and the odds that this gives."""
 
-import math
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cache, partial
 
 from hearsay.encoders.encoder import Embeddings, Encoder
-from hearsay.evidence.denials import denied_parts
+from hearsay.evidence.denials import negated
 from hearsay.evidence.index import Index, Passage
 from hearsay.evidence.searching import Rarity, nearest, shares_in_english
 from hearsay.evidence.vectors import embed
@@ -82,34 +81,26 @@ def find(
         of_stem = cache(partial(rarity.of, index=index))
         near = list(nearest(index, vectors, words, event, of_stem))
         rows = sorted(set().union(*near))
-        listed = zip(
-            rows, index.passages(rows), stems(index.table["text"].gather(rows).to_list()).to_list(), strict=True
-        )
-        passages = {row: (passage, set(used), _point(passage, set(used))) for row, passage, used in listed}
+        passages = dict(zip(rows, index.passages(rows), strict=True))
         for place, own in enumerate(near):
-            for row in own if words[place] else ():
-                passage, used, point = passages[row]
-                shared, told_of_point, whole_point = (
-                    sum([of_stem(stem) ** 2 for stem in some])
-                    for some in (words[place] & used, words[place] & point, point)
-                )
-                features = {
-                    "cosine": float(vectors[place] @ index.vectors[row]),
-                    "stories": len(stories),
-                    "words": math.sqrt(shared),
-                    "point": told_of_point / (whole_point or 1),
-                }
+            for row, (cosine, shared) in own.items() if words[place] else ():
+                passage = passages[row]
+                features = {"cosine": cosine, "words": shared, "stories": len(stories)}
                 if (model := _model(spoken[place], passage)) == "foreign":
                     features["usual"] = float(topic() @ index.vectors[row])
+                if model != "fact_check":
+                    features["point"] = _point(passage, words[place], of_stem)
                 found[place].append(
                     Candidate(stated[place], passage, index.vectors[row], of_stem, len(index), model, features)
                 )
     return found
 
 
-def _point(passage: Passage, used: set[str]) -> set[str]:
-    denied = set() if passage.entry.claim else used & stems_of(" ".join(denied_parts(passage.said)))
-    return denied or used
+def _point(passage: Passage, words: set[str], rarity: Callable[[str], float]) -> float:
+    used = stems_of(passage.claim)
+    denied = set() if passage.entry.claim else used & stems_of(" ".join(negated(passage.said)))
+    squares = {stem: rarity(stem) ** 2 for stem in denied or used}
+    return sum(squares[stem] for stem in words & squares.keys()) / (sum(squares.values()) or 1)
 
 
 def _model(spoken: str | None, passage: Passage) -> str:

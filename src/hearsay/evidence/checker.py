@@ -11,7 +11,7 @@ import polars as pl
 
 from hearsay.encoders.encoder import Encoder
 from hearsay.errors import InputError
-from hearsay.evidence.denials import debunks, is_denial, negates
+from hearsay.evidence.denials import debunks, is_denial, negated
 from hearsay.evidence.entries import Entry
 from hearsay.evidence.index import Index, build_index
 from hearsay.evidence.library import Library
@@ -20,6 +20,7 @@ from hearsay.evidence.reading import DEFAULTS, problems, read_rows
 from hearsay.evidence.reading.statements import from_trusted, is_by
 from hearsay.evidence.vectors import fetch_multilingual
 from hearsay.evidence.verdicts import RECENT_HOURS, Ruling, reprioritised, rule, signal
+from hearsay.evidence.wording import stems_of
 from hearsay.folder import Folder
 from hearsay.params import Params
 from hearsay.posts.reposts import originals
@@ -144,7 +145,7 @@ def as_claims(stories: Sequence[Story], threads: Sequence[Thread], posts: pl.Dat
         event, only_denied = story["event"], bool(story.get("only_denied"))
         stating = tuple(thread for thread in story["threads"] if not only_denied and (event, thread) not in denials)
         headline, first = story["headline"], earliest.get((event, story["threads"][0]))
-        if first and not only_denied and is_denial(headline) and not is_denial(first) and negates(headline, first):
+        if first and not (only_denied or is_denial(first)) and stems_of(" ".join(negated(headline))) & stems_of(first):
             headline = first
         claims.append(Claim(headline, event, only_denied, story["first_seen"], stating))
     return claims

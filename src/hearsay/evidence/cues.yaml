@@ -8,13 +8,13 @@ debunking:
     made.up myths? scams? fraudulent doctored photoshop\w* mis(information|captioned|identified|reported) disinformation
     satire satirical prank phone?y fictional fictitious nonsense (is|are|was|were)_wrong wrongly mistakenly rule[ds]_out
     (dismiss|reject|quash|dispel|scotch|shoot|shot|shut|slam|dispute|disregard|ignore)\w*(_\w+){0,2}_(rumou?rs?|reports?|claims?|allegations?|speculation)
-    (no|without)_(truth|basis|foundation) contrary_to
+    unrelated unconnected (no|without)_(truth|basis|foundation) contrary_to
   es, pt, gl, ca: fals[oa]s? bulos? boatos? mentiras? desm[ie]+nt\w+ nieg[ao]n? neg(a|am|ou|ó) infundad[oa]s? montajes? farsa estafa descart(a|an|am|ou|ó)
   fr: faux fausses? infox intox canular dément\w* infondée?s? arnaque
   it: fals[ie] bufal[ae] sment\w+ infondat[aeio] truffa
   de, nl: falsch(e[mnrs]?|meldung\w*)? unwahr\w* gefälscht\w* erfunden dementier\w+ onwaar onjuist\w* valse? nep(nieuws)? ontken\w+
   pl, tr, id, ms, tl: fałsz\w* nieprawd\w+ dementuj\w+ yalan\w* asılsız\w* sahte hoaks palsu bohong (mem|di)?bantah peke
-  ru, uk: фейк\w* ложн\w+ ложь неправд\w+ опроверг\w+ спростув\w+ недостоверн\w+
+  ru, uk: фейк\w* ложн\w+ ложь неправд\w+ опроверг\w+ спростув\w+ недостоверн\w+ не_соответству\w+_действительности
   ar, fa: و?[تين]نفي و?نفت و?نفى (ال)?كاذبة? (ال)?زائفة? مفبركة? لا_صحة تکذیب
   hi: फर्जी फ़र्ज़ी झूठी? गलत खंडन
   zh: 谣言 謠言 辟谣 闢謠 不实 不實 虚假 虛假 假消息 否认 否認
@@ -22,7 +22,7 @@ debunking:
   ko, th: 가짜 허위 거짓 사실무근 ข่าวปลอม ไม่จริง
 # They deny what follows them in their clause.
 negating:
-  en: not no never none nobody nothing unlikely neither nor cannot \w+n't (is|was|are|were|did|does|do|has|have|wo)nt unrelated unconnected
+  en: not no never none nobody nothing unlikely neither nor cannot \w+n't (is|was|are|were|did|does|do|has|have|wo)nt
   es, ca: no nunca jamás ning[uú]n[oa]? nadie tampoco
   pt, gl: não non nunca nenhuma? ninguém
   it: non nessun[oa]?
@@ -37,11 +37,14 @@ negating:
   ko: 않 없 아니 아닙
   th: ไม่
   tr: \bdeğil\w* \byok(tur)?\b \Bm[ae](?=d[ıi]|m[ıi]ş|y[ae]c[ae]k)
+# So do these verbs.
+denying:
+  en: den(y|ies) rule[ds]_out
 # The speaker does not vouch for what is said.
 hedging:
   en: alleged(ly)? apparently reported(ly)? reports rumou?r(s|ed)? claim(s|ed|ing)? purported(ly)? supposed(ly)? unconfirmed
     unverified may might could possibl[ey] perhaps whether if unclear speculation investigat(es?|ing) looking_into checking
-    aware_of circulating (are|people)_saying said_to believed_to feared
+    aware_of circulating (are|people)_saying suspected said_to believed_to feared exercise drill simulat\w+
   es, pt, it: supuest\w+ supost\w+ presunt\w+ rumor(es)? voci posibl\w+ possível possibil\w+ podría poderia potrebbe
     investiga(ndo|mos|n)? circula\w*
   fr: rumeurs? présumée?s? aurai(t|ent) serai(t|ent) pourrai(t|ent) circule\w*
@@ -56,11 +59,12 @@ withholding:
 # What makes a story graver than a statement that lacks it.
 aggravating:
   en: because caused? due blamed? deliberate(?:ly)? by_an?_\w+ bombs? terror\w* attack\w* arson sabotage\w* cover.?up dead deaths? die[ds]?
-    kill\w* injur\w+ trapped missing toxic poison\w* arrest\w*
+    kill\w* injur\w+ trapped missing toxic poison\w* arrest\w* closed? shut cancel\w* collaps\w* burst\w* breach\w* broken?
+    destroy\w* contaminat\w* unsafe leak\w* evacuat\w* flood\w* fire
 # Something that was so is so no longer.
 ceasing:
   en: no_longer (is|are|now)_over ended lifted restored resumed re-?open(s|ed)? again cleared under_control put_out extinguished
-    freed released (is|are)_now
+    freed released found_(safe|alive) (is|are)_now
   es, pt, it, fr, de: ya_no já_não non_\w+_più n'\w+_plus nicht_mehr
 # What a negation must deny for "It is not ..." to be about the claim before it.
 affirming:
@@ -70,6 +74,43 @@ affirming:
 # What a rumour is called by those who answer it.
 reporting:
   en: reports? rumou?rs? claims? stor(y|ies) accounts? allegations? suggestions? speculation messages? posts? confirms?
+    cases incidents? aware_of social_media online
+  es, pt, fr, it, de, nl: informa(ción|ção|tions?|zione) noti[cz]i[ae]s? notícias? meldung(en)? berichte?n?
+  ru, uk: информаци\w+ сообщени\w+ слухи інформаці\w+
+# A post need not name the picture that it shares.
+picturing:
+  any: (ph|f)oto(graph)?s? v[ií]d[eé]os? image[nms]? pictures? pics? footage clips? shows? depicts? muestra mostra montre zeigt
+# They only lead up to what a negation falls on.
+supporting:
+  en: one body longer yet currently ever even known plans? intention need treat(ed|ing) considered believed thought received found
+    threat risk danger made issued ordered declared imposed going
+  es, pt, fr, it, de, nl: hay hubo há houve fait eu alcun[ao]? stat[ao] gibt gab wurden? er über eine[mnrs]? été par
+# To deny a link is to deny the whole claim, and neither of its ends.
+linking:
+  en: (?<=^.)shows? (connect(ed|ions?)|link(s|ed)?|related|relation|involve(d|ment)|to_do_with)(?=_(to|with|in|between))
+# Denying one more of something denies only that.
+counting:
+  en: second third another other further additional multiple several
+  es, pt, fr, it, de: segund[oa] otr[oa]s? outr[oa]s? deuxième autres? second[oa] altr[oaie] zweite[nrs]? weitere[nrs]?
+# These four are often denied, and the encoders take one for another, or an explosion for a fire.
+dying:
+  en: dead deaths? die[ds]? dying kill\w* fatal\w* bodies lives murder\w* perish\w* drown\w* rip toll
+  es, pt, it, fr: muert\w+ mur(ió|ieron) mueren? falle[cz]\w+ mort\w* morre\w+ décè?é?[sd]\w* tuée?s?
+  de, nl: tote[nr]? tot getötet todes\w+ gestorben starb\w* doden? dood omgekomen
+injuring:
+  en: injur\w+ hurt wound\w+ harmed casualt\w+ hospitali[sz]ed
+  es, pt, it, fr: herid\w+ lesionad\w+ ferid\w+ ferit\w+ blessée?s?
+  de, nl: \w*verletzt\w* gewond\w*
+arresting:
+  en: arrest\w* custody detain\w* apprehend\w* caught captured held nabbed
+  es, pt, it, fr: deten(id|ci)\w+ arrest\w+ detid\w+ presos? arrêtée?s? interpell\w+
+  de, nl: festgenommen festnahme\w* verhaft\w+ aangehouden gearresteerd
+exploding:
+  en: explo[sd]\w+ blasts? bomb\w* detonat\w+ blew blown ieds? devices?
+  es, pt, it, fr, de, nl: e[xs]plo[sd]\w+ bomb\w* ordigno
+# With these a statement denies bad news without a negation.
+reassuring:
+  en: safe intact holding normal(ly)? as_usual open alive well fine unharmed unaffected undamaged healthy accounted_for
 # Small words that show a short text's language.
 common:
   en: the of in to and is for on at with are was it this that has have not from by a no

@@ -23,7 +23,7 @@ from hearsay.evidence.vectors import embed, fetch_multilingual
 from hearsay.evidence.wording import spelt_out, stems
 from hearsay.folder import replacing
 
-FORMAT = 2  # it rises whenever an entry would be read or indexed differently; an index of another format is made again
+FORMAT = 3  # it rises whenever an entry would be read or indexed differently; an index of another format is made again
 TERMS = 1 << 20  # stems are hashed, so that indexes need no common vocabulary
 
 _QUICK = 5000  # texts that are embedded before anyone wonders why

@@ -2,30 +2,36 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from datetime import datetime, timedelta
 from typing import NamedTuple
+
+from scipy.special import expit, logit
 
 from hearsay.encoders.encoder import Encoder
 from hearsay.encoders.pretrained import MULTILINGUAL
 from hearsay.evidence.candidates import Candidate, find
+from hearsay.evidence.coverage import Coverage
 from hearsay.evidence.denials import affirmed, debunks
 from hearsay.evidence.index import Index, Passage
 from hearsay.evidence.pairs import CONTRADICTS, ENTAILS, NEUTRAL, pair_reader
 from hearsay.evidence.relations import Comparison
 from hearsay.evidence.searching import english_words
 from hearsay.evidence.verdicts import Match
-from hearsay.evidence.wording import cue, language, spelt_out
+from hearsay.evidence.wording import language, spelt_out
 from hearsay.params import Params
 
 # The weights for other languages were fitted on a few pointed statements. More pairs look alike by chance where a
-# passage is near everything in its event, and among many fact-checks.
+# passage is near everything in its event.
 TOPIC_WEIGHT, USUAL = 11, 0.2
-ARCHIVE_WEIGHT = 0.3  # for each e-fold of passages
+# Those for fact-checks were fitted on tweets that each have one. Few stories of a raw stream have one in a general
+# archive, so there the odds are lower, for each e-fold of its passages.
+ARCHIVE_WEIGHT = 0.3
+STREAM = 1000  # stories, from which that holds in full
 WORTH_RERANKING, WORTH_READING = -3.3, -1.8  # log odds
 WITHIN = 2.0  # log odds of a claim's best passage, beyond which another is not read further
 MOST_READ, MOST_COMPARED = 8, 5
-CLOSE, PARAPHRASE = 0.75, 0.85  # multilingual cosines; from the second, two texts are taken to say the same
+PARAPHRASE = 0.75  # the multilingual cosine from which two texts may say the same
 # Statements were fitted on events of about 1,000 posts, of which 12 told each claim. Grouped, those are about 3
 # stories, so in an event of that size the odds are a quarter. In a small one, few stories look alike by chance.
 CROWD = 100  # stories
@@ -56,8 +62,7 @@ class Matcher:
         """The accepted matches of each claim. `others` stand for all of the events' stories, if `claims` are not."""
         found = []
         for claim, candidates in zip(claims, self.candidates(claims, indexes, others), strict=True):
-            accepted = [(candidate, chance(candidate, candidates)) for candidate in candidates]
-            matches = [self._matched(claim, *pair) for pair in accepted if pair[1] >= self._params.evidence.accept]
+            matches = filter(None, (self._matched(claim, one, chance(one, candidates)) for one in candidates))
             found.append(_one_each([*self._linked(claim, indexes), *matches]))
         return found
 
@@ -96,7 +101,7 @@ class Matcher:
             candidate.features["relevance"], candidate.model = relevance, "fact_check, reranked"
 
     def read(self, candidates: Sequence[Candidate]) -> None:
-        """Does the story tell what the passage is about?"""
+        """Does the story say what the passage is about?"""
         readings = self.reader.inference([(candidate.stated, candidate.passage.claim) for candidate in candidates])
         for candidate, reading in zip(candidates, readings.tolist(), strict=True):
             candidate.features |= {
@@ -114,17 +119,18 @@ class Matcher:
             is_same = language(candidate.stated) == candidate.passage.language
             candidate.model = "same language" if is_same else "translation"
 
-    def _matched(self, claim: Claim, candidate: Candidate, chance: float) -> Match:
-        passage, comparison = candidate.passage, self._compared(claim, candidate.passage, candidate.rarity)
+    def _matched(self, claim: Claim, candidate: Candidate, chance: float) -> Match | None:
+        doubt, accept = _doubt(candidate), self._params.evidence.accept
+        if expit(logit(chance) - doubt / 2) < accept:
+            return None
+        passage, comparison = candidate.passage, self._compared(claim, candidate.passage, candidate)
+        chance = float(expit(logit(chance) - (doubt / 2 if doubt and comparison.makes_claim(passage.said) else doubt)))
+        if chance < accept:
+            return None
         if comparison.differs(english_words(self._params.encoder.folder)):
             return Match(passage.entry, chance, "related", differs=True)
-        if chance < self._params.evidence.settle or self._has_lapsed(passage, claim):
-            return Match(passage.entry, chance, "related")
-        paraphrase = candidate.features.get("paraphrase")
-        relation = comparison.relation((paraphrase or 0) >= PARAPHRASE)
-        # Outside English, only closeness tells the news of a fire from the claim that a bomb caused it.
-        is_grave = relation == "confirms" or cue("aggravating", passage.said).search(passage.said)
-        return Match(passage.entry, chance, "related" if is_grave and (paraphrase or 1) < CLOSE else relation)
+        is_settling = chance >= self._params.evidence.settle and not self._has_lapsed(passage, claim)
+        return Match(passage.entry, chance, comparison.relation() if is_settling else "related")
 
     def _has_lapsed(self, passage: Passage, claim: Claim) -> bool:
         """ "No arrest has been made" tells how things stood at the time. "The photo is fake" stays true."""
@@ -140,12 +146,15 @@ class Matcher:
             for row in {row for thread in claim.threads for row in index.by_thread.get(thread, [])}:
                 [passage] = index.passages([row])
                 if passage.entry.event in (None, claim.event):
-                    yield Match(
-                        passage.entry, 1, self._compared(claim, passage, lambda _: 1).relation(is_paraphrase=False)
-                    )
+                    yield Match(passage.entry, 1, self._compared(claim, passage, None).relation())
 
-    def _compared(self, claim: Claim, passage: Passage, rarity: Callable[[str], float]) -> Comparison:
-        return Comparison(spelt_out([claim.headline])[0], claim.only_denied, passage, self.reader, rarity)
+    def _compared(self, claim: Claim, passage: Passage, candidate: Candidate | None) -> Comparison:
+        """A passage that is linked to the story is no candidate."""
+        [headline] = spelt_out([claim.headline])
+        languages = {language(headline), language(passage.said)}
+        coverage = Coverage(self.encoder, self.reader, candidate.rarity if candidate else lambda _: 1, languages)
+        is_paraphrase = bool(candidate and candidate.features.get("paraphrase", 0) >= PARAPHRASE)
+        return Comparison(headline, claim.only_denied, passage, coverage, not candidate, is_paraphrase)
 
 
 def chance(candidate: Candidate, candidates: Sequence[Candidate]) -> float:
@@ -157,12 +166,18 @@ def chance(candidate: Candidate, candidates: Sequence[Candidate]) -> float:
         )
         rival = next((other.log_odds for other in rivals), -math.inf)
         log_odds -= RIVAL_WEIGHT * (min(max(rival, RIVAL_RANGE[0]), RIVAL_RANGE[1]) - RIVAL_EVEN)
-    if candidate.model in ("statement", "statement, read"):
-        log_odds -= CROWD_WEIGHT * math.log1p(candidate.features["stories"] / CROWD)
     if candidate.model in ("translation", "same language"):
         log_odds -= TOPIC_WEIGHT * max(candidate.features["usual"] - USUAL, 0)
         log_odds -= ARCHIVE_WEIGHT * math.log(candidate.archive) if candidate.passage.entry.claim else 0
-    return 1 / (1 + math.exp(-log_odds))
+    return float(expit(log_odds))
+
+
+def _doubt(candidate: Candidate) -> float:
+    """The log odds that a match loses among many stories. A story that makes the very claim loses half as much."""
+    stories = candidate.features["stories"]
+    if candidate.model.startswith("fact_check"):
+        return ARCHIVE_WEIGHT * math.log(candidate.archive) * min(stories / STREAM, 1)
+    return CROWD_WEIGHT * math.log1p(stories / CROWD) if candidate.model.startswith("statement") else 0
 
 
 def _promising(found: Sequence[list[Candidate]], least: float, *models: str) -> Iterator[Candidate]:

@@ -17,8 +17,8 @@ from hearsay.evidence.index import TERMS, Index, term
 from hearsay.evidence.wording import stems
 
 NEAREST = 20
-WORD_WEIGHT = 0.01  # of a nat of shared words, beside the cosine
-FLOOR = 0.4  # of their sum; nothing under it has been seen to match
+WORD_WEIGHT = 0.04  # of shared words, beside the cosine, as the first regression has it
+FLOOR = 0.45  # of their sum; nothing under it has been seen to match
 RAREST = 1 / 5000  # the share of texts below which a word counts as no rarer
 # These many texts without the word are added to a count, so that a handful of texts makes no word common.
 _STORIES_ADDED, _PASSAGES_ADDED = 100, 1000
@@ -61,21 +61,24 @@ def shares_in_english(folder: str | None) -> dict[str, float]:
 
 def nearest(
     index: Index, vectors: Embeddings, words: Sequence[set[str]], event: str | None, rarity: Callable[[str], float]
-) -> Iterator[list[int]]:
-    """For each claim, rows of the index, best first. Every pair is scored, so none is missed."""
-    weights = {stem: WORD_WEIGHT * rarity(stem) for stem in set().union(*words)}
+) -> Iterator[dict[int, list[float]]]:
+    """For each claim, rows of the index, best first, with their `cosine` and `words`. Every pair is scored."""
+    weights = {stem: rarity(stem) ** 2 for stem in set().union(*words)}
     listed = [stem for own in words for stem in own]
     columns, ends = np.array([*map(term, listed)], np.int32), np.cumsum([0, *map(len, words)], dtype=np.int32)
     queries = sparse.csr_array(
         (np.array([weights[stem] for stem in listed], np.float32), columns, ends), (len(words), TERMS)
     )
-    elsewhere = index.of_other_events(event)
+    elsewhere = np.flatnonzero(index.of_other_events(event))
     step = max(1, _SCORES_AT_ONCE // len(index))
     for start in range(0, len(words), step):
         shared = queries[start : start + step] @ index.holders
         for place, scores in enumerate(vectors[start : start + step] @ index.vectors.T):
             span = slice(shared.indptr[place], shared.indptr[place + 1])
-            scores[shared.indices[span]] += shared.data[span]
+            holders, lengths = shared.indices[span], np.sqrt(shared.data[span])
+            scores[holders] += WORD_WEIGHT * lengths
+            scores[elsewhere] = -1
             rows = np.flatnonzero(scores >= FLOOR)
-            rows = rows[~elsewhere[rows]]
-            yield rows[np.argsort(-scores[rows], kind="stable")[:NEAREST]].tolist()
+            rows = rows[np.argsort(-scores[rows], kind="stable")[:NEAREST]]
+            cosines = index.vectors[rows] @ vectors[start + place]
+            yield dict(zip(rows.tolist(), np.c_[cosines, (scores[rows] - cosines) / WORD_WEIGHT].tolist(), strict=True))

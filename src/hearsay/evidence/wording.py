@@ -15,8 +15,15 @@ from hearsay.timeline.summaries.bags import stop_words
 
 STEM = 5  # letters that are kept of a word
 READ_CHARACTERS = 1000
-_SPELT = ("two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve")
-NUMERALS = {word: str(number) for number, word in enumerate(_SPELT, start=2)}
+_SPELT = (
+    "two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen seventeen eighteen"
+)
+_TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
+NUMERALS = {word: str(number) for number, word in enumerate(f"{_SPELT} nineteen".split(), start=2)} | {
+    word: f"{number}0" for number, word in enumerate(_TENS.split(), start=2)
+}
+# Chinese, Japanese and Thai have no spaces, so there a few characters of one script stand for a word.
+WORD = re.compile(r"[一-鿿]{1,2}|[ぁ-ゟ]+|[ァ-ヿ]+|[ก-๛]{1,5}|[^\s!-/:-@\[-`{-~¡¿«»،‐-‧\u3000-鿿！-？ก-๛]+")
 
 _ADDRESSING = r"(?-u:\b)RT:?\s*@[A-Za-z0-9_.@-]+:?|^(?:@\S+\s+)+"
 _TAG = re.compile(r"(?<!\w)[#@](\w+)")
@@ -80,9 +87,16 @@ def cue(kind: str, text: str) -> re.Pattern[str]:
     return _pattern(kind, language(text))
 
 
-def knows_negation(text: str) -> bool:
-    """Whether a denial would be seen in this language."""
-    return any(language(text) in codes.split(", ") for codes in _cues()["negating"])
+def without_cues(text: str, *kinds: str, spoken_in: str | None = None) -> str:
+    """A part of a text is too short to show its language, so `spoken_in` is the whole."""
+    for pattern in [cue(kind, spoken_in or text) for kind in kinds]:
+        text = pattern.sub(" ", text)
+    return " ".join(text.split())
+
+
+def has_cues(kind: str, text: str) -> bool:
+    """Whether that kind of word would be seen in this language."""
+    return any(language(text) in codes.split(", ") for codes in _cues()[kind])
 
 
 @cache
