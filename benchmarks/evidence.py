@@ -1,6 +1,7 @@
 """Matching stories against a large archive whose index is built, beside reranking the top ten of every story.
 
-The archive is CheckThat!'s, filled up with PHEME's posts. The stories are its dev tweets, and then Oklahoma's posts.
+The stories are CheckThat!'s dev tweets, and then Oklahoma's posts. The archive is CheckThat!'s, filled up with blends
+of two of its fact-checks: half of the words of each, and the mean of their vectors, which spares minutes of embedding.
 """
 
 import os
@@ -11,6 +12,7 @@ from pathlib import Path
 
 import bm25s
 import numpy as np
+import polars as pl
 import Stemmer
 
 from benchmarks.evidence_data import OKLAHOMA, Tweet, data, snopes, tweets
@@ -24,23 +26,37 @@ from hearsay.encoders.transformer import Transformer
 from hearsay.evidence.entries import Entry
 from hearsay.evidence.index import Index, Saved, build_index, load_index, save_index
 from hearsay.evidence.matching import Claim, Matcher
+from hearsay.evidence.wording import spelt_out
 
 CHECKS, STORIES = 100_000, 10_000
-PEER_STORIES = 250  # of those that have no check; the peer's time on them is scaled up
+PEER_STORIES = 100  # of those that have no check; the peer's time on them is scaled up
 TOP = 10
 
 
 def measure(quick: bool) -> Iterator[Row]:
     if quick or not os.environ.get("HEARSAY_TEST_DATA"):
         entries = [Entry(id=row["claim"], claim=row["claim"]) for row in sample.evidence() if "claim" in row]
-        known, others = [Tweet(entry.id, {entry.id}) for entry in entries], sample.posts()["text"].head(20).to_list()
+        known, others = [Tweet(entry.id, {entry.id}) for entry in entries[:2]], sample.posts()["text"].head(20)
+        size = 20
     else:
-        entries, known = snopes(), tweets("dev")
-        filling = read(data("PHEME_veracity.tar.bz2"))["text"].drop_nulls().unique(maintain_order=True)
-        entries += [Entry(claim=text) for text in filling.head(CHECKS - len(entries))]
-        others = read(data(OKLAHOMA))["text"].head(STORIES - len(known)).to_list()
+        entries, known, size = snopes(), tweets("dev"), CHECKS
+        others = read(data(OKLAHOMA))["text"].head(STORIES - len(known))
     index = build_index(entries, Encoder(params.load().encoder))
-    yield compare(index, known, others)
+    wanted = set().union(*(tweet.checks for tweet in known))
+    rows = [row for row, entry in enumerate(entries) if entry.id not in wanted]
+    yield compare(filled(index, rows, size), known, others.to_list())
+
+
+def filled(index: Index, rows: list[int], size: int) -> Index:
+    """With blends of these rows, until it has `size`."""
+    pairs = np.random.default_rng(0).choice(rows, (size - len(index), 2))
+    words = [claim.split() for claim in index.table["claim"]]
+    texts = [" ".join(words[a][: len(words[a]) // 2] + words[b][len(words[b]) // 2 :]) for a, b in pairs]
+    vectors = index.vectors[pairs[:, 0]] + index.vectors[pairs[:, 1]]
+    vectors /= np.linalg.norm(vectors, axis=1, keepdims=True)
+    made = pl.DataFrame({"text": spelt_out(texts), "vector": vectors}).with_columns(language=pl.lit("en"), entry=b"")
+    blends = build_index([Entry(claim=text) for text in texts], Encoder(params.load().encoder), Index(made))
+    return Index(pl.concat([index.table, blends.table], rechunk=True))
 
 
 def compare(index: Index, known: list[Tweet], others: list[str]) -> Row:
@@ -67,7 +83,10 @@ def compare(index: Index, known: list[Tweet], others: list[str]) -> Row:
     least = np.quantile([score for _, score in strays], 1 - share)
     found = sum(name in tweet.checks for name, tweet in zip(best, known, strict=True))
     also = sum(name in tweet.checks and score > least for (name, score), tweet in zip(ranked, known, strict=True))
-    note = f"CPU time. Finds {found} of {len(known)}, and the peer {also}. The index opens in {opening:.2f} s"
+    note = (
+        f"CPU time; the peer's is scaled up from {len(known) + len(some)} stories. Finds {found} of {len(known)}, and "
+        f"the peer {also}. The index opens in {opening:.2f} s"
+    )
     return Row(f"Match {len(matches):,} stories against {len(index):,} fact-checks", ours, theirs, note)
 
 
