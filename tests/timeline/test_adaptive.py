@@ -209,6 +209,7 @@ NEW = "Captain arrested, fuel was stolen from the ferry"
     [
         ([*TRICKLE, NEW, NEW], 5, [15]),
         ([*TRICKLE, f"@ana {NEW}"], 5, []),
+        ([*TRICKLE, "lol omg my cat just stole my sandwich haha :)"], 5, []),
         ([*TRICKLE[:3], NEW], 5, []),
         ([*TRICKLE, NEW], 0, []),
     ],
@@ -219,7 +220,7 @@ def test_a_storys_first_post_is_a_moment_in_a_trickle_that_has_a_past(texts, gap
 
 @pytest.mark.parametrize("level", quiet_streams.TRICKLES)
 def test_a_trickle_in_which_every_post_is_new_raises_few_alarms(level):
-    pool = table([f"a{post} b{post} c{post} d{post % 300} flood" for post in range(5_000)])
+    pool = table([f"a{post} b{post} c{post} d{post % 300} flood: 3 dead" for post in range(5_000)])
     assert 0 < quiet_streams.false_alarms(quiet_streams.simulate(level, pool, 0).flagged("adaptive", PARAMS)) <= 0.02
 
 

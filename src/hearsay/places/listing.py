@@ -30,7 +30,7 @@ class EventPlaces:
 
     def __init__(self, finder: Finder) -> None:
         self._finder, self._surroundings = finder, Surroundings(finder)
-        self._mentions, self._accepted = Memo(finder.mentions, 10_000), Memo(self._accept)
+        self._mentions, self._accepted = Memo(finder.mentions, 20_000), Memo(self._accept)
         self._places = Memo(self._find_places)
 
     def hear(self, texts: Iterable[str | None]) -> list[Mentions]:

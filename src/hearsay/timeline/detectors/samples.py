@@ -22,6 +22,7 @@ CHARACTERS = 400  # read in a post
 POSTS_AT_ONCE = 20_000
 LONGEST_NAME = 40
 INFORMATIVE = 0.5  # the salience model's log odds from which a post that stands on its own is a report
+CHATTER = -1  # and those up to which a post is chatter, as in the summaries
 _BITS = 30  # of a term's number
 
 # One place in each of equal strata, moved by the golden ratio so that no regular pattern of posts is missed.
@@ -51,10 +52,10 @@ def read_samples(posts: pl.DataFrame, sizes: Sequence[int]) -> Iterator[Sample]:
         stands_alone=~text.str.contains("@", literal=True) & pl.all_horizontal(pl.exclude("text").is_null()),
     )
     texts, is_reply = read["text"].to_list(), read["answered"].is_not_null().to_numpy()
-    is_report = read["stands_alone"].to_numpy().copy()
-    if is_report.any():
-        log_odds = load().log_odds(surface_features(read["text"].filter(is_report)), "informative")[0]
-        is_report[is_report] = log_odds > INFORMATIVE
+    stands_alone, is_lone = read["stands_alone"].to_numpy(), ~is_reply & (np.repeat(sizes, sizes) < FEWEST_POSTS)
+    log_odds = np.zeros(len(texts))
+    if (judged := stands_alone | is_lone).any():
+        log_odds[judged] = load().log_odds(surface_features(read["text"].filter(judged)), "informative")[0]
 
     window_of = np.arange(len(sizes)).repeat(sizes)
     hashes, holders = word_pairs(texts)
@@ -63,8 +64,8 @@ def read_samples(posts: pl.DataFrame, sizes: Sequence[int]) -> Iterator[Sample]:
         np.concatenate([words, accounts]), np.concatenate([window_of[holders], window_of[is_reply]]), sizes
     )
     replies = np.bincount(window_of[is_reply], minlength=len(sizes)).tolist()
-    reports = _words_by_window(is_report, words, holders, window_of)
-    lone = _words_by_window(~is_reply & (np.repeat(sizes, sizes) < FEWEST_POSTS), words, holders, window_of)
+    reports = _words_by_window(stands_alone & (log_odds > INFORMATIVE), words, holders, window_of)
+    lone = _words_by_window(is_lone & (log_odds > CHATTER), words, holders, window_of)
     for window, (start, stop) in enumerate(pairwise([0, *np.cumsum(sizes).tolist()])):
         yield Sample(texts[start:stop], *next(counted), replies[window], reports[window], lone[window])
 
