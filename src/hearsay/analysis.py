@@ -72,8 +72,9 @@ def analyse_posts(
 
 def verify_threads(threaded: pl.DataFrame, champion: Champion, params: Params, stages: Stages = HERE) -> Result:
     finder = load_finder(params.places.gazetteer)  # first, so that a bad gazetteer wastes no time
-    marked, embeddings = encode_screened(threaded, champion.encoder, champion.predictor)
-    stories, threads = as_results(threaded, stages.judge(marked, embeddings, champion.predictor, params))
+    # The vectors are freed before the result is made, since each takes about as much memory as the other.
+    scores = stages.judge(*encode_screened(threaded, champion.encoder, champion.predictor), champion.predictor, params)
+    stories, threads = as_results(threaded, scores)
     add_places(stories, threads, threaded, finder)
     return {"model": champion.manifest.title, "stories": stories, "threads": threads}
 

@@ -9,6 +9,8 @@ import pytest
 import hearsay
 from hearsay import sample
 from hearsay.analysis import verify_posts
+from hearsay.encoders.encoder import Encoder
+from hearsay.params import load
 from hearsay.posts.table import conform, without_authors
 from hearsay.posts.threads import build_threads, source_posts
 
@@ -155,3 +157,18 @@ def test_the_denials_that_a_story_shows_are_those_that_it_counts(shipped, params
     counted = [sum(int(said.split()[0]) for said in story["signals"] if "this false" in said) for story in stories]
     assert any(shown)
     assert all(one <= other for one, other in zip(shown, counted, strict=True))
+
+
+@pytest.mark.parametrize(
+    ("text", "is_denial"),
+    [
+        ("El piloto del ferri hundido en Orlen se niega a declarar ante el juez", False),
+        ("Tribunal nega pedido de fiança ao dono da fábrica de Orlen", False),
+        ("El alcalde niega que la presa de Orlen se haya roto", True),
+    ],
+)
+def test_a_refusal_is_no_denial(shipped, posts_of, text, is_denial):
+    everywhere = load(None, {"encoder.languages": "all"})
+    champion = shipped._replace(encoder=Encoder(everywhere.encoder))
+    [thread] = verify_posts(posts_of(text), champion, everywhere)["threads"]
+    assert (thread["stance"]["0"] == "deny") == is_denial

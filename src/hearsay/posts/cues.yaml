@@ -127,13 +127,14 @@ retracting:
     misidentif* misreport* mistaken* wrongly falsely as_reported as_previously as_rumo* dismiss* dispute_* disputes
     reports_are reports_were rumor_is rumors_are rumour_is rumours_are just_a_rumo* only_a_rumo* not_from t_from
     old_photo old_pic* old_video years_ago_not nothing_to_do no_connection not_connected not_related unrelated no_link
-    not_linked niega* negó descarta* desmient* corrección rettifica smentisc* smentit* nega correção dément* dementi*
+    not_linked niega_que niegan_que niega_haber negó_que descartan_que desmient* corrección rettifica smentisc* smentit*
+    nega_que negam_que nega_ter nega_di nega_che correção dément* dementi*
     опроверг* спростува*
 correcting:
   words: >-
     bs bullshit clarif* correction denied denies deny disinformation liar* lie lied lies lying misleading propaganda
     retract* wrong* mistak* erroneous* contrary_to refut* dismiss* misidentif* scam*
-    mentira* corrección aclara* niega* erróne* estafa* rettifica nega negano errata errato truff* sciacall* correção golpe
+    mentira* corrección aclara* erróne* estafa* rettifica errata errato truff* sciacall* correção golpe
     rectif* mensonge* arnaque* korrektur lüge* betrug* oplicht* düzeltme penipuan oszust* sprostowanie
     врут враньё мошенни* шахра* ошибочн* गलत ठगी
   parts: >-
