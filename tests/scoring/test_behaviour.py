@@ -165,6 +165,7 @@ def test_the_denials_that_a_story_shows_are_those_that_it_counts(shipped, params
         ("El piloto del ferri hundido en Orlen se niega a declarar ante el juez", False),
         ("Tribunal nega pedido de fiança ao dono da fábrica de Orlen", False),
         ("El alcalde niega que la presa de Orlen se haya roto", True),
+        ("الداخلية تنفي انهيار السد", True),
     ],
 )
 def test_a_refusal_is_no_denial(shipped, posts_of, text, is_denial):

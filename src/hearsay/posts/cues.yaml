@@ -119,7 +119,7 @@ refuting:
     membantah nieprawd* fałsz* dementuj* фейк* ложь ложн* опроверг* неправда не_правда вброс* спростува* брехн*
     फर्जी फ़र्ज़ी झूठ* खंडन hindi_totoo peke
   parts: >-
-    تنفي ينفي نفت نفى كاذب غير_صحيح مفبرك مزيف لا_صحة 不实 辟谣 谣言 否认 造谣 假的 假消息 デマ 誤報 フェイク 事実無根 ข่าวปลอม
+    تنفي ينفي نفت_الشرطة نفت_السلطات نفت_الحكومة نفت_وزارة نفت_مصادر نفى كاذب غير_صحيح مفبرك مزيف لا_صحة 不实 辟谣 谣言 否认 造谣 假的 假消息 デマ 誤報 フェイク 事実無根 ข่าวปลอม
 retracting:
   words: >-
     denies denied_that denied_report* denied_rumo* deny_report* deny_rumo* denying refut* retract* correction debunk*
@@ -129,12 +129,15 @@ retracting:
     old_photo old_pic* old_video years_ago_not nothing_to_do no_connection not_connected not_related unrelated no_link
     not_linked niega_que niegan_que niega_haber negó_que descartan_que desmient* corrección rettifica smentisc* smentit*
     nega_que negam_que nega_ter nega_di nega_che correção dément* dementi*
-    опроверг* спростува*
+    опроверг* спростува* yalanla* bantah* membantah ontken* dementuj* खंडन
+  parts: >-
+    تنفي ينفي نفى لا_صحة تکذیب 辟谣 否认 誤報
 correcting:
   words: >-
     bs bullshit clarif* correction denied denies deny disinformation liar* lie lied lies lying misleading propaganda
     retract* wrong* mistak* erroneous* contrary_to refut* dismiss* misidentif* scam*
     mentira* corrección aclara* erróne* estafa* rettifica errata errato truff* sciacall* correção golpe
+    niega_que niegan_que niega_haber nega_que negam_que nega_ter nega_di nega_che negano
     rectif* mensonge* arnaque* korrektur lüge* betrug* oplicht* düzeltme penipuan oszust* sprostowanie
     врут враньё мошенни* шахра* ошибочн* गलत ठगी
   parts: >-
