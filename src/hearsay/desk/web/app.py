@@ -6,6 +6,7 @@ import traceback
 from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
+from pathlib import Path
 from urllib.parse import parse_qsl, urlencode
 
 from itsdangerous import BadData, URLSafeTimedSerializer
@@ -22,7 +23,7 @@ from hearsay.desk.store import log
 from hearsay.desk.store.database import CannotWrite
 from hearsay.desk.store.lists import NoSuchStory
 from hearsay.desk.web import api, exports, forms, now, pages, situation, story
-from hearsay.desk.web.visit import TEMPLATES, Visit
+from hearsay.desk.web.visit import Visit
 from hearsay.durations import DAY
 from hearsay.errors import HearsayError, InputError
 from hearsay.report import templating
@@ -30,6 +31,7 @@ from hearsay.service.bodies import receive, receive_json
 from hearsay.service.guard import Guard
 from hearsay.service.refusals import Refusal, reply
 
+STATIC = Path(__file__).with_name("static")
 SESSION_SECONDS = 7 * DAY
 HEADERS = {
     "Content-Security-Policy": "default-src 'none'; script-src 'self'; style-src 'self' 'unsafe-inline'; "
@@ -74,8 +76,8 @@ CALLS: list[tuple[str, str, Answer]] = [
 ]
 ASSETS = {
     "/style.css": (templating.TEMPLATES / "style.css", "text/css"),
-    "/desk.css": (TEMPLATES / "desk.css", "text/css"),
-    "/desk.js": (TEMPLATES / "desk.js", "text/javascript"),
+    "/desk.css": (STATIC / "desk.css", "text/css"),
+    "/desk.js": (STATIC / "desk.js", "text/javascript"),
 }
 
 

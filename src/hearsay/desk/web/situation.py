@@ -31,13 +31,13 @@ _MARKDOWN = re.compile(
 
 def show(visit: Visit) -> Response:
     with visit.desk.store.reading() as db:
-        return visit.page("report.html", db, **_contents(visit, db))
+        return visit.page("situation/page.html", db, **_contents(visit, db))
 
 
 def as_markdown(visit: Visit) -> Response:
     with visit.desk.store.reading() as db:
         frame = {"now": db.now(), "is_replay": bool(db.recall("behind")), "text": _as_text, "address": _as_address}
-        written = visit.fill("report.md", **frame, **_contents(visit, db))
+        written = visit.fill("situation/page.md", **frame, **_contents(visit, db))
     headers = {"Content-Disposition": 'attachment; filename="situation-report.md"'}
     return Response(written, headers=headers, media_type="text/markdown")
 
