@@ -65,6 +65,25 @@ def test_a_story_alerts_once_when_it_is_watched_doubted_or_spreading(shift):
     ]
 
 
+def test_a_hoax_that_grows_out_of_news_that_has_had_its_alert_gets_its_own(shift):
+    def spread(name, text):
+        shift.send(shift.post(name, text), *(shift.post(f"{name}{n}", None, repost_of=name) for n in range(4)))
+
+    with shift.store.writing() as db:
+        db.remember("behind", 600)
+    spread("a", "Child hurt on Mill Lane, police say")
+    with shift.store.writing() as db:
+        db.remember("behind", 0)
+    shift.seconds = iter(range(900, 999))
+    spread("b", "Child was badly hurt down on Mill Lane this morning")
+    spread("c", "Child hurt on Mill Lane was the daughter of mayor Ada Quill")
+    assert shift.threads() == {"a": ["a", "b"], "c": ["c"]}
+    assert [alert[:17] for alert in alerts(shift)] == ["a: Spreading fast", "c: Spreading fast"]
+    shift.undo("split")
+    shift.send(shift.post("again", None, repost_of="c"))
+    assert shift.threads() == {"a": ["a", "b", "c"]}
+
+
 def test_an_alert_quotes_the_watched_post_and_goes_with_it_in_a_split(shift):
     shift.tell(a="Water is high", b="Water is very high")
     shift.form("/watch", q="sewage")

@@ -1,5 +1,6 @@
 """When a story raises an alert. It does so once, and only while nobody has given it a status."""
 
+import re
 from collections.abc import Collection, Sequence
 
 from hearsay.desk.store import lists, log, search, stories
@@ -7,9 +8,10 @@ from hearsay.desk.store.database import AMONG, Connection, Row
 from hearsay.desk.store.schema import SLOT
 from hearsay.durations import HOUR
 from hearsay.params.desk import Alerts, Desk
-from hearsay.report.wording import clipped, counted
+from hearsay.report.wording import clipped, counted, without_links
 
 COMPARED, FEWEST = 1_000, 5  # the latest stories, and how many of them always count as high
+_WORD_PAIR = re.compile(r"(?<=\w )(?=([^\W\d]{2,} [^\W\d]{2,}))")  # in mid-sentence
 WATCHED = "Watched words"
 _UNTOLD = "status = 'new' AND NOT EXISTS (SELECT 1 FROM alerts WHERE story = stories.number)"
 
@@ -22,10 +24,14 @@ def raise_for(db: Connection, touched: Collection[int], new_posts: Sequence[int]
     present = lists.present(db)
     slot = int(present // SLOT)
     stream = db.value("SELECT total(posts) FROM volume WHERE slot > ? AND slot <= ?", slot - HOUR // SLOT, slot)
-    spreading = f"SELECT number FROM stories WHERE number {AMONG} AND posts > 1 AND last_seen > ? AND {_UNTOLD}"
+    fast = max(settings.alerts.posts, settings.alerts.stream_share * stream)
+    spreading = f"SELECT number FROM stories WHERE number {AMONG} AND posts > 1 AND last_seen > ? AND status = 'new'"
     least_priority = _least_priority(db, settings.alerts.top_share)
     for story in lists.read(db, db.column(spreading, list(touched), present - HOUR)):
-        if reason := _reason(story, least_priority, stream, settings.alerts):
+        if told := db.value("SELECT max(time) FROM alerts WHERE story = ?", story["number"]):
+            if story["last_hour"] >= fast:
+                _part_new_claim(db, story["number"], told, present - HOUR, fast)
+        elif reason := _reason(story, least_priority, fast, settings.alerts):
             _raise(db, stories.headline_post(db, story["number"]), reason)
 
 
@@ -57,8 +63,8 @@ def _least_priority(db: Connection, share: float) -> float:
     return db.value(f"SELECT priority FROM ({latest}) ORDER BY priority DESC LIMIT 1 OFFSET ?", highest - 1) or 0
 
 
-def _reason(story: Row, least_priority: float, stream: float, least: Alerts) -> str | None:
-    """`stream` is the count of all posts in the last hour."""
+def _reason(story: Row, least_priority: float, fast: float, least: Alerts) -> str | None:
+    """`fast` is the count of posts in an hour from which a story is spreading fast."""
     if story["verdict"] == "likely_false":
         return "Refuted, and being posted again"
     if story["verdict"] == "likely_true" or story["priority"] < least_priority:
@@ -67,10 +73,42 @@ def _reason(story: Row, least_priority: float, stream: float, least: Alerts) -> 
     worded = sum(post["stance"] in ("deny", "query") for post in story["evidence"])
     if worded >= least.doubts and doubts >= least.doubted_share * story["reach"]:
         return f"Doubted: {counted(doubts, 'post')} deny or question it"
-    if story["last_hour"] >= max(least.posts, least.stream_share * stream):
+    if story["last_hour"] >= fast:
         before = f", after {story['hour_before']:,} in the hour before" if story["hour_before"] else ""
         return f"Spreading fast: {counted(story['last_hour'], 'post')} in an hour{before}"
     return None
+
+
+def _part_new_claim(db: Connection, story: int, told: float, hour_ago: float, fast: float) -> None:
+    """A hoax may grow out of news that has had its alert, and would then have none.
+
+    So a thread that spreads fast by itself, and names someone or somewhere that the story did not when it was told,
+    becomes a story with the other threads that have the name.
+    """
+    hot = db.column(
+        "SELECT thread FROM placements WHERE story = ? AND time > ? GROUP BY thread HAVING count(*) >= ?",
+        *(story, hour_ago, fast),
+    )
+    posts = "FROM placements JOIN posts ON number = post WHERE"
+    chosen = {thread for entry in log.of_story(db, story) for thread in entry["details"].get("threads", [])}
+    for thread in sorted(set(hot) - chosen):
+        first = f"SELECT text, stance, placements.time {posts} thread = ? AND +story = ? ORDER BY 3 LIMIT 1"
+        [(text, stance, began)] = db.run(first, thread, story)
+        for name in _names(text or "") if began > told and stance not in ("deny", "query") else ():
+            naming = f"{posts} story = ? AND instr(lower(text), lower(?))"
+            if not db.value(f"SELECT 1 {naming} AND placements.time <= ? LIMIT 1", story, name, told):
+                older = db.column("SELECT DISTINCT thread FROM placements WHERE story = ? AND time <= ?", story, told)
+                if older:
+                    threads = set(db.column(f"SELECT DISTINCT thread {naming}", story, name)).difference(older)
+                    log.split(db, story, threads, log.PROGRAM)
+                return
+
+
+def _names(text: str) -> list[str]:
+    """Only those of two words, and none in a title, since a capital alone says little."""
+    words = without_links(text).split()
+    is_title = sum(word[0].isupper() for word in words) > len(words) / 2
+    return [] if is_title else [pair for pair in _WORD_PAIR.findall(text) if pair.istitle()]
 
 
 def _raise(db: Connection, post: int | None, reason: str) -> None:
