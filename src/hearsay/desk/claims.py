@@ -97,7 +97,7 @@ class DecidedClaims:
         return headlines
 
     def _read(self, db: Connection, claim: str, event: str | None, texts: list[str]) -> list[bool]:
-        checker = self._checker.including([Entry(claim=claim, rating="true", by_desk=True)])
+        checker = self._checker.including([Entry(claim=claim, rating="false", by_desk=True)])
         matches = checker.matcher.match([Claim(text, event) for text in texts], checker.added[-1:], self.headlines(db))
         matched = {text: own[0] for text, own in zip(texts, matches, strict=True) if own and not own[0].differs}
         chances = self._chances(claim, list(matched))
