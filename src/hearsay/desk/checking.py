@@ -19,7 +19,7 @@ from hearsay.evidence.reading.statements import from_trusted
 from hearsay.evidence.verdicts import CONFIRMED_PRIORITY
 from hearsay.live.stories import Event, LiveStories
 from hearsay.posts.table import SCHEMA, spell_time
-from hearsay.result import Check, Story, Thread
+from hearsay.result import Story, Thread
 
 NEAREST = 40  # threads whose stories are checked again for each new entry
 FIRST_STORIES = 20  # by priority, which are checked again too
@@ -99,23 +99,17 @@ class Checks:
         headlines = self.claims.headlines(db) if self._checker.indexes() else None
         apply = partial(self._checker.apply, rejected=rejected, headlines=headlines)
         checked = {story["id"]: story for story in apply(claims, threads, SCHEMA.to_frame())[0]}
-        # A second pass, for the few that have a check that does not hold, or whose priority depends on their posts.
+        # A second pass, for the few whose priority depends on their posts, or that a replay must not yet know about.
         again, now = [], spell_time(int(db.now())) if db.recall("behind") else None
         for claim in claims:
             story = checked[claim["id"]]
-            if void := {check["id"] for check in story["checks"] if self._is_void(db, check, story, now)}:
-                rejected.setdefault((story["event"], story["id"]), set()).update(void)
-            if void or story["verdict"] == "likely_false":
+            if early := {check["id"] for check in story["checks"] if now and (check["time"] or "") > now}:
+                rejected.setdefault((story["event"], story["id"]), set()).update(early)
+            if early or story["verdict"] == "likely_false":
                 again.append(claim)
         if again:
             checked |= {story["id"]: story for story in apply(again, threads, _posts_of(live, again))[0]}
         return checked
-
-    def _is_void(self, db: Connection, check: Check, story: Story, now: str | None) -> bool:
-        """A replay must not yet know what was said later, and a decision marks only a story that tells its claim."""
-        if (entry := self._entries.get(check["id"])) and entry.by_desk and check["relation"] != "related":
-            return not self.claims.telling(db, entry.wording, story["event"], [story["headline"]])
-        return bool(now and (check["time"] or "") > now)
 
     def _rejected(self, db: Connection, row: Row) -> set[str]:
         """A rejected decision stays so when its story is merged, and a decided story is moved by no other decision."""

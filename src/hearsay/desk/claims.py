@@ -1,7 +1,7 @@
 """Which posts a decision covers. The model's story can mix claims, and a status must not pass from one to another."""
 
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 
 import numpy as np
@@ -14,13 +14,12 @@ from hearsay.evidence.checker import Checker
 from hearsay.evidence.denials import affirmed, debunks, is_denial
 from hearsay.evidence.entries import Entry
 from hearsay.evidence.matching import Claim
-from hearsay.evidence.pairs import CONTRADICTS, ENTAILS
+from hearsay.evidence.pairs import CONTRADICTS
 from hearsay.evidence.wording import language
 from hearsay.posts.text import copy_key, plain
 
 CLOSED = ("true", "false", "not_rumour", "ignored")  # after which nobody is looking at what joins a story
-ENTAILMENT, CONTRADICTION = 0.1, 0.8  # the chances from which a post may tell a claim, and says something else
-NEAR_COPY = 0.99  # a match so sure needs no entailment, which a chatty headline seldom gets
+CONTRADICTION = 0.8  # the chance from which a post says something else
 READ_THREADS = 300  # the largest of a story that has just been decided
 HEADLINES, HEADLINE_SECONDS = 1_000, 30  # the sample of an event's own words, and how long it serves
 REMEMBERED = 50_000
@@ -48,7 +47,7 @@ class DecidedClaims:
             copies = set(_each(copy_key, own))
             others = [text for text, key in zip(texts, _each(copy_key, texts), strict=True) if key not in copies]
             for claim in claim_of(story), *_merged_in(db, story):
-                others = sorted(set(others) - self.telling(db, claim, event, others))
+                others = sorted(set(others) - self._telling(db, claim, event, others))
             return [text not in others for text in texts]
         return None
 
@@ -67,15 +66,14 @@ class DecidedClaims:
         )
         texts = {row["thread"]: row["text"] for row in rows if row["text"] and row["stance"] not in ("deny", "query")}
         with suppress(HearsayError):
-            chances = self._chances(claim_of(story), list(texts.values()))
-            others = [text for text, own in chances.items() if own[CONTRADICTS] >= CONTRADICTION]
-            apart = set(others) - self.telling(db, claim_of(story), story["event"], others)
+            others = self._contradictions(claim_of(story), texts.values())
+            apart = set(others) - self._telling(db, claim_of(story), story["event"], others)
             found = [thread for thread, text in texts.items() if text in apart and thread not in chosen]
             return found if len(found) < len(texts) else []
         return []
 
-    def telling(self, db: Connection, claim: str, event: str | None, texts: list[str]) -> set[str]:
-        """Those that match the claim as evidence would, and deny it or, in English, come near to entailing it."""
+    def _telling(self, db: Connection, claim: str, event: str | None, texts: list[str]) -> set[str]:
+        """Those that make the claim or deny it, as matching evidence reads them."""
         if len(self._told) > REMEMBERED:
             self._told.clear()
         keys = {text: hash((claim, key)) for text, key in zip(texts, _each(copy_key, texts), strict=True)}
@@ -97,25 +95,20 @@ class DecidedClaims:
         return headlines
 
     def _read(self, db: Connection, claim: str, event: str | None, texts: list[str]) -> list[bool]:
+        # Rated false, a claim is settled for any text that makes it. Rated true, only for one that says no more.
         checker = self._checker.including([Entry(claim=claim, rating="false", by_desk=True)])
-        matches = checker.matcher.match([Claim(text, event) for text in texts], checker.added[-1:], self.headlines(db))
-        matched = {text: own[0] for text, own in zip(texts, matches, strict=True) if own and not own[0].differs}
-        chances = self._chances(claim, list(matched))
+        found = checker.matcher.match([Claim(text, event) for text in texts], checker.added[-1:], self.headlines(db))
+        return [
+            debunks(text) or any(match.relation != "related" or is_denial(text) for match in matches)
+            for text, matches in zip(texts, found, strict=True)
+        ]
 
-        def tells(text: str) -> bool:
-            if text in chances:
-                least = 0 if matched[text].chance >= NEAR_COPY else ENTAILMENT
-                return chances[text][ENTAILS] >= least and chances[text][CONTRADICTS] < 0.5
-            return matched[text].relation != "related"
-
-        return [debunks(text) or (text in matched and (is_denial(text) or tells(text))) for text in texts]
-
-    def _chances(self, claim: str, texts: list[str]) -> dict[str, list[float]]:
-        """That each contradicts the claim, entails it or does neither. The model for that reads only English."""
-        english = [text for text in texts if language(text) == language(claim) == "en"]
+    def _contradictions(self, claim: str, texts: Iterable[str]) -> list[str]:
+        """The model for this reads only English."""
+        english = [text for text in set(texts) if language(text) == language(claim) == "en"]
         *worded, stated = _each(plain, [*english, claim])
-        logs = self._checker.matcher.reader.inference([(text, stated) for text in worded])
-        return dict(zip(english, np.exp(logs).tolist(), strict=True))
+        logs = self._checker.matcher.reader.inference([(text, stated) for text in worded])[:, CONTRADICTS]
+        return [text for text, chance in zip(english, np.exp(logs), strict=True) if chance >= CONTRADICTION]
 
 
 def _merged_in(db: Connection, story: Row) -> list[str]:
