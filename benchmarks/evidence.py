@@ -1,7 +1,8 @@
 """Matching stories against a large archive whose index is built, beside reranking the top ten of every story.
 
-The stories are CheckThat!'s dev tweets, and then Oklahoma's posts. The archive is CheckThat!'s, filled up with blends
-of two of its fact-checks: half of the words of each, and the mean of their vectors, which spares minutes of embedding.
+The stories are CheckThat!'s dev tweets, and then Oklahoma's posts. The archive is CheckThat!'s, filled up with variants
+of its fact-checks. A variant ends with another's words, and its vector is mixed alike, which spares minutes of
+embedding. Variants are near enough to be reranked, so that work grows with the archive as it would with a real one.
 """
 
 import os
@@ -31,6 +32,7 @@ from hearsay.evidence.wording import spelt_out
 CHECKS, STORIES = 100_000, 10_000
 PEER_STORIES = 100  # of those that have no check; the peer's time on them is scaled up
 TOP = 10
+OWN_SHARE = 0.85  # of a variant
 
 
 def measure(quick: bool) -> Iterator[Row]:
@@ -48,15 +50,16 @@ def measure(quick: bool) -> Iterator[Row]:
 
 
 def filled(index: Index, rows: list[int], size: int) -> Index:
-    """With blends of these rows, until it has `size`."""
+    """With variants of these rows, until it has `size`."""
     pairs = np.random.default_rng(0).choice(rows, (size - len(index), 2))
-    words = [claim.split() for claim in index.table["claim"]]
-    texts = [" ".join(words[a][: len(words[a]) // 2] + words[b][len(words[b]) // 2 :]) for a, b in pairs]
-    vectors = index.vectors[pairs[:, 0]] + index.vectors[pairs[:, 1]]
+    words = [(own := text.split(), int(OWN_SHARE * len(own))) for text in index.table["text"]]
+    starts, ends = [own[:cut] for own, cut in words], [own[cut:] for own, cut in words]
+    texts = [" ".join(starts[first] + ends[second]) for first, second in pairs]
+    vectors = OWN_SHARE * index.vectors[pairs[:, 0]] + (1 - OWN_SHARE) * index.vectors[pairs[:, 1]]
     vectors /= np.linalg.norm(vectors, axis=1, keepdims=True)
     made = pl.DataFrame({"text": spelt_out(texts), "vector": vectors}).with_columns(language=pl.lit("en"), entry=b"")
-    blends = build_index([Entry(claim=text) for text in texts], Encoder(params.load().encoder), Index(made))
-    return Index(pl.concat([index.table, blends.table], rechunk=True))
+    variants = build_index([Entry(claim=text) for text in texts], Encoder(params.load().encoder), Index(made))
+    return Index(pl.concat([index.table, variants.table], rechunk=True))
 
 
 def compare(index: Index, known: list[Tweet], others: list[str]) -> Row:

@@ -112,19 +112,21 @@ class Measures:
     def cases(self) -> Iterator[Row]:
         """In the baseline every sure match settles its story, as false if the evidence denies or is rated false."""
         verdicts = {"refutes": "likely_false", "confirms": "likely_true", "unsettled": "undecided"}
-        for part, cases in yaml.safe_load(Path(__file__).with_name("evidence_cases.yaml").read_bytes()).items():
-            rows = []
-            for case in cases:
-                entry = Entry(**{name: value for name, value in case.items() if name not in verdicts})
-                is_false = holds(entry.rating) is False if entry.claim else is_denial(entry.wording)
-                for post, right in ((post, right) for name, right in verdicts.items() for post in case.get(name, [])):
-                    found = self.checker.including([entry]).lookup(post)
-                    is_matched = any(check["match"] >= params.load().evidence.settle for check in found["checks"])
-                    plain = ("likely_false" if is_false else "likely_true") if is_matched else "undecided"
-                    rows.append((right, found["verdict"], plain))
-            right, *given = np.array(rows).T
-            yield f"Wrong verdicts ({part})", *(_share((own != right) & (own != "undecided")) for own in given)
-            yield "... right, where one is due", *(_share((own == right)[right != "undecided"]) for own in given)
+        rows, settle = [], params.load().evidence.settle
+        for case in yaml.safe_load(Path(__file__).with_name("evidence_cases.yaml").read_bytes()):
+            entry = Entry(**{name: value for name, value in case.items() if name not in verdicts})
+            is_false = holds(entry.rating) is False if entry.claim else is_denial(entry.wording)
+            for post, right in ((post, right) for name, right in verdicts.items() for post in case.get(name, [])):
+                found = self.checker.including([entry]).lookup(post)
+                is_matched = any(check["match"] >= settle for check in found["checks"])
+                plain = ("likely_false" if is_false else "likely_true") if is_matched else "undecided"
+                rows.append((right, found["verdict"], plain))
+        right, *given = np.array(rows).T
+        yield "Fictional cases with a wrong verdict", *(_share((own != right) & (own != "undecided")) for own in given)
+        yield (
+            "... with the right one, where it is due",
+            *(_share((own == right)[right != "undecided"]) for own in given),
+        )
 
     def pheme(self) -> Iterator[Row]:
         """Real posts that make a claim, or only look like it, beside a denial of it and a fact-check rated false."""

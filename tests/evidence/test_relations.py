@@ -68,6 +68,11 @@ STATEMENTS = [
     ("Fire at the Ossary plant", "There was no explosion at the Ossary plant.", UNSETTLED),
     ("The ferry ran aground because the captain was drunk", "The ferry ran aground at 06:10.", UNSETTLED),
     ("Singer Mara Voss has died", "Hoax busted: the report of singer Mara Voss's death is false", "refutes"),
+    (
+        "Shops smashed in the Eastmere riot",
+        "No arrests have been made in connection with the Eastmere riot.",
+        UNSETTLED,
+    ),
     ("Long queues at Varrowmere Airport", "Varrowmere Airport is operating normally.", UNSETTLED),
     ("Varrowmere Airport is shut down", "Varrowmere Airport is operating normally.", "refutes"),
     ("Twenty dead in the Dock 7 fire", "Two people have died in the Dock 7 fire.", UNSETTLED),
@@ -85,6 +90,7 @@ STATEMENTS = [
     ),
 ]
 TRANSLATED = [
+    ("動物園は地震で閉まっている", "動物園からライオンが逃げたという情報はデマです。", UNSETTLED),
     (
         "Grosso incendio al porto di Port Ossary",
         "There is no evidence that a bomb caused the Port Ossary fire.",

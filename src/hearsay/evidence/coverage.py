@@ -20,6 +20,7 @@ LIKELY, SURE, CERTAIN = 0.5, 0.8, 0.97  # chances of entailment or contradiction
 # Gains in cosine. In English a story may leave out a detail of a claim, since other tests are at hand. Two languages
 # never quite agree, and a gain under the last is noise.
 DETAIL, TRANSLATION, NOISE = 0.08, 0.05, 0.015
+PARAPHRASE = 0.75  # the multilingual cosine from which two texts may say the same
 EVENT_WORD = 4.0  # nats; a word in 2% of an event's stories goes without saying
 UNLIKE, ALIKE = 0.35, 0.7  # the cosines of two English words, between which one counts in part for the other
 SOME, HALF, NEARLY_ALL = 0.25, 0.5, 0.9  # shares of a claim's words
@@ -51,7 +52,7 @@ class Coverage:
             return True
         if not self.is_english:
             has_outcomes = all(cue(kind, text).search(text) for kind in _outcomes(" ".join(point), claim))
-            return has_outcomes and self._gain(bare, text, point) <= self._slack
+            return has_outcomes and self._has_words(text, point, bare)
         share = self.share(point, text, claim)
         is_opposed = self.chance(CONTRADICTS, text, claim) >= (SURE if share < NEARLY_ALL else CERTAIN)
         return share >= HALF and not is_opposed and self._gain(bare, text, point) <= DETAIL
@@ -71,7 +72,7 @@ class Coverage:
             return True
         # Leaving out a word shows little unless it is in the piece that is about the same thing.
         main = self.nearest(pieces(claim), text)
-        return words[0] in main and self._gain(main, text, words) <= self._slack
+        return words[0] in main and self._has_words(text, words, main)
 
     def nearest(self, choices: list[str], text: str) -> str:
         return choices[int(np.argmax(self._cosines(text, choices)))]
@@ -93,9 +94,12 @@ class Coverage:
         weights = np.array([self._weight(word) ** 2 for word in words])
         return float(weights @ told / (weights.sum() or 1))
 
-    @property
-    def _slack(self) -> float:
-        return TRANSLATION if len(self.languages) > 1 else 0
+    def _has_words(self, text: str, words: Sequence[str], claim: str) -> bool:
+        """Whether the text has these words of the claim, where the two are not both in English."""
+        if len(self.languages) > 1:
+            return self._gain(claim, text, words) <= TRANSLATION
+        is_near = stems_of(" ".join(words)) <= stems_of(text) or self._cosines(text, [claim])[0] >= PARAPHRASE
+        return is_near and not self._gain(claim, text, words)
 
     def _weight(self, word: str) -> float:
         return max(map(self.rarity, stems_of(word)), default=0)

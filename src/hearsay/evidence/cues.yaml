@@ -76,18 +76,21 @@ reporting:
   en: reports? rumou?rs? claims? stor(y|ies) accounts? allegations? suggestions? speculation messages? posts? confirms?
     cases incidents? aware_of social_media online
   es, pt, fr, it, de, nl: informa(ción|ção|tions?|zione) noti[cz]i[ae]s? notícias? meldung(en)? berichte?n?
+  ja: という との 情報は? 噂は?
+  zh: 网传 關於 关于 的?(消息|传言|傳言|说法)[是为系]?
   ru, uk: информаци\w+ сообщени\w+ слухи інформаці\w+
 # A post need not name the picture that it shares.
 picturing:
   any: (ph|f)oto(graph)?s? v[ií]d[eé]os? image[nms]? pictures? pics? footage clips? shows? depicts? muestra mostra montre zeigt
 # They only lead up to what a negation falls on.
 supporting:
-  en: one body longer yet currently ever even known plans? intention need treat(ed|ing) considered believed thought received found
+  en: is are was were be been being has have one body longer yet currently ever even known plans? intention need treat(ed|ing) considered believed thought received recorded detected found
     threat risk danger made issued ordered declared imposed going
   es, pt, fr, it, de, nl: hay hubo há houve fait eu alcun[ao]? stat[ao] gibt gab wurden? er über eine[mnrs]? été par
+  ru: явля[ею]тся
 # To deny a link is to deny the whole claim, and neither of its ends.
 linking:
-  en: (?<=^.)shows? (connect(ed|ions?)|link(s|ed)?|related|relation|involve(d|ment)|to_do_with)(?=_(to|with|in|between))
+  en: shows? (been_|believed_to_be_|thought_to_be_|known_|\w+ly_)?(connect(ed|ions?)|link(s|ed)?|related|relation|involve(d|ment)|to_do_with)(?=_(to|with|in|between))
 # Denying one more of something denies only that.
 counting:
   en: second third another other further additional multiple several

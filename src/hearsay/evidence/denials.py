@@ -96,7 +96,8 @@ def rejected(text: str) -> list[str]:
         whole = negations[-1:] if all(_is_whole(_scope(part, found), text) for found in negations) else []
         for found in [] if part.endswith(_QUESTION_MARKS) else [*cue("debunking", text).finditer(part)][:3] or whole:
             before, after = part[: found.start()].rstrip(": ").rpartition(": ")[2] + " ", _scope(part, found)
-            is_finding = _COPULA.search(before) or _BY.match(after) or found in whole
+            is_last = len(WORD.findall(after)) < 2 and not cue("denying", text).match(found[0])
+            is_finding = is_last or _COPULA.search(before) or _BY.match(after) or found in whole
             before = _COPULA.sub("", before)
             sides = [before, after] if is_finding and not _THAT.match(after) else [after, before]
             bare = (_without_frame(side, text) for side in [*sides, earlier])
@@ -141,8 +142,8 @@ def _scope(text: str, found: re.Match[str]) -> str:
 
 def _is_whole(scope: str, text: str) -> bool:
     """Whether a negation falls on a whole claim, as in "not true that X", "X did not happen" or "no link with X"."""
-    is_empty = not stems_of(without_cues(scope, *FRAMING, spoken_in=text))
-    return is_empty or bool(_THAT.match(scope) or cue("linking", text).search(scope))
+    rest = without_cues(scope, *FRAMING, spoken_in=text)
+    return not stems_of(rest) or bool(_THAT.match(scope) or cue("linking", text).match(scope.lstrip()))
 
 
 def _first_words(scope: str, text: str) -> str:

@@ -11,7 +11,7 @@ from scipy.special import expit, logit
 from hearsay.encoders.encoder import Encoder
 from hearsay.encoders.pretrained import MULTILINGUAL
 from hearsay.evidence.candidates import Candidate, find
-from hearsay.evidence.coverage import Coverage
+from hearsay.evidence.coverage import PARAPHRASE, Coverage
 from hearsay.evidence.denials import affirmed, debunks
 from hearsay.evidence.index import Index, Passage
 from hearsay.evidence.pairs import CONTRADICTS, ENTAILS, NEUTRAL, pair_reader
@@ -31,7 +31,6 @@ STREAM = 1000  # stories, from which that holds in full
 WORTH_RERANKING, WORTH_READING = -3.3, -1.8  # log odds
 WITHIN = 2.0  # log odds of a claim's best passage, beyond which another is not read further
 MOST_READ, MOST_COMPARED = 8, 5
-PARAPHRASE = 0.75  # the multilingual cosine from which two texts may say the same
 # Statements were fitted on events of about 1,000 posts, of which 12 told each claim. Grouped, those are about 3
 # stories, so in an event of that size the odds are a quarter. In a small one, few stories look alike by chance.
 CROWD = 100  # stories
