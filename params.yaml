@@ -162,8 +162,8 @@ verifier:  # docs/verifier.md says how these were chosen
 
 # The models of Kochkina et al.: branchlstm, mtl2-stance, mtl2-detection, mtl3 and niletmrg.
 paper:
-  # The best of `hearsay tune --model mtl3 --protocol pheme-5`.
-  sizes: {lstm_layers: 1, lstm_units: 200, dense_layers: 1, dense_units: 400, l2: 1.0e-4}
+  # The smallest that the paper tries. `hearsay tune` searches the others.
+  sizes: {lstm_layers: 1, lstm_units: 100, dense_layers: 1, dense_units: 300, l2: 1.0e-4}
   private_lstm: false  # veracity and detection each have one more LSTM layer, of their own
   dense_activation: relu  # or linear
   dropout: 0.5  # before each output layer
@@ -174,7 +174,7 @@ paper:
   min_batches: 16  # a small data set gets smaller batches, so that an epoch has this many
   batch_branches: null  # such as the authors' 32: batches of branches, not of threads, which is far slower
   epochs: 50  # at most
-  patience: 2  # epochs with no better score on the stopping set, after which the best epoch is kept
+  patience: 5  # epochs with no better score on the stopping set, after which the best epoch is kept
   stopping_share: 0.15  # of the training stories; 0 trains on all of them for every epoch
   word2vec: null  # a word2vec file, such as GoogleNews-vectors-negative300.bin; null uses the sentence encoder
 

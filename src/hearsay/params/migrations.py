@@ -34,6 +34,9 @@ OLD_DEFAULTS: dict[str, Any] = {
     "verifier.network.penalties.stance": 8,
     "verifier.network.penalties.veracity": 100,
     "verifier.verdicts.precision": 0.8,
+    "paper.sizes.lstm_units": 200,
+    "paper.sizes.dense_units": 400,
+    "paper.patience": 2,
 }
 
 
