@@ -31,8 +31,8 @@ def measure(quick: bool) -> list[Row]:
     settings, folder = params.load(None, {"paper.sizes": SIZES}), Folder(Path())
     paper, random, heads = settings.paper, np.random.default_rng(0), tuple(CLASS_COUNTS)
     name, protocol = ("the sample", "events") if quick else ("PHEME-9", "pheme-9")
-    threaded = build_threads(sample.posts() if quick else read(fetched(folder, "pheme")).posts)
-    vectors = CachedEncoder(folder, settings.encoder).encode(threaded).embeddings
+    posts = sample.posts() if quick else read(fetched(folder, "pheme")).posts
+    threaded, vectors = CachedEncoder(folder, settings.encoder).encode(build_threads(posts))
     every_branch = list(branches(threaded))
 
     start = time.perf_counter()
