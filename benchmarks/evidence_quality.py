@@ -90,6 +90,11 @@ class Measures:
         accept = params.load().evidence.accept
         yield "... found at the shipped threshold", _share((ours[0] == 0) & (best >= accept)), ""
         yield "... false alarms at that threshold", _share(stray >= accept), ""
+        together = (
+            max(own, key=lambda one: one.chance, default=None) for own in self.matcher.match(claims, [self.archive])
+        )
+        firsts = [[match.entry.id] if match else [] for match in together]
+        yield "... found where all are one event", _share(_ranks(firsts, queries) == 0), ""
 
     def emergent(self, pairs: slice = slice(None)) -> Iterator[Row]:
         claims, headlines, stances = pl.read_csv(data("emergent/pairs.csv"))[pairs].get_columns()

@@ -73,6 +73,8 @@ STATEMENTS = [
         "No arrests have been made in connection with the Eastmere riot.",
         UNSETTLED,
     ),
+    ("The Dock 7 blast was a BOMB", "There is no evidence that a bomb caused the Dock 7 warehouse fire.", "refutes"),
+    ("Ada Dunlow has been arrested over the fire", "Jory Dunlow has not been arrested over the fire.", UNSETTLED),
     ("Long queues at Varrowmere Airport", "Varrowmere Airport is operating normally.", UNSETTLED),
     ("Varrowmere Airport is shut down", "Varrowmere Airport is operating normally.", "refutes"),
     ("Twenty dead in the Dock 7 fire", "Two people have died in the Dock 7 fire.", UNSETTLED),

@@ -5,14 +5,8 @@ from itertools import dropwhile, takewhile
 
 from hearsay.evidence.wording import WORD, clauses, cue, language, sentences, stems_of, without_cues
 
-FRAMING = (
-    "debunking",
-    "negating",
-    "affirming",
-    "reporting",
-    "hedging",
-    "picturing",
-)  # cues that are no part of a claim
+# The cues that are no part of a claim.
+FRAMING = ("debunking", "negating", "affirming", "reporting", "hedging", "picturing")
 
 _REFERS_BACK = re.compile(r"\W*(this|that|these|those|such|it|he|she|they|the (claim|rumou?r|report|story)s?)\b", re.I)
 _QUESTION_MARKS = ("?", "？", "؟")
@@ -26,15 +20,15 @@ _COPULA = re.compile(
     r"\b(is|are|was|were|es|son|é|são|è|sono|est|sont|ist|sind) ((an?|una?|uma?|eine?) (\w+ )?|\w+ly |just )?$", re.I
 )
 _THAT = re.compile(r",? (\w+,? ){0,3}(that|que|che|dass|dat|что|bahwa) (?!of )", re.I)
+_OF_A_THING = re.compile(r" (evidence|signs?) that (an?|any) ", re.I)  # "No evidence that a bomb ..." denies the bomb
 _BY = re.compile(r" (by|as|por|par|da|von|door) ", re.I)
 _CONTRACTED = re.compile(r"\b(?:(can)not|(\w+)n['’]t)\b|\bun(?=related|connected)", re.I)
 _SCOPE_END = re.compile(
     r"[,;:.!?()–—，、。]\s|\s(?:-|and|but|after|following|during|because|while|y|pero|e|ma|mas|et|mais|und|aber)\s"
 )
 # Neither an order, as in "Do not go near the dam", nor "This is not a hoax" denies anything.
-_ORDER = r"(?:please )?(?:do not|don['’]?t)\b(?! (?:believe|share|spread|forward|fall))"
 _NO_DENIAL = re.compile(
-    rf"(?:^|(?<=[.!:,] )){_ORDER}"
+    r"(?:^|(?<=[.!:,] ))(?:please )?(?:do not|don['’]?t)\b(?! (?:believe|share|spread|forward|fall))"
     r"|(?:\b(?:not|no|never)|n['’]t) (?:an? |been )?(?:hoax|fake|false|joke|prank|drill|rumou?r|scam|only|just)\b",
     re.I,
 )
@@ -64,10 +58,6 @@ def debunks(text: str) -> bool:
 
 def hedges(text: str) -> bool:
     return text.rstrip('"”’ ').endswith(_QUESTION_MARKS) or bool(cue("hedging", text).search(text))
-
-
-def is_order(text: str) -> bool:
-    return bool(re.match(f"{_ORDER}|(?:please|avoid|stay|keep) ", text, re.I))
 
 
 def is_denial(text: str) -> bool:
@@ -143,7 +133,8 @@ def _scope(text: str, found: re.Match[str]) -> str:
 def _is_whole(scope: str, text: str) -> bool:
     """Whether a negation falls on a whole claim, as in "not true that X", "X did not happen" or "no link with X"."""
     rest = without_cues(scope, *FRAMING, spoken_in=text)
-    return not stems_of(rest) or bool(_THAT.match(scope) or cue("linking", text).match(scope.lstrip()))
+    is_clause = _THAT.match(scope) and not _OF_A_THING.match(scope)
+    return not stems_of(rest) or bool(is_clause or cue("linking", text).match(scope.lstrip()))
 
 
 def _first_words(scope: str, text: str) -> str:

@@ -1,7 +1,7 @@
 """Which passages are about each claim. Most claims have none, so each costlier reading sees only what the last left."""
 
 import math
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from datetime import datetime, timedelta
 from typing import NamedTuple
@@ -27,7 +27,9 @@ TOPIC_WEIGHT, USUAL = 11, 0.2
 # Those for fact-checks were fitted on tweets that each have one. Few stories of a raw stream have one in a general
 # archive, so there the odds are lower, for each e-fold of its passages.
 ARCHIVE_WEIGHT = 0.3
-STREAM = 1000  # stories, from which that holds in full
+# That holds in full from this many stories, and a few more for each check that one of them surely has. So it does not
+# hold for a list of chosen claims.
+STREAM, FEW, SURE = 1000, 100, 0.9
 WORTH_RERANKING, WORTH_READING = -3.3, -1.8  # log odds
 WITHIN = 2.0  # log odds of a claim's best passage, beyond which another is not read further
 MOST_READ, MOST_COMPARED = 8, 5
@@ -59,10 +61,12 @@ class Matcher:
         self, claims: Sequence[Claim], indexes: Sequence[Index], others: Sequence[Claim] | None = None
     ) -> list[list[Match]]:
         """The accepted matches of each claim. `others` stand for all of the events' stories, if `claims` are not."""
-        found = []
-        for claim, candidates in zip(claims, self.candidates(claims, indexes, others), strict=True):
-            matches = filter(None, (self._matched(claim, one, chance(one, candidates)) for one in candidates))
-            found.append(_one_each([*self._linked(claim, indexes), *matches]))
+        found, each = [], list(zip(claims, self.candidates(claims, indexes, others), strict=True))
+        sure = {(claim.event, own[0].passage.entry.id) for claim, own in each if own and chance(own[0], own) >= SURE}
+        checked = Counter(event for event, _ in sure)
+        for claim, own in each:
+            matches = (self._matched(claim, one, chance(one, own), _doubt(one, checked[claim.event])) for one in own)
+            found.append(_one_each([*self._linked(claim, indexes), *filter(None, matches)]))
         return found
 
     def candidates(
@@ -118,8 +122,8 @@ class Matcher:
             is_same = language(candidate.stated) == candidate.passage.language
             candidate.model = "same language" if is_same else "translation"
 
-    def _matched(self, claim: Claim, candidate: Candidate, chance: float) -> Match | None:
-        doubt, accept = _doubt(candidate), self._params.evidence.accept
+    def _matched(self, claim: Claim, candidate: Candidate, chance: float, doubt: float) -> Match | None:
+        accept = self._params.evidence.accept
         if expit(logit(chance) - doubt / 2) < accept:
             return None
         passage, comparison = candidate.passage, self._compared(claim, candidate.passage, candidate)
@@ -171,11 +175,11 @@ def chance(candidate: Candidate, candidates: Sequence[Candidate]) -> float:
     return float(expit(log_odds))
 
 
-def _doubt(candidate: Candidate) -> float:
+def _doubt(candidate: Candidate, checked: int) -> float:
     """The log odds that a match loses among many stories. A story that makes the very claim loses half as much."""
     stories = candidate.features["stories"]
     if candidate.model.startswith("fact_check"):
-        return ARCHIVE_WEIGHT * math.log(candidate.archive) * min(stories / STREAM, 1)
+        return ARCHIVE_WEIGHT * math.log(candidate.archive) * min(stories / (STREAM + FEW * checked), 1) ** 2
     return CROWD_WEIGHT * math.log1p(stories / CROWD) if candidate.model.startswith("statement") else 0
 
 

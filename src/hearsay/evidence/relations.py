@@ -16,7 +16,6 @@ from hearsay.evidence.denials import (
     denied_parts,
     hedges,
     is_denial,
-    is_order,
     opens_with_negation,
     pieces,
     rejected,
@@ -109,8 +108,7 @@ class Comparison:
             if self.only_denied or debunks(said) or debunks(headline) or not self._denies(headline, said):
                 return "refutes"
             return "confirms" if self._agrees(said) else "related"
-        stating = (part for part in firm if not (hedges(part) or is_order(part)))
-        said = " ".join(part for part in stating if not debunks(part))
+        said = " ".join(part for part in firm if not (hedges(part) or debunks(part)))
         if not said or opens_with_negation(said) or any(stems_of(one) & stems_of(headline) for one in rejected(said)):
             return "related"
         if self._contradicts(said):

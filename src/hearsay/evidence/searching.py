@@ -22,6 +22,7 @@ FLOOR = 0.45  # of their sum; nothing under it has been seen to match
 RAREST = 1 / 5000  # the share of texts below which a word counts as no rarer
 # These many texts without the word are added to a count, so that a handful of texts makes no word common.
 _STORIES_ADDED, _PASSAGES_ADDED = 100, 1000
+_OWN_STORIES = 3  # that one claim may be split into, without its words becoming the event's
 _SCORES_AT_ONCE = 20_000_000
 
 
@@ -36,7 +37,7 @@ class Rarity:
     def of(self, stem: str, index: Index) -> float:
         ends, column = index.holders.indptr, term(stem)
         in_evidence = int(ends[column + 1] - ends[column]) / (len(index) + _PASSAGES_ADDED)
-        in_event = (self.in_stories[stem] - 1) / (self.stories + _STORIES_ADDED)
+        in_event = (self.in_stories[stem] - _OWN_STORIES) / (self.stories + _STORIES_ADDED)
         return -math.log(max(self.in_language.get(stem, 0), in_evidence, in_event, RAREST))
 
 
