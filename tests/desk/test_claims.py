@@ -47,6 +47,13 @@ def test_a_decision_lets_go_of_the_threads_that_contradict_it_until_that_is_undo
     assert shift.threads() == {"a": ["a", "b", "c"]}
 
 
+def test_chatter_that_was_grouped_with_a_claim_is_not_false_with_it(shift):
+    shift.tell(a="My bank will donate a pound for every repost", b="My prayers are with the whole valley tonight")
+    shift.patch("a", status="false")
+    shift.work()
+    assert {name: story["status"] for name, story in shift.stories().items()} == {"a": "false", "b": "new"}
+
+
 def test_one_stray_thread_does_not_draw_a_group_into_a_story_that_is_in_hand(shift):
     shift.tell(a="Dam has burst", stray="Dam or bridge?", b="Bridge shut", c="Bridge down")
     shift.patch("a", status="checking")

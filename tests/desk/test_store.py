@@ -72,7 +72,7 @@ def test_a_deleted_post_leaves_the_disk_with_its_reposts_and_the_decision_stays(
         shift.post("a", SECRET, author="wren"),
         shift.post("linked", f"RT @wren: {SECRET}", repost_of="a"),
         shift.post("bare", f"RT @wren: {SECRET}"),
-        shift.post("b", "Dam is fine"),
+        shift.post("b", "Dam story is fake"),
     )
     shift.patch("a", status="false")
     shift.tell(echo="Keeper of the dam lives at a cottage")
@@ -83,7 +83,7 @@ def test_a_deleted_post_leaves_the_disk_with_its_reposts_and_the_decision_stays(
     shift.send(shift.post("a", SECRET), shift.post("late", f"RT @wren: {SECRET}", repost_of="a"))
     assert b"uillfeath" not in shift.on_disk()
     story = shift.stories()["a"]
-    assert (story["status"], story["headline"], story["reach"]) == ("false", "Dam is fine", 1)
+    assert (story["status"], story["headline"], story["reach"]) == ("false", "Dam story is fake", 1)
 
 
 def test_a_post_that_is_deleted_during_its_round_is_not_written_back(shift):

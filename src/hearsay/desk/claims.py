@@ -31,11 +31,13 @@ def claim_of(story: Row) -> str:
 
 
 class DecidedClaims:
-    """While the evidence's models cannot be had, only a copy tells a claim, and nothing contradicts one."""
+    """While the evidence's models cannot be had, only a copy tells a claim, and no thread leaves a story."""
 
     def __init__(self, checker: Checker) -> None:
         self._checker, self._retry = checker, 0.0
-        self._told: dict[int, bool] = {}  # by the hash of a claim and a wording, since a group is compared many times
+        self._told: dict[
+            int, bool | None
+        ] = {}  # by the hash of a claim and a wording, since a group is compared many times
         self._headlines: tuple[float, list[Claim]] = (0, [])
 
     def may_join(
@@ -51,8 +53,8 @@ class DecidedClaims:
             return [text not in others for text in texts]
         return None
 
-    def contradicting(self, db: Connection, story: Row) -> list[str]:
-        """A decided story's threads that say something else, but for its doubts and those that a person put there."""
+    def strays(self, db: Connection, story: Row) -> list[str]:
+        """A decided story's threads that contradict it or are not about it, but for doubts and a person's choices."""
         chosen = [
             thread
             for entry in log.of_story(db, story["number"])
@@ -66,8 +68,10 @@ class DecidedClaims:
         )
         texts = {row["thread"]: row["text"] for row in rows if row["text"] and row["stance"] not in ("deny", "query")}
         with suppress(HearsayError):
-            others = self._contradictions(claim_of(story), texts.values())
-            apart = set(others) - self._telling(db, claim_of(story), story["event"], others)
+            claim, wordings = claim_of(story), sorted(set(texts.values()))
+            told = dict(zip(wordings, self._read(db, claim, story["event"], wordings), strict=True))
+            apart = {text for text in told if told[text] is None}
+            apart.update(self._contradictions(claim, [text for text in told if told[text] is False]))
             found = [thread for thread, text in texts.items() if text in apart and thread not in chosen]
             return found if len(found) < len(texts) else []
         return []
@@ -83,7 +87,7 @@ class DecidedClaims:
                 self._told |= zip(map(keys.__getitem__, unread), self._read(db, claim, event, unread), strict=True)
             except HearsayError:
                 self._retry = time.monotonic() + RETRY_SECONDS
-        return {text for text, key in keys.items() if self._told.get(key)}
+        return {text for text, key in keys.items() if self._told.get(key) or debunks(text)}
 
     def headlines(self, db: Connection) -> list[Claim]:
         """The latest stories', from which matching tells the event's own words from a claim's."""
@@ -94,12 +98,13 @@ class DecidedClaims:
             self._headlines = time.monotonic(), headlines
         return headlines
 
-    def _read(self, db: Connection, claim: str, event: str | None, texts: list[str]) -> list[bool]:
+    def _read(self, db: Connection, claim: str, event: str | None, texts: list[str]) -> list[bool | None]:
+        """Whether each makes or denies the claim, or None if it is about something else."""
         # Rated false, a claim is settled for any text that makes it. Rated true, only for one that says no more.
         checker = self._checker.including([Entry(claim=claim, rating="false", by_desk=True)])
         found = checker.matcher.match([Claim(text, event) for text in texts], checker.added[-1:], self.headlines(db))
         return [
-            debunks(text) or any(match.relation != "related" or is_denial(text) for match in matches)
+            any(match.relation != "related" or is_denial(text) for match in matches) if matches else None
             for text, matches in zip(texts, found, strict=True)
         ]
 

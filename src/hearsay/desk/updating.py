@@ -238,7 +238,7 @@ class Updater:
             db.recall("logged", 0),
         )
         for story in lists.read(db, decided):
-            if threads := self._checks.claims.contradicting(db, story):
+            if threads := self._checks.claims.strays(db, story):
                 updates += self._recall(f"story = ? AND thread {AMONG}", story["number"], threads)
                 threads = [thread for thread in threads if self._live.story_of(story["event"], thread) == story["id"]]
                 updates.append(self._live.release(story["event"], threads))

@@ -170,10 +170,11 @@ def of_entries(db: Connection, entries: list[Row]) -> dict[int, Row]:
 
 
 def repeats(db: Connection, story: int, after: float, until: float) -> int:
-    """Its posts of that period, but for those that deny, question or only comment."""
+    """Its posts of that period, but for those that deny, question, or are replies that only comment."""
     return db.value(
-        "SELECT count(*) FROM placements WHERE story = ? AND time > ? AND time <= ? "
-        "AND coalesce(stance, 'support') = 'support'",
+        "SELECT count(*) FROM placements WHERE story = ? AND time > ? AND time <= ? AND (stance IS NULL "
+        "OR stance = 'support' OR stance = 'comment' "
+        "AND (SELECT fields ->> 'parent_id' FROM posts WHERE number = post) IS NULL)",
         *(story, after, until),
     )
 
