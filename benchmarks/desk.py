@@ -45,12 +45,13 @@ PAGES = {"Now": "/", "A page of stories from the API": "/api/stories?limit=20", 
 
 def measure(quick: bool) -> list[Row]:
     small, large = (1_000, 20_000) if quick else (10_000, 1_000_000)
-    stream = streams.load(2 * small + RATE * BATCHES)
+    stream = streams.load(2 * small + 2 * RATE * BATCHES)
     with tempfile.TemporaryDirectory() as scratch:
         folders = Path(scratch, "small"), Path(scratch, "large")
         row = intake(stream.head(2 * small), *folders)
         multiply(folders[1] / FILE, large // (2 * small))
-        at_small, at_large = (costs(folder, conform(stream.slice(2 * small))) for folder in folders)
+        later = conform(stream.slice(2 * small)).iter_slices(RATE * BATCHES)  # so that no text is embedded twice
+        at_small, at_large = map(costs, folders, later)
     note = f"CPU time, beside the same with {small:,} stored"
     return [row, *(Row(f"{job}, with {large:,} posts stored", at_large[job], at_small[job], note) for job in at_small)]
 

@@ -135,9 +135,14 @@ def unchecked(db: Connection, start: float, end: float, most: int) -> list[int]:
 
 
 def largest(db: Connection, start: float, end: float, most: int) -> list[int]:
-    """Of those that began in a period."""
-    began = "SELECT number FROM stories WHERE posts > 2 AND status != 'ignored' AND first_seen BETWEEN ? AND ?"
-    return db.column(f"{began} ORDER BY posts DESC LIMIT ?", start, end, most)
+    """Of those that began in a period. One that grew mostly after it has a headline from a later time."""
+    began = (
+        "SELECT number, posts AS size FROM stories "
+        "WHERE posts > 2 AND status != 'ignored' AND first_seen BETWEEN ?1 AND ?2"
+    )
+    by_then = f"SELECT total(posts) FROM spread WHERE story = number AND slot <= ?2 / {SLOT}"
+    chosen = f"SELECT number FROM ({began} ORDER BY posts DESC LIMIT 10 * ?3) WHERE 2 * ({by_then}) > size"
+    return db.column(f"{chosen} ORDER BY size DESC LIMIT ?3", start, end, most)
 
 
 def settled(db: Connection, start: float, end: float) -> list[int]:
