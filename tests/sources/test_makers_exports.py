@@ -337,5 +337,10 @@ def test_a_reference_is_a_reply_a_quote_or_a_repost_by_its_type(read_text, colum
     assert links == [(FIRST, None, None), (None, FIRST, None), (None, None, FIRST)]
 
 
+def test_the_parent_of_a_retweet_is_what_it_reposts(read_text):
+    batch = read_text(f"id,time,text,type,parent_id\n1,1,Really?,reply,{FIRST}\n2,2,The dam has burst,Retweet,{FIRST}")
+    assert rows(batch, "parent_id", "repost_of") == [(FIRST, None), (None, FIRST)]
+
+
 def test_a_chats_table_may_have_only_times(read_text):
     assert rows(read_text(f"channel,id,date\nnews,41,{TIME}\n"), "id") == [("news/41",)]

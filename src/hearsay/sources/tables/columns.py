@@ -96,7 +96,7 @@ def _choose(headers: tuple[str, ...], named: tuple[tuple[str, str], ...]) -> Cho
         chosen["time"] += clocks
     if "reference_type" not in chosen and spelling(chosen.get("reference", [""])[0]) in ("referenceid", "refid"):
         del chosen["reference"]  # such as a case number
-    if "reference" not in chosen:
+    if "reference" not in chosen and ("parent_id" not in chosen or "repost_of" in chosen):
         chosen.pop("reference_type", None)
     for name, found in given.items():
         chosen[name] = found + chosen.get(name, []) if found and name not in dict(named) else found

@@ -92,6 +92,10 @@ def _understood(rows: pl.DataFrame) -> pl.DataFrame:
             listed = pl.col("reference").str.extract(rf"[{{<][^{{}}<>]*(?:{word})[^{{}}<>]*", 0).str.extract(r"(\d+)")
             alone = pl.when(how.str.contains(f"(?i){word}"), ~pl.col("reference").str.contains(_NO_POST))
             changed[name] = pl.coalesce(f"^{name}$", listed, alone.then("reference"))
+    elif {"reference_type", "parent_id"} <= {*rows.columns}:
+        is_repost = pl.col("reference_type").str.contains("(?i)^(retweet|repost)").fill_null(False)
+        changed["repost_of"] = pl.coalesce("^repost_of$", pl.when(is_repost).then("parent_id"))
+        changed["parent_id"] = pl.when(~is_repost).then("parent_id")
     return rows.with_columns(**changed) if changed else rows
 
 
