@@ -14,6 +14,7 @@ from hearsay.timeline.summaries.bags import Bags
 # A claim in a fifth of the posts escapes this many random samples less than once in a million windows.
 _SAMPLES = 64
 _CELLS_AT_ONCE = 20_000  # keeps a comparison's arrays in the processor's cache
+_WORDS_AT_ONCE = 1_000_000  # bounds its memory where posts are long
 # Multiples of the golden ratio spread evenly, and keep step with no period in the posts.
 _PLACES = np.arange(_SAMPLES) * 0.6180339887498949 % 1
 
@@ -41,14 +42,18 @@ class WordSets:
 
     def like_each(self, many: Indices) -> Iterator[Likeness]:
         """As `like`, a few rows at a time."""
-        step = max(_CELLS_AT_ONCE // len(self.denies), 1)
+        step = self._rows_at_once
         return (self.like(many[start : start + step]) for start in range(0, len(many), step))
 
     def like(self, some: Indices) -> Likeness:
-        if len(self.denies) ** 2 > _CELLS_AT_ONCE:
+        if len(self.denies) > self._rows_at_once:
             return self._compare(some)
         cosine, is_copy, is_paraphrase = self._all_pairs
         return Likeness(cosine.take(some, 0), is_copy.take(some, 0), is_paraphrase.take(some, 0))
+
+    @cached_property
+    def _rows_at_once(self) -> int:
+        return max(min(_CELLS_AT_ONCE // len(self.denies), _WORDS_AT_ONCE // (len(self.bags.posts) + 1)), 1)
 
     @cached_property
     def _all_pairs(self) -> Likeness:
