@@ -35,9 +35,8 @@ class DecidedClaims:
 
     def __init__(self, checker: Checker) -> None:
         self._checker, self._retry = checker, 0.0
-        self._told: dict[
-            int, bool | None
-        ] = {}  # by the hash of a claim and a wording, since a group is compared many times
+        # By the hash of a claim and a wording, since a group is compared many times.
+        self._told: dict[int, bool | None] = {}
         self._headlines: tuple[float, list[Claim]] = (0, [])
 
     def may_join(
@@ -50,7 +49,8 @@ class DecidedClaims:
             others = [text for text, key in zip(texts, _each(copy_key, texts), strict=True) if key not in copies]
             for claim in claim_of(story), *_merged_in(db, story):
                 others = sorted(set(others) - self._telling(db, claim, event, others))
-            return [text not in others for text in texts]
+            refused = set(others)
+            return [text not in refused for text in texts]
         return None
 
     def strays(self, db: Connection, story: Row) -> list[str]:

@@ -31,7 +31,11 @@ def opening(text: pl.Expr) -> pl.Expr:
 
 def bare(text: pl.Expr) -> pl.Expr:
     """In lower case, with a space at each end and spaces for its punctuation."""
-    return (" " + text.str.to_lowercase() + " ").str.replace_all(r"[[\p{P}\s]--[ ]]+", " ")
+    return unpunctuated(" " + text.str.to_lowercase() + " ")
+
+
+def unpunctuated(text: pl.Expr) -> pl.Expr:
+    return text.str.replace_all(r"[[\p{P}\s]--[ ]]+", " ")
 
 
 def bare_opening(text: pl.Expr) -> pl.Expr:

@@ -4,7 +4,7 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from hearsay.posts.cues import bare, has_cue
+from hearsay.posts.cues import has_cue, unpunctuated
 from hearsay.posts.text import LINK, MARKUP
 
 BITS = 20
@@ -46,7 +46,7 @@ def surface_features(texts: pl.Series) -> pl.DataFrame:
     return (
         pl.DataFrame({"text": texts.cast(pl.String).fill_null("")})
         .with_columns(body=" " + _text.str.replace_all(MARKUP, " ").str.strip_chars().str.to_lowercase() + " ")
-        .with_columns(bare=bare(_body))
+        .with_columns(bare=unpunctuated(_body))
         .select("body", *(trait.cast(pl.Float32).alias(name) for name, trait in (cues | _FORM).items()))
     )
 

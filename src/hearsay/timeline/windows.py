@@ -30,9 +30,7 @@ class Sample(NamedTuple):
     counts: list[int]  # of the posts that have each
     replies: int
     reports: list[list[int]]  # the words of each post that informs, and neither answers nor repeats another
-    lone: list[
-        list[int]
-    ]  # the words of each post that is no reply and no chatter, if there are fewer than FEWEST_POSTS
+    lone: list[list[int]]  # those of each that is no reply and no chatter, if there are fewer than FEWEST_POSTS
 
 
 class Window(NamedTuple):
